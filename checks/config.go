@@ -1,0 +1,131 @@
+// Package checks reads and validates checks.toml.
+package checks
+
+import (
+	"slices"
+	"time"
+)
+
+// Defaults for keys that the file leaves out.
+const (
+	DefaultTimeout     = 2 * time.Minute
+	DefaultStopTimeout = 9 * time.Minute // under the ten minutes after which clients drop a hook in silence
+	DefaultRetries     = 1
+)
+
+// A Config is one checks.toml.
+type Config struct {
+	Path   string
+	Text   string  // what it was parsed from
+	Checks []Check // in file order
+	Stop   Stop
+	Commit Commit
+	Guard  Guard
+}
+
+// Default is the Config of a project that has no checks.toml.
+func Default() Config {
+	return Config{Stop: Stop{Retries: DefaultRetries, Timeout: DefaultStopTimeout}}
+}
+
+// Check finds a check by name.
+func (c Config) Check(name string) (Check, bool) {
+	i := slices.IndexFunc(c.Checks, func(check Check) bool { return check.Name == name })
+	if i < 0 {
+		return Check{}, false
+	}
+	return c.Checks[i], true
+}
+
+// Names lists the checks in file order.
+func (c Config) Names() []string {
+	names := make([]string, len(c.Checks))
+	for i, check := range c.Checks {
+		names[i] = check.Name
+	}
+	return names
+}
+
+// On lists the checks that apply on an occasion.
+func (c Config) On(occasion Occasion) []Check {
+	return slices.DeleteFunc(slices.Clone(c.Checks), func(check Check) bool { return check.On&occasion == 0 })
+}
+
+// An Occasion is a set of the moments at which checks run.
+type Occasion uint8
+
+// The values of a check's "on" key.
+const (
+	OnStop Occasion = 1 << iota
+	OnCommit
+	OnRun
+)
+
+// A Check is one [check.NAME] table.
+type Check struct {
+	Name         string
+	Run, Fix     Command // Fix is empty if there is none
+	Timeout      time.Duration
+	Dir          string   // a clean slash path relative to the top; empty for the top itself
+	Env          []string // NAME=value, in file order
+	Glob         Patterns // empty for every file
+	Exclude      Patterns
+	Inputs       Patterns
+	Needs        []string
+	Exclusive    bool
+	FailOnOutput bool
+	Cache        bool
+	Ahead        bool
+	On           Occasion
+}
+
+// Covers says whether a file, named relative to the top, is one that the check checks.
+func (c Check) Covers(path string) bool {
+	return (c.Glob.Empty() || c.Glob.Match(path)) && !c.Exclude.Match(path)
+}
+
+// Stop is the [stop] table.
+type Stop struct {
+	Retries int
+	Timeout time.Duration
+}
+
+// Commit is the [commit] table.
+type Commit struct {
+	Tree Tree
+}
+
+// A Tree is what a commit's checks look at.
+type Tree int
+
+// The values of [commit] tree.
+const (
+	TreeStaged Tree = iota
+	TreeWorking
+)
+
+// Guard is the [guard] table. Its zero value is the default policy.
+type Guard struct {
+	Protect      Patterns
+	Allow        Patterns
+	DenyCommands []string
+	DenyTools    []ToolGlob
+	PlanUnknown  PlanUnknown
+	Tools        []Tool
+}
+
+// A Tool is one entry of [guard.tools].
+type Tool struct {
+	Name   ToolGlob
+	Fields []string // the input fields that hold paths which it writes
+}
+
+// PlanUnknown says what happens in plan mode to a call whose effect cannot be read.
+type PlanUnknown int
+
+// The values of [guard] plan_unknown.
+const (
+	PlanAsk PlanUnknown = iota
+	PlanDeny
+	PlanPass
+)

@@ -1,0 +1,163 @@
+package checks
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"syscall"
+
+	"github.com/BurntSushi/toml"
+)
+
+// The TOML parser recurses and is quadratic in a key's depth, and the file is read on every tool call.
+const (
+	maxSize    = 1 << 20
+	maxNesting = 256
+)
+
+// An Error is a mistake in checks.toml.
+type Error struct {
+	Path    string
+	Line    int // 0 if it concerns the whole file
+	Message string
+}
+
+func (e *Error) Error() string {
+	if e.Line == 0 {
+		return e.Path + ": " + e.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", e.Path, e.Line, e.Message)
+}
+
+// Load reads a checks.toml. If there is none, the error matches fs.ErrNotExist.
+func Load(path string) (Config, error) {
+	text, err := read(path)
+	if err != nil {
+		return Default(), err
+	}
+	return Parse(path, text)
+}
+
+// Parse reads the text of a checks.toml; path is for messages. The error lists every mistake, and
+// the Config beside it keeps the text and the [guard] table but has no checks.
+func Parse(path, text string) (Config, error) {
+	config := Default()
+	config.Path, config.Text = path, text
+	doc, top, err := parseDocument(path, text)
+	if err != nil {
+		return config, err
+	}
+	for _, section := range top.table() {
+		switch section.name {
+		case "check":
+			config.Checks = readChecks(section)
+		case "stop":
+			readStop(section, &config.Stop)
+		case "commit":
+			readCommit(section, &config.Commit)
+		case "guard":
+			config.Guard = readGuard(section)
+		default:
+			unknownSection(section)
+		}
+	}
+	if err := doc.err(); err != nil {
+		config.Checks = nil
+		return config, err
+	}
+	return config, nil
+}
+
+// LoadGuard reads only the [guard] table, so that a mistake in a check does not stop the agent's edits.
+// If there is no file, the error matches fs.ErrNotExist.
+func LoadGuard(path string) (Guard, error) {
+	text, err := read(path)
+	if err != nil {
+		return Guard{}, err
+	}
+	doc, top, err := parseDocument(path, text)
+	if err != nil {
+		return Guard{}, err
+	}
+	var guard Guard
+	for _, section := range top.table() {
+		if section.name == "guard" {
+			guard = readGuard(section)
+		} else if meantForGuard(section.name) {
+			unknownSection(section)
+		}
+	}
+	return guard, doc.err()
+}
+
+func read(path string) (string, error) {
+	// Without O_NONBLOCK a named pipe in the file's place would hang every tool call.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxSize+1))
+	return string(data), err
+}
+
+func parseDocument(path, text string) (*document, value, error) {
+	if len(text) > maxSize {
+		return nil, value{}, &Error{path, 0, "the file is larger than 1 MiB; move long commands into scripts"}
+	}
+	// A carriage return inside a multi-line command would reach the shell.
+	doc := &document{path: path, text: strings.ReplaceAll(text, "\r\n", "\n")}
+	if line := tooDeep(doc.text); line > 0 {
+		return nil, value{}, &Error{path, line, fmt.Sprintf("more than %d brackets or dots in a row of keys; close what is open", maxNesting)}
+	}
+	var raw any
+	meta, err := toml.Decode(doc.text, &raw)
+	if err != nil {
+		var syntax toml.ParseError
+		if errors.As(err, &syntax) {
+			return nil, value{}, &Error{path, syntax.Position.Line, syntax.Message + syntaxHint(syntax.Message)}
+		}
+		return nil, value{}, &Error{path, 0, err.Error()}
+	}
+	doc.keys = meta.Keys()
+	return doc, value{doc: doc, raw: raw}, nil
+}
+
+// tooDeep returns the line on which nesting passes the limit, or 0. It is an estimate from above
+// that does not know strings, which the limit is wide enough to allow for.
+func tooDeep(text string) int {
+	line, open, dots := 1, 0, 0
+	for i := range len(text) {
+		switch text[i] {
+		case '\n':
+			line, dots = line+1, 0
+		case '=', ',':
+			dots = 0
+		case '.':
+			dots++
+		case '[', '{':
+			open++
+		case ']', '}':
+			open = max(open-1, 0)
+		}
+		if open > maxNesting || dots > maxNesting {
+			return line
+		}
+	}
+	return 0
+}
+
+func syntaxHint(message string) string {
+	switch {
+	case strings.Contains(message, "escape"):
+		return "; write a string that has backslashes in 'single quotes'"
+	case strings.Contains(message, "already been"):
+		return "; remove or rename one of the two"
+	case strings.Contains(message, "UTF-"):
+		return "; save the file as UTF-8"
+	default:
+		return `; a table starts like [check.test] and a key reads like run = "make test", with straight quotes`
+	}
+}

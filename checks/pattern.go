@@ -1,0 +1,203 @@
+package checks
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+const (
+	wildcards = `*?[{\`
+	// Each {a,b} multiplies the patterns.
+	maxAlternatives = 256
+)
+
+// A pattern is one reading of a line, with its braces expanded.
+type pattern struct {
+	segments []string // an absolute path starts with "" or a drive
+	anchored bool     // if not, it has one segment, which matches at any depth
+	absolute bool
+	dirOnly  bool
+	negated  bool
+}
+
+// Compile reads lines as .gitignore does, and also knows {a,b}. To name files outside the top, a line
+// may start with "../" or "~/"; one that starts with "/" is read both from the top and as an absolute path.
+func Compile(lines ...string) (Patterns, error) {
+	set := Patterns{lines: lines}
+	for _, line := range lines {
+		text, negated := strings.CutPrefix(line, "!")
+		if err := validateGlob(text, line); err != nil {
+			return Patterns{}, err
+		}
+		if i := strings.IndexByte(text, '\\'); i >= 0 && !strings.ContainsAny(text[i+1:i+2], wildcards+"]}!# ") {
+			return Patterns{}, fmt.Errorf("pattern %q has a backslash; separate folders with / on every system", line)
+		}
+		alternatives := expandBraces(text)
+		if len(alternatives) > maxAlternatives {
+			return Patterns{}, fmt.Errorf("pattern %q has more than %d alternatives; split it", line, maxAlternatives)
+		}
+		for _, alternative := range alternatives {
+			for _, p := range readings(alternative) {
+				p.negated = negated
+				set.list = append(set.list, p)
+			}
+		}
+	}
+	return set, nil
+}
+
+func validateGlob(glob, line string) error {
+	if glob == "" || !doublestar.ValidatePattern(glob) {
+		return fmt.Errorf(`pattern %q is malformed; close each [ and {, or escape it with \`, line)
+	}
+	return nil
+}
+
+// expandBraces stops early, a little past maxAlternatives. Braces without a comma are text.
+func expandBraces(text string) []string {
+	var open []int
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '{':
+			open = append(open, i)
+		case '}':
+			if len(open) == 0 {
+				continue
+			}
+			start := open[len(open)-1]
+			open = open[:len(open)-1]
+			choices := strings.Split(text[start+1:i], ",")
+			if len(choices) == 1 {
+				return expandBraces(text[:start] + `\{` + choices[0] + `\}` + text[i+1:])
+			}
+			var all []string
+			for _, choice := range choices {
+				if len(all) <= maxAlternatives {
+					all = append(all, expandBraces(text[:start]+choice+text[i+1:])...)
+				}
+			}
+			return all
+		}
+	}
+	return []string{text}
+}
+
+func readings(text string) []pattern {
+	fromTop := true
+	if rest, ok := strings.CutPrefix(text+"/", "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			text, fromTop = filepath.ToSlash(home)+"/"+strings.TrimSuffix(rest, "/"), false
+		}
+	}
+	p := pattern{dirOnly: strings.HasSuffix(text, "/"), anchored: strings.Contains(strings.TrimRight(text, "/"), "/")}
+	for segment := range strings.SplitSeq(text, "/") {
+		repeats := segment == "**" && len(p.segments) > 0 && p.segments[len(p.segments)-1] == "**"
+		if segment != "" && segment != "." && !repeats {
+			p.segments = append(p.segments, segment)
+		}
+	}
+	if len(p.segments) == 0 {
+		return []pattern{{segments: []string{"*"}}}
+	}
+	p.anchored = p.anchored || p.segments[0] == ".."
+	outside := p
+	outside.absolute = true
+	switch {
+	case hasDrive(text):
+		return []pattern{outside}
+	case text[0] != '/' || strings.ContainsAny(p.segments[0], wildcards):
+		return []pattern{p}
+	}
+	outside.segments = slices.Concat([]string{""}, p.segments)
+	if !fromTop {
+		return []pattern{outside}
+	}
+	return []pattern{p, outside}
+}
+
+func hasDrive(path string) bool { return len(path) > 2 && path[1] == ':' && path[2] == '/' }
+
+// matches tests the path itself, and not the folders above it.
+func (p *pattern) matches(path string, isDir bool) bool {
+	switch {
+	case p.dirOnly && !isDir:
+		return false
+	case p.anchored:
+		return matchSegments(p.segments, path)
+	default:
+		return matchSegment(p.segments[0], path[strings.LastIndexByte(path, '/')+1:])
+	}
+}
+
+// reaches keeps wildcards from leaving the top: only a pattern that says so names what is outside.
+func (p *pattern) reaches(path string) bool {
+	if path[0] == '/' || hasDrive(path) {
+		return p.absolute
+	}
+	return !p.absolute && (p.segments[0] == "..") == (path == ".." || strings.HasPrefix(path, "../"))
+}
+
+// matchSegments backs up only to the latest "**", which is enough and keeps it from going exponential.
+func matchSegments(segments []string, path string) bool {
+	i, at := 0, 0
+	star, starAt := -1, 0
+	for at <= len(path) {
+		name, _, _ := strings.Cut(path[at:], "/")
+		switch {
+		case i < len(segments) && segments[i] == "**":
+			if i == len(segments)-1 {
+				return true
+			}
+			star, starAt = i, at
+			i++
+		case i < len(segments) && matchSegment(segments[i], name):
+			i, at = i+1, at+len(name)+1
+		case star >= 0:
+			skipped, _, _ := strings.Cut(path[starAt:], "/")
+			starAt += len(skipped) + 1
+			i, at = star+1, starAt
+		default:
+			return false
+		}
+	}
+	return i == len(segments)
+}
+
+func matchSegment(glob, name string) bool {
+	switch {
+	case glob == name: // so that app/[id] also names the folder that web frameworks call so
+		return true
+	case name == ".." || plain(glob):
+		return false
+	case glob[0] == '*' && plain(glob[1:]):
+		return strings.HasSuffix(name, glob[1:])
+	default:
+		return doublestar.MatchUnvalidated(glob, name)
+	}
+}
+
+// plain runs for every folder of every file, where strings.ContainsAny is several times slower.
+func plain(glob string) bool {
+	for i := range len(glob) {
+		switch glob[i] {
+		case '*', '?', '[', '{', '\\':
+			return false
+		}
+	}
+	return true
+}
+
+// A ToolGlob is a tool's name, with wildcards.
+type ToolGlob string
+
+// Match ignores letter case, as clients spell the same server's tools differently.
+func (g ToolGlob) Match(tool string) bool {
+	return doublestar.MatchUnvalidated(strings.ToLower(string(g)), strings.ToLower(tool))
+}

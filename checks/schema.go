@@ -1,0 +1,205 @@
+package checks
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+func sectionKeys() []string { return []string{"check", "stop", "commit", "guard"} }
+
+func guardKeys() []string {
+	return []string{"protect", "allow", "deny_commands", "deny_tools", "plan_unknown", "tools"}
+}
+
+func checkKeys() []string {
+	return []string{"run", "fix", "timeout", "dir", "env", "glob", "exclude", "inputs", "needs",
+		"exclusive", "fail_on_output", "cache", "on", "ahead"}
+}
+
+// A misspelt [guard], or one of its keys outside it, must not leave files unprotected in silence.
+func meantForGuard(key string) bool {
+	return Nearest(key, sectionKeys()) == "guard" || slices.Contains(guardKeys(), key)
+}
+
+func unknownSection(v value) {
+	switch {
+	case slices.Contains(guardKeys(), v.name):
+		v.fail("unknown key here; put it under a line that says [guard]")
+	case slices.Contains(checkKeys(), v.name):
+		v.fail("unknown key here; put it under a line like [check.test]")
+	default:
+		v.unknown(sectionKeys()...)
+	}
+}
+
+func readChecks(section value) []Check {
+	entries := section.entries("[check.test]")
+	list := make([]Check, len(entries))
+	for i, entry := range entries {
+		list[i] = readCheck(entry)
+	}
+	validateNeeds(list, entries)
+	return list
+}
+
+func readCheck(table value) Check {
+	check := Check{Name: table.spelling(), Timeout: DefaultTimeout, Cache: true, On: OnStop | OnCommit | OnRun}
+	if _, ok := table.raw.(map[string]any); !ok {
+		table.wrongType(`a table with a name of your choice, like [check.test], and under it run = "make test"`)
+		return check
+	}
+	if check.Name == "" || check.Name[0] == '-' || strings.TrimSpace(check.Name) != check.Name ||
+		strings.ContainsFunc(check.Name, func(r rune) bool { return r == ',' || !unicode.IsPrint(r) }) {
+		table.fail("this name cannot be given on a command line or in SKIP; use letters, digits, _ and -")
+	}
+	mistakes := len(table.doc.mistakes)
+	for _, v := range table.table() {
+		readCheckKey(v, &check)
+	}
+	// A misspelt "run" is one mistake, not two.
+	if check.Run == "" && len(table.doc.mistakes) == mistakes {
+		table.fail(`the check has no command; add a line like run = "make test"`)
+	}
+	return check
+}
+
+func readCheckKey(v value, check *Check) {
+	switch v.name {
+	case "run":
+		check.Run = readCommand(v)
+	case "fix":
+		check.Fix = readCommand(v)
+	case "timeout":
+		check.Timeout = v.duration()
+	case "dir":
+		check.Dir = readDir(v)
+	case "env":
+		check.Env = readEnv(v)
+	case "glob":
+		if check.Glob = v.patterns(); !check.Glob.Empty() && len(check.Glob.Roots()) == 0 {
+			v.fail(`every pattern starts with "!", so no file matches; list them in exclude, without the "!"`)
+		}
+	case "exclude":
+		check.Exclude = v.patterns()
+	case "inputs":
+		check.Inputs = v.patterns()
+	case "needs":
+		check.Needs = v.list(`["build"]`)
+	case "exclusive":
+		check.Exclusive = v.boolean()
+	case "fail_on_output":
+		check.FailOnOutput = v.boolean()
+	case "cache":
+		check.Cache = v.boolean()
+	case "ahead":
+		check.Ahead = v.boolean()
+	case "on":
+		check.On = 0
+		for _, word := range v.list(`["stop", "commit", "run"]`) {
+			check.On |= 1 << v.choice(word, "stop", "commit", "run")
+		}
+	default:
+		v.unknown(checkKeys()...)
+	}
+}
+
+func readCommand(v value) Command {
+	command := Command(strings.TrimSpace(v.text(`"make test"`)))
+	if _, err := command.Script(); err != nil {
+		v.fail("%v", err)
+	}
+	return command
+}
+
+func readDir(v value) string {
+	text := strings.ReplaceAll(v.text(`"web"`), `\`, "/")
+	dir := path.Clean(text)
+	if !filepath.IsLocal(dir) {
+		v.fail(`%q is not inside the project; name a folder relative to its top, like "web"`, text)
+	}
+	if dir == "." {
+		return ""
+	}
+	return dir
+}
+
+func readEnv(table value) []string {
+	var env []string
+	for _, v := range table.entries(`{ CI = "1" }`) {
+		if name := v.spelling(); name == "" || strings.ContainsAny(name, "=\x00") {
+			v.fail("not a variable's name; use letters, digits and _")
+		}
+		switch v.raw.(type) {
+		case int64, bool:
+			env = append(env, fmt.Sprintf("%s=%v", v.spelling(), v.raw))
+		default:
+			env = append(env, v.spelling()+"="+v.text(`"1"`))
+		}
+	}
+	return env
+}
+
+func readStop(table value, stop *Stop) {
+	for _, v := range table.table() {
+		switch v.name {
+		case "retries":
+			n, ok := v.raw.(int64)
+			if !ok || n < 0 || n > 100 {
+				v.wrongType("a whole number from 0 to 100, without quotes")
+			}
+			stop.Retries = int(n)
+		case "timeout":
+			stop.Timeout = v.duration()
+		default:
+			v.unknown("retries", "timeout")
+		}
+	}
+}
+
+func readCommit(table value, commit *Commit) {
+	for _, v := range table.table() {
+		if v.name == "tree" {
+			commit.Tree = Tree(v.choice(fmt.Sprint(v.raw), "staged", "working"))
+		} else {
+			v.unknown("tree")
+		}
+	}
+}
+
+func readGuard(table value) Guard {
+	var guard Guard
+	for _, v := range table.table() {
+		switch v.name {
+		case "protect":
+			guard.Protect = v.patterns().Inside()
+		case "allow":
+			guard.Allow = v.patterns()
+		case "deny_commands":
+			guard.DenyCommands = v.list(`["git push"]`)
+		case "deny_tools":
+			for _, name := range v.list(`["mcp__db__*"]`) {
+				guard.DenyTools = append(guard.DenyTools, readToolGlob(v, name))
+			}
+		case "plan_unknown":
+			guard.PlanUnknown = PlanUnknown(v.choice(fmt.Sprint(v.raw), "ask", "deny", "pass"))
+		case "tools":
+			for _, tool := range v.entries("[guard.tools]") {
+				guard.Tools = append(guard.Tools, Tool{readToolGlob(tool, tool.spelling()), tool.list(`["path"]`)})
+			}
+		default:
+			v.unknown(guardKeys()...)
+		}
+	}
+	return guard
+}
+
+func readToolGlob(v value, text string) ToolGlob {
+	if err := validateGlob(text, text); err != nil {
+		v.fail("%v", err)
+	}
+	return ToolGlob(text)
+}

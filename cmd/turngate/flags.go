@@ -1,0 +1,40 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+
+	"turngate/checks/checkout"
+)
+
+// parseFlags returns the operands, which may stand before flags too. For --help it prints the
+// command's help and returns flag.ErrHelp, which main takes for success.
+func parseFlags(flags *flag.FlagSet, help string, args []string) ([]string, error) {
+	flags.SetOutput(io.Discard)
+	var operands []string
+	for {
+		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+			fmt.Print(help)
+			return nil, err
+		} else if err != nil {
+			return nil, fmt.Errorf(`%w; see "turngate %s --help"`, err, flags.Name())
+		}
+		rest := flags.Args()
+		if parsed := len(args) - len(rest); len(rest) == 0 || parsed > 0 && args[parsed-1] == "--" {
+			return append(operands, rest...), nil
+		}
+		operands, args = append(operands, rest[0]), rest[1:]
+	}
+}
+
+// currentCheckout finds the checkout that a terminal command works on.
+func currentCheckout() (checkout.Checkout, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return checkout.Checkout{}, fmt.Errorf("the working directory is gone (%w); cd into the project", err)
+	}
+	return checkout.Find(dir), nil
+}

@@ -1,0 +1,99 @@
+// Turngate guards a coding agent's writes and verifies its work.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/mattn/go-isatty"
+
+	"turngate/checks"
+)
+
+// An exitCode is never 2, which clients read as "block".
+type exitCode int
+
+const (
+	exitOK        exitCode = 0
+	exitFailed    exitCode = 1
+	exitUnchecked exitCode = 3 // also for any command that cannot do its job
+)
+
+// version is set by the release build.
+var version string
+
+const usage = `turngate guards a coding agent's writes and verifies its work.
+
+Usage:
+  turngate init        write a checks.toml for this project, then install
+  turngate run         run the checks
+  turngate log         show the last run, or one check's whole output
+  turngate explain     show the guard's verdict on a path or a command
+  turngate doctor      say whether the hooks will fire and work
+  turngate install     register the hooks with clients and git
+  turngate uninstall   remove them again
+  turngate hook        answer one client event from stdin
+
+Examples:
+  turngate init
+  turngate run test lint
+  turngate run --changed --fix
+  turngate explain -c 'rm -rf ../app/dist'
+
+"turngate COMMAND --help" describes a command; "turngate --version" prints the version.
+`
+
+func main() {
+	code, err := dispatch(os.Args[1:])
+	if errors.Is(err, flag.ErrHelp) {
+		code = exitOK
+	} else if err != nil {
+		fmt.Fprintln(os.Stderr, "turngate:", err)
+	}
+	os.Exit(int(code))
+}
+
+func dispatch(args []string) (code exitCode, err error) {
+	// Left alone, a panic exits with 2.
+	defer func() {
+		if cause := recover(); cause != nil {
+			code, err = exitUnchecked, fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if len(args) == 0 {
+		// Some clients drop a hook's arguments, so an event on stdin is enough.
+		if info, err := os.Stdin.Stat(); err == nil && info.Mode()&os.ModeCharDevice == 0 && !isatty.IsCygwinTerminal(os.Stdin.Fd()) {
+			return exitUnchecked, errors.New("no hook yet")
+		}
+		args = []string{"--help"}
+	}
+	switch args[0] {
+	case "help", "--help", "-help", "-h":
+		if len(args) > 1 && args[0] == "help" {
+			return dispatch([]string{args[1], "--help"})
+		}
+		fmt.Print(usage)
+		return exitOK, nil
+	case "version", "--version", "-version":
+		fmt.Println("turngate", buildVersion())
+		return exitOK, nil
+	}
+	commands := []string{"init", "run", "log", "explain", "doctor", "install", "uninstall", "hook"}
+	if guess := checks.Nearest(args[0], commands); guess != "" {
+		return exitUnchecked, fmt.Errorf("unknown command %q; did you mean %q?", args[0], guess)
+	}
+	return exitUnchecked, fmt.Errorf(`unknown command %q; "turngate --help" lists them`, args[0])
+}
+
+func buildVersion() string {
+	if version != "" {
+		return version
+	}
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

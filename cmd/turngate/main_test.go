@@ -1,0 +1,97 @@
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"turngate": main})
+}
+
+// A script's files are in $WORK. $HOME is a scratch folder beside it, with a git identity.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join("testdata", "script"),
+		RequireExplicitExec: true,
+		Setup:               func(env *testscript.Env) error { return setUpScript(t, env) },
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exitsCommand,
+			"hook":  hookScriptCommand,
+			"lines": linesCommand,
+			"await": awaitCommand,
+		},
+	})
+}
+
+func setUpScript(t *testing.T, env *testscript.Env) error {
+	home := t.TempDir()
+	env.Setenv("HOME", home)
+	env.Setenv("TMPDIR", t.TempDir())
+	env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	config := "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n" +
+		"[protocol \"file\"]\nallow = always\n[maintenance]\nauto = false\n"
+	return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(config), 0o600)
+}
+
+// exits CODE PROGRAM ARG... is exec for a program that must end with that exit code.
+func exitsCommand(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if err := ts.Exec(args[1], args[2:]...); err != nil {
+		exit, ok := err.(interface{ ExitCode() int })
+		if !ok {
+			ts.Fatalf("%v", err)
+		}
+		code = exit.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exit code %d, want %s", code, args[0])
+	}
+}
+
+// hook EVENT [FIELD=VALUE]... sends an event from the current folder. A value is JSON, or else a string.
+func hookScriptCommand(ts *testscript.TestScript, _ bool, args []string) {
+	quote := func(text string) json.RawMessage {
+		quoted, err := json.Marshal(text)
+		ts.Check(err)
+		return quoted
+	}
+	fields := map[string]json.RawMessage{}
+	for _, arg := range args[1:] {
+		name, value, _ := strings.Cut(arg, "=")
+		if fields[name] = json.RawMessage(value); !json.Valid([]byte(value)) {
+			fields[name] = quote(value)
+		}
+	}
+	payload := map[string]json.RawMessage{"hook_event_name": quote(args[0]), "session_id": quote("s1"), "cwd": quote(ts.MkAbs("."))}
+	maps.Copy(payload, fields)
+	text, err := json.Marshal(payload)
+	ts.Check(err)
+	ts.Check(ts.Exec("sh", "-c", `printf %s "$1" | turngate hook`, "sh", string(text)))
+}
+
+// lines COUNT FILE asserts how many lines a file has. A missing file has none.
+func linesCommand(ts *testscript.TestScript, _ bool, args []string) {
+	data, _ := os.ReadFile(ts.MkAbs(args[1]))
+	if got := strconv.Itoa(strings.Count(string(data), "\n")); got != args[0] {
+		ts.Fatalf("%s has %s lines, want %s:\n%s", args[1], got, args[0], data)
+	}
+}
+
+// await FILE waits for a background command to write a file.
+func awaitCommand(ts *testscript.TestScript, _ bool, args []string) {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		if _, err := os.Stat(ts.MkAbs(args[0])); err == nil {
+			return
+		}
+	}
+	ts.Fatalf("%s never appeared", args[0])
+}

@@ -1,0 +1,77 @@
+// Package state keeps disposable files: private to the user, written atomically, versioned and trimmed.
+// Whatever cannot be read counts as absent.
+package state
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/adler32"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// version changes with the meaning of any record, which makes every older one foreign.
+const version = 1
+
+// WriteFile replaces a file atomically, and makes its folders, private ones, if need be.
+// It does not sync: after a power cut a record fails its checksum and counts as absent.
+func WriteFile(path string, data []byte, perm fs.FileMode) error {
+	temp, err := inFolder(path, func() (*os.File, error) {
+		return os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.tmp")
+	})
+	if err != nil {
+		return err
+	}
+	_, err = temp.Write(data)
+	if err == nil && perm != 0o600 {
+		err = temp.Chmod(perm)
+	}
+	if err = errors.Join(err, temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name())
+	}
+	return err
+}
+
+// Open is os.OpenFile for a private file, and makes its folders if need be.
+func Open(path string, flag int) (*os.File, error) {
+	return inFolder(path, func() (*os.File, error) { return os.OpenFile(path, flag|os.O_CREATE, 0o600) })
+}
+
+// inFolder tries first and makes the folder second, as it is nearly always there.
+func inFolder[T any](path string, try func() (T, error)) (T, error) {
+	result, err := try()
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o700) == nil {
+		return try()
+	}
+	return result, err
+}
+
+// Save writes a record as JSON, under a line that holds the version and a checksum.
+func Save[T any](path string, record T) error {
+	body, err := json.Marshal(record)
+	if err != nil {
+		return err
+	}
+	return WriteFile(path, append(header(body), body...), 0o600)
+}
+
+// Load reads what Save wrote. A missing, damaged or foreign file gives the zero value and false.
+func Load[T any](path string) (T, bool) {
+	var record, none T
+	data, err := os.ReadFile(path)
+	body := data[bytes.IndexByte(data, '\n')+1:]
+	if err != nil || !bytes.HasPrefix(data, header(body)) || json.Unmarshal(body, &record) != nil {
+		return none, false
+	}
+	return record, true
+}
+
+func header(body []byte) []byte {
+	return fmt.Appendf(nil, "turngate %d %08x\n", version, adler32.Checksum(body))
+}
