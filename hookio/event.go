@@ -49,6 +49,16 @@ type Event struct {
 	Prompt string // Prompt events
 	Tool   Tool   // BeforeTool and AfterTool events
 	Ending Ending // Stop and SubagentStop events
+
+	// What Places and AddedDirs start from.
+	transcript string
+	scratchpad string
+	workspace  []string
+}
+
+// Terminal is the event of a person asking about dir: it belongs to no session, and gets Claude Code's places.
+func Terminal(dir string) Event {
+	return Event{Client: Claude, Kind: BeforeTool, Root: dir, Cwd: dir}
 }
 
 // An Ending describes the end of a turn.

@@ -1,0 +1,116 @@
+package hookio
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+func (e *Event) readClaude(p *payload) {
+	e.Plan = p.mode == "plan"
+	e.scratchpad = p.scratchpad
+	e.Cwd = firstDir(p.cwd, os.Getenv("CLAUDE_PROJECT_DIR"))
+	e.Root = e.claudeSessionRoot()
+	// Compaction ends with a SubagentStop too, for an agent that has no type and did no work.
+	if compaction := e.Kind == SubagentStop && p.agentType == ""; e.Agent != "" {
+		if worktree := e.claudeAgentWorktree(); worktree != "" {
+			e.Root, e.Isolated = worktree, !compaction
+		}
+	}
+	switch {
+	case e.Kind.hasTool():
+		e.readClaudeTool(p)
+	case e.Kind.endsTurn():
+		e.Ending.Turn = p.promptID
+		e.countClaudeTasks(p.tasks)
+	}
+}
+
+func (e *Event) readClaudeTool(p *payload) {
+	t := &e.Tool
+	switch t.Name {
+	case "Write", "Edit", "MultiEdit":
+		t.edits(p.path("file_path"))
+	case "NotebookEdit":
+		t.edits(p.path("notebook_path"))
+	case "Bash":
+		t.runs(p)
+	case "Monitor":
+		t.Action = Reads // without a command it watches a socket
+		if p.input.Get("command").Exists() {
+			t.runs(p)
+		}
+	case "PowerShell":
+		t.Action = RunsForeign
+		t.Command, _ = p.text("command")
+	default:
+		if claudeToolReads(t.Name) {
+			t.Action = Reads
+		}
+	}
+	for i, path := range t.Writes {
+		t.Writes[i] = resolve(e.Cwd, path)
+	}
+}
+
+// claudeToolReads lists the tools that change no file of the user's by themselves.
+// The agents that some of them start fire hooks for their own calls.
+func claudeToolReads(name string) bool {
+	switch name {
+	case "Read", "Grep", "Glob", "LS", "LSP", "NotebookRead", "WebFetch", "WebSearch", "ToolSearch", "Skill",
+		"ListMcpResourcesTool", "ReadMcpResourceTool", "ReadMcpResourceDirTool", "RefreshMcpTools",
+		"Agent", "Task", "Workflow", "ListAgents", "SendMessage", "TeamCreate", "TeamDelete",
+		"TodoRead", "TodoWrite", "TaskCreate", "TaskGet", "TaskUpdate", "TaskList",
+		"TaskOutput", "TaskStop", "BashOutput", "KillShell",
+		"EnterPlanMode", "ExitPlanMode", "EnterWorktree", "ExitWorktree",
+		"CronCreate", "CronDelete", "CronList", "ScheduleWakeup",
+		"AskUserQuestion", "PushNotification", "ReadNotifications", "ReportFindings", "SendFeedback",
+		"ProposeGoal", "StructuredOutput":
+		return true
+	}
+	return false
+}
+
+func (e *Event) countClaudeTasks(tasks gjson.Result) {
+	if !tasks.IsArray() {
+		return
+	}
+	tasks.ForEach(func(_, task gjson.Result) bool {
+		id := task.Get("id").Str
+		switch task.Get("status").Str {
+		case "completed", "failed", "killed", "stopped":
+			return true
+		}
+		if !task.IsObject() || id != "" && id == e.Agent {
+			return true
+		}
+		e.Ending.Background = true
+		if kind := task.Get("type").Str; (kind == "subagent" || kind == "workflow") && e.claudeSharesRoot(id) {
+			e.Ending.Subagents++
+		}
+		return true
+	})
+}
+
+// claudeSharesRoot says whether another agent of the session works in this event's Root.
+func (e *Event) claudeSharesRoot(agent string) bool {
+	if worktree := e.claudeRecordedWorktree(agent); worktree != "" {
+		return worktree == e.Root
+	}
+	return !e.Isolated && !exists(filepath.Join(e.Root, ".claude", "worktrees", "agent-"+agent))
+}
+
+func claudeHome() string {
+	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home(), ".claude"))
+}
+
+// claudeSessionDir holds the session's subagent records and workflow scripts. It is "" without a transcript.
+func (e *Event) claudeSessionDir() string {
+	if dir, ok := strings.CutSuffix(e.transcript, ".jsonl"); ok {
+		return dir
+	}
+	return ""
+}

@@ -1,0 +1,94 @@
+package hookio
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// fromGemini needs more than the event's name at a session's start and end, which Copilot names alike.
+func (p *payload) fromGemini() bool {
+	switch p.event {
+	case "BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent":
+		return true
+	}
+	return p.timestamped && strings.Contains(filepath.ToSlash(p.transcript), "/.gemini/")
+}
+
+func (e *Event) readGemini(p *payload) {
+	e.Root = firstDir(p.cwd, os.Getenv("GEMINI_PROJECT_DIR"))
+	e.Cwd = e.Root
+	switch {
+	case e.Kind.hasTool():
+		e.readGeminiTool(p)
+	case e.Kind.endsTurn():
+		// The flag is cleared by any tool call in the retry, but the prompt stays the user's.
+		e.Ending.RetryUnreliable, e.Ending.Turn = true, p.prompt
+	}
+}
+
+func (e *Event) readGeminiTool(p *payload) {
+	switch t := &e.Tool; t.Name {
+	case "write_file", "replace":
+		path, _ := p.text("file_path")
+		t.edits(e.geminiTargets(path)...)
+	case "run_shell_command":
+		t.runs(p)
+		if runtime.GOOS == "windows" { // where the shell is PowerShell
+			t.Action = RunsForeign
+		}
+		e.Cwd = joinUnlessAbs(e.Root, p.path("dir_path"))
+	case "read_file", "read_many_files", "list_directory", "glob", "grep_search", "search_file_content",
+		"google_web_search", "web_fetch", "get_internal_docs", "list_mcp_resources", "read_mcp_resource",
+		"list_background_processes", "read_background_output",
+		"write_todos", "update_topic", "ask_user", "activate_skill", "invoke_agent", "complete_task",
+		"enter_plan_mode", "exit_plan_mode":
+		t.Action = Reads
+	default:
+		if strings.HasPrefix(t.Name, "tracker_") {
+			t.Action = Reads
+		}
+	}
+}
+
+func geminiAnswer(kind Kind, r Reply) answer {
+	if r.Decision == NoOpinion {
+		return claudeAnswer(kind, r)
+	}
+	// Gemini ignores a decision under hookSpecificOutput, and takes this one before a tool too.
+	return claudeAnswer(Stop, r)
+}
+
+func geminiHome() string {
+	return filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home()), ".gemini")
+}
+
+func (e *Event) geminiPlaces() Places {
+	places := Places{
+		// GEMINI.md is where the client tells the agent to keep what it should remember in every project.
+		Scratch: under(geminiHome(), "GEMINI.md"),
+		Plans:   []string{os.Getenv("GEMINI_PLANS_DIR")},
+		Instructions: append(under(geminiHome(), "skills", "commands", "agents", "extensions", "policies"),
+			filepath.Join(home(), ".agents", "skills")),
+		AddDirHint: "list it under context.includeDirectories in Gemini's settings.json",
+	}
+	// The project's folder under .gemini/tmp holds the transcripts, the memory and by default the plans.
+	for dir := range selfAndParents(e.transcript) {
+		if filepath.Base(dir) == "chats" {
+			places.Scratch = append(places.Scratch, filepath.Dir(dir))
+			break
+		}
+	}
+	return places
+}
+
+func (e *Event) geminiAddedDirs() []string {
+	return e.configuredDirs([]gjson.Result{
+		readJSON(filepath.Join(geminiHome(), "settings.json")),
+		readJSON(filepath.Join(e.Root, ".gemini", "settings.json")),
+	}, "context.includeDirectories")
+}
