@@ -71,6 +71,10 @@ func dispatch(args []string) (code exitCode, err error) {
 		args = []string{"--help"}
 	}
 	switch args[0] {
+	case "install":
+		return installCommand(args[1:])
+	case "uninstall":
+		return uninstallCommand(args[1:])
 	case "help", "--help", "-help", "-h":
 		if len(args) > 1 && args[0] == "help" {
 			return dispatch([]string{args[1], "--help"})

@@ -1,0 +1,68 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"turngate/checks/checkout"
+	"turngate/runner/git"
+)
+
+// A placement is how git regards a file.
+type placement int
+
+const (
+	outsideGit placement = iota
+	untracked
+	ignored
+	tracked
+)
+
+// locate follows links, and returns the file's path in the checkout that holds it.
+func locate(ctx context.Context, root checkout.Checkout, file string) (placement, string) {
+	file = followLinks(file)
+	holder := checkout.Find(filepath.Dir(file))
+	rel, ok := within(holder.Top, file)
+	if !ok || !root.InGit() || holder.CommonDir != root.CommonDir {
+		return outsideGit, ""
+	}
+	if out, err := git.Run(ctx, holder.Top, "--literal-pathspecs", "ls-files", "--", rel); err == nil && len(out) > 0 {
+		return tracked, rel
+	}
+	if _, err := git.Run(ctx, holder.Top, "check-ignore", "-q", "--", rel); err == nil {
+		return ignored, rel
+	}
+	return untracked, rel
+}
+
+func exclusion(rel string) string {
+	return "# turngate: names a path on this machine\n/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(rel) + "\n"
+}
+
+// setExcluded adds or removes a line of the repository's own ignore file, which is never committed.
+// It goes first, where it needs no line break added to the user's last line.
+func setExcluded(root checkout.Checkout, rel string, excluded bool) error {
+	file := filepath.Join(root.CommonDir, "info", "exclude")
+	old, err := readText(file)
+	if err != nil {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	text := ""
+	if old != nil {
+		text = *old
+	}
+	switch present := strings.Contains(text, exclusion(rel)); {
+	case present == excluded:
+		return nil
+	case excluded:
+		rest := strings.TrimPrefix(text, byteOrderMark)
+		text = text[:len(text)-len(rest)] + exclusion(rel) + rest
+	default:
+		if text = strings.ReplaceAll(text, exclusion(rel), ""); text == "" {
+			return writeText(file, nil, 0)
+		}
+	}
+	return writeText(file, &text, 0o644)
+}

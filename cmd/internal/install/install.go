@@ -1,0 +1,120 @@
+// Package install registers turngate with clients and git, removes it again, and reads what is registered.
+package install
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"turngate/checks/checkout"
+	"turngate/hookio"
+)
+
+// A Request says what to install or uninstall.
+type Request struct {
+	Root    checkout.Checkout
+	Scope   Scope
+	Clients []hookio.Client
+	Git     bool
+
+	// Uninstall needs neither of these.
+	Program     string // the binary's full path
+	StopTimeout time.Duration
+}
+
+// A Step is one line of the account that the user gets, with the change that it stands for, if any.
+type Step struct {
+	Subject string // a client, or git
+	Text    string
+	apply   func() error
+}
+
+// A Plan is worked out in full before anything is written, so a file that has to be refused stops it all.
+type Plan struct {
+	Steps  []Step
+	finish func() error
+}
+
+// Apply makes the changes, and calls done after each step.
+func (p *Plan) Apply(done func(Step)) error {
+	for _, step := range p.Steps {
+		if step.apply != nil {
+			if err := step.apply(); err != nil {
+				return fmt.Errorf("%s: %w", step.Subject, err)
+			}
+		}
+		done(step)
+	}
+	if p.finish == nil {
+		return nil
+	}
+	return p.finish()
+}
+
+func (p *Plan) add(subject string, apply func() error, format string, args ...any) {
+	p.Steps = append(p.Steps, Step{subject, fmt.Sprintf(format, args...), apply})
+}
+
+// DefaultClients is Claude Code, and each other client whose folder is there.
+func DefaultClients(root checkout.Checkout, scope Scope) []hookio.Client {
+	return slices.DeleteFunc(Clients(), func(client hookio.Client) bool {
+		if client == hookio.Claude {
+			return false
+		}
+		if scope == User {
+			return !isFolder(UserFolder(client))
+		}
+		return !isFolder(filepath.Join(root.Top, folderName(client))) && !isFolder(filepath.Join(root.Main().Top, folderName(client)))
+	})
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Install plans an installation.
+func Install(ctx context.Context, r Request) (*Plan, error) {
+	plan := &Plan{}
+	for _, client := range r.Clients {
+		if err := r.installClient(ctx, plan, client); err != nil {
+			return nil, err
+		}
+	}
+	if r.Git {
+		if err := r.installGit(ctx, plan); err != nil {
+			return nil, err
+		}
+	}
+	if r.Scope != User {
+		plan.finish = func() error { return savePath(r.Root) }
+	}
+	return plan, nil
+}
+
+// Uninstall plans the removal of what Install wrote. Under the Personal scope it takes the shared entries too,
+// since the hooks would go on firing.
+func Uninstall(ctx context.Context, r Request) (*Plan, error) {
+	plan := &Plan{}
+	var errs []error
+	for _, client := range r.Clients {
+		errs = append(errs, r.uninstallClient(ctx, plan, client))
+	}
+	if r.Git {
+		errs = append(errs, r.uninstallGit(ctx, plan))
+	}
+	if r.Scope == Personal && r.Git && len(r.Clients) == len(Clients()) {
+		plan.finish = func() error {
+			_ = os.Remove(savedPathFile(r.Root)) // disposable, and absent if nothing was installed
+			_ = os.Remove(r.Root.SharedStateDir())
+			return nil
+		}
+	}
+	return plan, errors.Join(errs...)
+}
+
+func (r Request) show(path string) string { return Display(r.Root.Top, path) }

@@ -1,0 +1,63 @@
+package install
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"turngate/checks/checkout"
+	"turngate/runner/state"
+)
+
+func savedPathFile(root checkout.Checkout) string {
+	return filepath.Join(root.SharedStateDir(), "install-path")
+}
+
+// SavedPath is the PATH that install saw, or "". A client that is started from the desktop has a bare one.
+func SavedPath(root checkout.Checkout) string {
+	path, _ := state.Load[string](savedPathFile(root))
+	return path
+}
+
+func savePath(root checkout.Checkout) error {
+	// A relative entry would mean another folder to each check.
+	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
+	path := strings.Join(dirs, string(filepath.ListSeparator))
+	if path == SavedPath(root) {
+		return nil
+	}
+	return state.Save(savedPathFile(root), path)
+}
+
+// Self is the full path by which hooks should start this binary.
+func Self() (string, error) {
+	binary, err := os.Executable()
+	if err != nil {
+		return "", fmt.Errorf("cannot tell where this binary is: %w", err)
+	}
+	// A package manager's link outlives the versioned file that it points to.
+	if called, err := exec.LookPath(os.Args[0]); err == nil && SameFile(called, binary) {
+		if absolute, err := filepath.Abs(called); err == nil {
+			binary = absolute
+		}
+	}
+	dir := filepath.Dir(binary)
+	if filepath.Base(dir) == "exe" && strings.Contains(dir, "go-build") || strings.HasSuffix(dir, "-d") && filepath.Base(filepath.Dir(filepath.Dir(dir))) == "go-build" {
+		return "", errors.New(`"go run" leaves no binary for hooks to start; use "go install" and run that one`)
+	}
+	return binary, nil
+}
+
+// SameFile says whether two paths lead to one file that exists.
+func SameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}

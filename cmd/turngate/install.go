@@ -1,0 +1,186 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"turngate/checks"
+	"turngate/cmd/internal/install"
+	"turngate/hookio"
+)
+
+const installHelp = `Usage: turngate install [--client LIST] [--shared | --user] [--dry-run]
+
+Registers turngate's hooks, for you and this clone. Other settings stay as they are.
+Run it again after moving the binary or changing [stop] timeout.
+
+  --client LIST   some of claude,codex,gemini,git (default: claude, git, and any
+                  other client whose folder the project has)
+  --shared        write the files that get committed, for the whole team
+  --user          register the guard alone, for all your projects
+  --dry-run       say what would change
+
+Examples:
+  turngate install
+  turngate install --client codex,gemini
+  turngate install --shared
+`
+
+const uninstallHelp = `Usage: turngate uninstall [--client LIST] [--shared | --user] [--dry-run]
+
+Removes turngate's hooks from this project and gives back what was there. checks.toml stays.
+
+  --client LIST   some of claude,codex,gemini,git (default: all)
+  --shared        only from the files that get committed, and git
+  --user          from your user settings instead
+  --dry-run       say what would change
+`
+
+type installFlags struct {
+	clients              string
+	shared, user, dryRun bool
+}
+
+func parseInstallFlags(command, help string, args []string) (installFlags, error) {
+	var f installFlags
+	flags := flag.NewFlagSet(command, flag.ContinueOnError)
+	flags.Func("client", "", func(list string) error { f.clients += "," + list; return nil })
+	flags.BoolVar(&f.shared, "shared", false, "")
+	flags.BoolVar(&f.user, "user", false, "")
+	flags.BoolVar(&f.dryRun, "dry-run", false, "")
+	return f, parseOnlyFlags(flags, help, args)
+}
+
+func parseOnlyFlags(flags *flag.FlagSet, help string, args []string) error {
+	operands, err := parseFlags(flags, help, args)
+	if err == nil && len(operands) > 0 {
+		return fmt.Errorf(`unexpected argument %q; see "turngate %s --help"`, operands[0], flags.Name())
+	}
+	return err
+}
+
+// request leaves Clients empty, and Git set where it applies, if --client was not given.
+func (f installFlags) request() (install.Request, error) {
+	root, err := currentCheckout()
+	request := install.Request{Root: root, Git: f.clients == "" && !f.user}
+	switch {
+	case err != nil:
+		return request, err
+	case f.shared && f.user:
+		return request, errors.New("--shared and --user exclude each other; choose one")
+	case f.shared:
+		request.Scope = install.Shared
+	case f.user:
+		request.Scope = install.User
+	}
+	for _, name := range strings.Split(f.clients, ",")[1:] {
+		switch client := hookio.Client(strings.ToLower(strings.TrimSpace(name))); {
+		case client == "git" && f.user:
+			return request, errors.New("--user registers the guard alone, which git has no use for; leave git out")
+		case client == "git":
+			request.Git = true
+		case client == hookio.Cursor || client == hookio.Copilot:
+			return request, fmt.Errorf("%s loads Claude Code's settings; use --client claude", client)
+		case !slices.Contains(install.Clients(), client):
+			return request, fmt.Errorf("unknown client %q; --client takes claude, codex, gemini and git", name)
+		case !slices.Contains(request.Clients, client):
+			request.Clients = append(request.Clients, client)
+		}
+	}
+	return request, nil
+}
+
+func installCommand(args []string) (exitCode, error) {
+	f, err := parseInstallFlags("install", installHelp, args)
+	if err == nil {
+		err = f.install()
+	}
+	return doneUnless(err)
+}
+
+func (f installFlags) install() error {
+	request, err := f.request()
+	if err != nil {
+		return err
+	}
+	if f.clients == "" {
+		request.Clients = install.DefaultClients(request.Root, request.Scope)
+	}
+	if request.Program, err = install.Self(); err != nil {
+		return err
+	}
+	config, err := checks.Load(request.Root.ConfigPath())
+	missing := errors.Is(err, fs.ErrNotExist)
+	if missing || f.user {
+		config = checks.Default()
+	} else if err != nil {
+		return fmt.Errorf("%w\nthe hooks' timeouts come from this file; mend it and run turngate install", err)
+	}
+	request.StopTimeout = config.Stop.Timeout
+	plan, err := install.Install(context.Background(), request)
+	if err != nil {
+		return err
+	}
+	if err := f.carryOut(plan); err != nil {
+		return err
+	}
+	if missing && !f.user {
+		fmt.Println(`there is no checks.toml, so only the guard is at work; "turngate init" writes one`)
+	}
+	return nil
+}
+
+func uninstallCommand(args []string) (exitCode, error) {
+	f, err := parseInstallFlags("uninstall", uninstallHelp, args)
+	if err == nil {
+		err = f.uninstall()
+	}
+	return doneUnless(err)
+}
+
+func (f installFlags) uninstall() error {
+	request, err := f.request()
+	if err != nil {
+		return err
+	}
+	if f.clients == "" {
+		request.Clients = install.Clients()
+	}
+	plan, err := install.Uninstall(context.Background(), request)
+	if err != nil {
+		return err
+	}
+	if len(plan.Steps) == 0 {
+		fmt.Println("turngate is not installed here; nothing to remove")
+	}
+	return f.carryOut(plan)
+}
+
+func (f installFlags) carryOut(plan *install.Plan) error {
+	show := func(step install.Step) { printEntry(fmt.Sprintf("%-8s", step.Subject), step.Text) }
+	if !f.dryRun {
+		return plan.Apply(show)
+	}
+	fmt.Println("dry run: nothing is written; this is what would happen")
+	for _, step := range plan.Steps {
+		show(step)
+	}
+	return nil
+}
+
+// printEntry prints text after a label, with its further lines under the first.
+func printEntry(label, text string) {
+	fmt.Println(label + strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", len(label))))
+}
+
+func doneUnless(err error) (exitCode, error) {
+	if err != nil {
+		return exitUnchecked, err
+	}
+	return exitOK, nil
+}
