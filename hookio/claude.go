@@ -14,10 +14,11 @@ func (e *Event) readClaude(p *payload) {
 	e.scratchpad = p.scratchpad
 	e.Cwd = firstDir(p.cwd, os.Getenv("CLAUDE_PROJECT_DIR"))
 	e.Root = e.claudeSessionRoot()
-	// Compaction ends with a SubagentStop too, for an agent that has no type and did no work.
-	if compaction := e.Kind == SubagentStop && p.agentType == ""; e.Agent != "" {
-		if worktree := e.claudeAgentWorktree(); worktree != "" {
-			e.Root, e.Isolated = worktree, !compaction
+	if e.Agent != "" {
+		if worktree, own := e.claudeAgentWorktree(); worktree != "" {
+			// Compaction ends with a SubagentStop too, for an agent that has no type and did no work.
+			compaction := e.Kind == SubagentStop && p.agentType == ""
+			e.Root, e.Isolated = worktree, own && !compaction
 		}
 	}
 	switch {
@@ -97,7 +98,7 @@ func (e *Event) countClaudeTasks(tasks gjson.Result) {
 
 // claudeSharesRoot says whether another agent of the session works in this event's Root.
 func (e *Event) claudeSharesRoot(agent string) bool {
-	if worktree := e.claudeRecordedWorktree(agent); worktree != "" {
+	if worktree, _ := e.claudeRecordedWorktree(agent); worktree != "" {
 		return worktree == e.Root
 	}
 	return !e.Isolated && !exists(filepath.Join(e.Root, ".claude", "worktrees", "agent-"+agent))

@@ -63,23 +63,29 @@ func (e *Event) claudeProcessDir() string {
 	return absolute(record.Get("cwd").Str)
 }
 
-// claudeAgentWorktree returns the worktree made for this subagent, or for the agent that started it, or "".
-func (e *Event) claudeAgentWorktree() string {
+// claudeAgentWorktree returns the worktree made for this subagent (own), or for the agent that started it, or "".
+func (e *Event) claudeAgentWorktree() (worktree string, own bool) {
 	for dir := range selfAndParents(e.Cwd) {
 		if filepath.Base(dir) == "agent-"+e.Agent {
-			return dir
+			return dir, true
 		}
 	}
 	if e.Cwd == e.Root {
-		return ""
+		return "", false
+	}
+	// An agent's record is written only after its SubagentStart, when the worktree's name is all there is.
+	if e.Kind == SubagentStart && filepath.Base(filepath.Dir(e.Cwd)) == "worktrees" {
+		if name := filepath.Base(e.Cwd); strings.HasPrefix(name, "wf_") || strings.HasPrefix(name, "agent-") {
+			return e.Cwd, strings.HasPrefix(name, "wf_")
+		}
 	}
 	return e.claudeRecordedWorktree(e.Agent)
 }
 
-func (e *Event) claudeRecordedWorktree(agent string) string {
+func (e *Event) claudeRecordedWorktree(agent string) (worktree string, own bool) {
 	session := e.claudeSessionDir()
 	if session == "" {
-		return ""
+		return "", false
 	}
 	dir, name := filepath.Join(session, "subagents"), "agent-"+agent+".meta.json"
 	record := readJSON(filepath.Join(dir, name))
@@ -91,10 +97,10 @@ func (e *Event) claudeRecordedWorktree(agent string) string {
 			}
 		}
 	}
-	if own := absolute(record.Get("worktreePath").Str); own != "" {
-		return own
+	if worktree := absolute(record.Get("worktreePath").Str); worktree != "" {
+		return worktree, true
 	}
-	return absolute(record.Get("inheritedWorktreePath").Str)
+	return absolute(record.Get("inheritedWorktreePath").Str), false
 }
 
 // claudeFolderName is the name under which Claude Code files a directory's transcripts and memory.

@@ -2,8 +2,10 @@ package hookio
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -39,24 +41,62 @@ func (t *Tool) readCodex(p *payload) {
 	case "Bash":
 		t.runs(p)
 		t.Patchers = map[string]func(string) (writes, removes []string){"apply_patch": patchPaths, "applypatch": patchPaths}
-	case "update_plan", "request_user_input", "view_image", "web_search", "tool_search",
-		"list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource",
-		"spawn_agent", "send_input", "send_message", "wait_agent", "resume_agent", "close_agent", "list_agents",
-		"create_goal", "get_goal", "update_goal":
-		t.Action = Reads
+	default:
+		if codexToolReads(t.Name) {
+			t.Action = Reads
+		}
 	}
 }
 
-// codexTurnPlans looks for plan mode in the record that opens the turn, the only place that shows it.
-func codexTurnPlans(p *payload) bool {
-	if p.turnID == "" {
-		return false
+func codexToolReads(name string) bool {
+	// A tool in a namespace arrives with the two names run together.
+	switch strings.TrimPrefix(strings.TrimPrefix(name, "collaboration"), "clock") {
+	case "update_plan", "request_user_input", "request_user_input_async", "view_image", "web_search", "tool_search",
+		"list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource",
+		"spawn_agent", "followup_task", "send_input", "send_message", "wait_agent", "list_agents",
+		"interrupt_agent", "resume_agent", "close_agent",
+		"create_goal", "get_goal", "update_goal", "curr_time", "sleep", "wait":
+		return true
 	}
-	start := lastRecord(p.transcript, "task_started", func(record gjson.Result) bool {
+	return false
+}
+
+// codexTurnPlans looks for plan mode in the record that opens the turn, the only place that shows it.
+// A subagent's turn never shows it, so there the user's turn decides.
+func codexTurnPlans(p *payload) bool {
+	turn := codexTurn(p.transcript, p.turnID)
+	if root := turn.Get("root_turn_id").Str; p.agent != "" && root != "" && root != p.turnID {
+		// Only a forked agent's transcript repeats its parent's.
+		if turn = codexTurn(p.transcript, root); !turn.Exists() {
+			turn = codexTurn(codexTranscriptOf(p.session), root)
+		}
+	}
+	return turn.Get("collaboration_mode_kind").Str == "plan"
+}
+
+func codexTurn(transcript, id string) gjson.Result {
+	if id == "" {
+		return gjson.Result{}
+	}
+	return lastRecord(transcript, "task_started", func(record gjson.Result) bool {
 		return record.Get("type").Str == "event_msg" && record.Get("payload.type").Str == "task_started" &&
-			record.Get("payload.turn_id").Str == p.turnID
-	})
-	return start.Get("payload.collaboration_mode_kind").Str == "plan"
+			record.Get("payload.turn_id").Str == id
+	}).Get("payload")
+}
+
+// codexTranscriptOf searches the folders of year, month and day, the latest first.
+func codexTranscriptOf(session string) string {
+	sessions := filepath.Join(codexHome(), "sessions")
+	days, _ := fs.Glob(os.DirFS(sessions), "*/*/*") // the pattern is well formed
+	for _, day := range slices.Backward(days) {
+		files, _ := os.ReadDir(filepath.Join(sessions, day)) // an unreadable day holds nothing of use
+		for _, file := range files {
+			if strings.HasSuffix(file.Name(), "-"+session+".jsonl") {
+				return filepath.Join(sessions, day, file.Name())
+			}
+		}
+	}
+	return ""
 }
 
 func codexHome() string {
@@ -72,9 +112,19 @@ func codexPlaces() Places {
 	}
 }
 
+// codexAddedDirs returns the directories given with --add-dir, and those that the sandbox is configured to let through.
 func (e *Event) codexAddedDirs() []string {
+	const key = "runtime_workspace_roots"
+	latest := lastRecord(e.transcript, key, func(record gjson.Result) bool {
+		kind := record.Get("type").Str
+		return kind == "session_meta" || kind == "event_msg" && record.Get("payload.thread_settings").IsObject()
+	})
 	context := lastRecord(e.transcript, "turn_context", func(record gjson.Result) bool {
 		return record.Get("type").Str == "turn_context"
-	}).Get("payload")
-	return append(stringsIn(context.Get("workspace_roots")), stringsIn(context.Get("sandbox_policy.writable_roots"))...)
+	})
+	return slices.Concat(
+		stringsIn(latest.Get("payload."+key)),
+		stringsIn(latest.Get("payload.thread_settings."+key)),
+		stringsIn(context.Get("payload.sandbox_policy.writable_roots")),
+	)
 }

@@ -39,6 +39,9 @@ func readJSON(path string) gjson.Result {
 	if _, err := file.ReadAt(data, 0); err != nil {
 		return gjson.Result{}
 	}
+	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxValidatedDepth { // hujson recurses too
+		return gjson.Result{}
+	}
 	data, err := hujson.Standardize(bytes.TrimPrefix(data, []byte(byteOrderMark)))
 	if err != nil {
 		return gjson.Result{}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -74,7 +75,7 @@ func (e *Event) geminiPlaces() Places {
 		Plans:   []string{os.Getenv("GEMINI_PLANS_DIR")},
 		Instructions: append(under(geminiHome(), "skills", "commands", "agents", "extensions", "policies"),
 			filepath.Join(home(), ".agents", "skills")),
-		AddDirHint: "list it under context.includeDirectories in Gemini's settings.json",
+		AddDirHint: "run /directory add, or start Gemini with --include-directories",
 	}
 	// The project's folder under .gemini/tmp holds the transcripts, the memory and by default the plans.
 	for dir := range selfAndParents(e.transcript) {
@@ -86,9 +87,32 @@ func (e *Event) geminiPlaces() Places {
 	return places
 }
 
+// geminiAddedDirs gathers the settings' directories, those of /directory add, and those of the command line.
 func (e *Event) geminiAddedDirs() []string {
-	return e.configuredDirs([]gjson.Result{
+	configured := e.configuredDirs([]gjson.Result{
 		readJSON(filepath.Join(geminiHome(), "settings.json")),
 		readJSON(filepath.Join(e.Root, ".gemini", "settings.json")),
 	}, "context.includeDirectories")
+	added := lastRecord(e.transcript, "directories", func(record gjson.Result) bool {
+		return record.Get("$set.directories").IsArray()
+	}).Get("$set.directories")
+	return slices.Concat(configured, stringsIn(added), e.geminiStartingDirs())
+}
+
+// geminiStartingDirs reads the workspace from the message with which the client opens a chat.
+// That message has a fixed id, which nothing that the user or a tool wrote can have.
+func (e *Event) geminiStartingDirs() (dirs []string) {
+	const openingID = "d04923d38bb0f6017037e74183378ef4"
+	opening := lastRecord(e.transcript, openingID, func(record gjson.Result) bool {
+		return record.Get("$set.messages.0.id").Str == openingID
+	}).Get("$set.messages.0.content.0.text").Str
+	_, list, _ := strings.Cut(opening, "\n- **Workspace Directories:**\n")
+	for line := range strings.SplitSeq(list, "\n") {
+		dir, listed := strings.CutPrefix(line, "  - ")
+		if !listed {
+			break
+		}
+		dirs = append(dirs, dir)
+	}
+	return dirs
 }

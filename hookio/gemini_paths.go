@@ -18,7 +18,7 @@ func (e *Event) geminiTargets(path string) []string {
 	path = withoutMention(e.Root, path)
 	targets := []string{joinUnlessAbs(e.Root, path)}
 	if e.Tool.Name == "replace" && relative && !exists(targets[0]) {
-		if found := filesEndingIn(path, append(e.geminiAddedDirs(), e.Root)); len(found) > 0 {
+		if found := filesEndingIn(path, append([]string{e.Root}, e.AddedDirs()...)); len(found) > 0 {
 			targets = found
 		}
 	}

@@ -1,6 +1,7 @@
 package hookio
 
 import (
+	"path/filepath"
 	"strings"
 	"unicode"
 )
@@ -19,6 +20,7 @@ func patchPaths(patch string) (writes, removes []string) {
 		if !strings.HasPrefix(header, "*** ") || !isPath(path) {
 			continue
 		}
+		path = filepath.Clean(path) // Codex folds ".." as text, even after a symlink
 		switch header {
 		case "*** Add File":
 			writes, updating = append(writes, path), ""

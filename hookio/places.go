@@ -45,18 +45,19 @@ func (e Event) Places() Places {
 
 // AddedDirs lists the directories that the user added to the session. It may read the whole transcript.
 func (e Event) AddedDirs() []string {
+	var dirs []string
 	switch e.Client {
 	case Codex:
-		return tidy(e.codexAddedDirs())
+		dirs = e.codexAddedDirs()
 	case Gemini:
-		return tidy(e.geminiAddedDirs())
+		dirs = e.geminiAddedDirs()
 	case Cursor:
-		return tidy(e.workspace)
-	case Copilot:
-		return nil
+		dirs = e.workspace
+	case Copilot: // tells a hook of none
 	default:
-		return tidy(e.claudeAddedDirs())
+		dirs = e.claudeAddedDirs()
 	}
+	return slices.DeleteFunc(tidy(dirs), func(dir string) bool { return dir == e.Root })
 }
 
 // ProjectSettings lists every client's hook settings as slash paths relative to a project folder.
