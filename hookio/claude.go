@@ -1,7 +1,6 @@
 package hookio
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -102,10 +101,6 @@ func (e *Event) claudeSharesRoot(agent string) bool {
 		return worktree == e.Root
 	}
 	return !e.Isolated && !exists(filepath.Join(e.Root, ".claude", "worktrees", "agent-"+agent))
-}
-
-func claudeHome() string {
-	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home(), ".claude"))
 }
 
 // claudeSessionDir holds the session's subagent records and workflow scripts. It is "" without a transcript.

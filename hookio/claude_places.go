@@ -11,7 +11,7 @@ import (
 )
 
 func (e *Event) claudePlaces() Places {
-	config := claudeHome()
+	config := UserFolder(Claude)
 	places := Places{
 		Scratch:           []string{e.scratchpad, filepath.Join(config, "agent-memory")},
 		Plans:             []string{filepath.Join(config, "plans")},
@@ -84,7 +84,7 @@ func (e *Event) claudeProjectDirs() []string {
 }
 
 func (e *Event) claudeSettings() []gjson.Result {
-	all := []gjson.Result{readJSON(filepath.Join(claudeHome(), "settings.json"))}
+	all := []gjson.Result{readJSON(filepath.Join(UserFolder(Claude), "settings.json"))}
 	for _, dir := range e.claudeProjectDirs() {
 		for _, file := range under(filepath.Join(dir, ".claude"), "settings.json", "settings.local.json") {
 			all = append(all, readJSON(file))

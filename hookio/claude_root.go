@@ -56,7 +56,7 @@ func (e *Event) claudeProcessDir() string {
 	if pid == "" {
 		return ""
 	}
-	record := readJSON(filepath.Join(claudeHome(), "sessions", pid+".json"))
+	record := readJSON(filepath.Join(UserFolder(Claude), "sessions", pid+".json"))
 	if session := record.Get("sessionId").Str; session != "" && session != e.Session {
 		return ""
 	}

@@ -86,7 +86,7 @@ func codexTurn(transcript, id string) gjson.Result {
 
 // codexTranscriptOf searches the folders of year, month and day, the latest first.
 func codexTranscriptOf(session string) string {
-	sessions := filepath.Join(codexHome(), "sessions")
+	sessions := filepath.Join(UserFolder(Codex), "sessions")
 	days, _ := fs.Glob(os.DirFS(sessions), "*/*/*") // the pattern is well formed
 	for _, day := range slices.Backward(days) {
 		files, _ := os.ReadDir(filepath.Join(sessions, day)) // an unreadable day holds nothing of use
@@ -99,14 +99,10 @@ func codexTranscriptOf(session string) string {
 	return ""
 }
 
-func codexHome() string {
-	return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home(), ".codex"))
-}
-
 func codexPlaces() Places {
 	return Places{
-		Scratch: under(codexHome(), "memories", "memories_v2"),
-		Instructions: append(under(codexHome(), "AGENTS.md", "AGENTS.override.md", "skills", "prompts", "rules"),
+		Scratch: under(UserFolder(Codex), "memories", "memories_v2"),
+		Instructions: append(under(UserFolder(Codex), "AGENTS.md", "AGENTS.override.md", "skills", "prompts", "rules"),
 			filepath.Join(home(), ".agents", "skills")),
 		AddDirHint: "start Codex with --add-dir",
 	}

@@ -1,9 +1,7 @@
 package hookio
 
 import (
-	"cmp"
 	"os"
-	"path/filepath"
 )
 
 // readCopilot follows the documentation of Copilot CLI and VS Code; no payload was captured from either.
@@ -33,14 +31,10 @@ func copilotAnswer(kind Kind, r Reply) answer {
 	return a
 }
 
-func copilotHome() string {
-	return cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home(), ".copilot"))
-}
-
 func copilotPlaces() Places {
 	return Places{
-		Scratch:      under(copilotHome(), "session-state"),
-		Instructions: under(copilotHome(), "copilot-instructions.md", "instructions", "skills", "agents"),
+		Scratch:      under(UserFolder(Copilot), "session-state"),
+		Instructions: under(UserFolder(Copilot), "copilot-instructions.md", "instructions", "skills", "agents"),
 		AddDirHint:   "start the session in a folder that holds it",
 	}
 }

@@ -3,7 +3,6 @@ package hookio
 import (
 	"cmp"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -45,7 +44,7 @@ func cursorAnswer(kind Kind, r Reply) answer {
 }
 
 func cursorPlaces() Places {
-	config := filepath.Join(home(), ".cursor")
+	config := UserFolder(Cursor)
 	return Places{
 		Scratch:      under(config, "projects"),
 		Plans:        under(config, "plans"),

@@ -114,7 +114,7 @@ const (
 	Refuse // denies a tool call, or blocks a stop
 )
 
-// A Reply's zero value prints nothing.
+// A Reply is a hook's answer. Its zero value prints nothing.
 type Reply struct {
 	Decision Decision
 	Reason   string // for the agent; goes with a Decision

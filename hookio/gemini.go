@@ -1,7 +1,6 @@
 package hookio
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -64,16 +63,12 @@ func geminiAnswer(kind Kind, r Reply) answer {
 	return claudeAnswer(Stop, r)
 }
 
-func geminiHome() string {
-	return filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home()), ".gemini")
-}
-
 func (e *Event) geminiPlaces() Places {
 	places := Places{
 		// GEMINI.md is where the client tells the agent to keep what it should remember in every project.
-		Scratch: under(geminiHome(), "GEMINI.md"),
+		Scratch: under(UserFolder(Gemini), "GEMINI.md"),
 		Plans:   []string{os.Getenv("GEMINI_PLANS_DIR")},
-		Instructions: append(under(geminiHome(), "skills", "commands", "agents", "extensions", "policies"),
+		Instructions: append(under(UserFolder(Gemini), "skills", "commands", "agents", "extensions", "policies"),
 			filepath.Join(home(), ".agents", "skills")),
 		AddDirHint: "run /directory add, or start Gemini with --include-directories",
 	}
@@ -90,7 +85,7 @@ func (e *Event) geminiPlaces() Places {
 // geminiAddedDirs gathers the settings' directories, those of /directory add, and those of the command line.
 func (e *Event) geminiAddedDirs() []string {
 	configured := e.configuredDirs([]gjson.Result{
-		readJSON(filepath.Join(geminiHome(), "settings.json")),
+		readJSON(filepath.Join(UserFolder(Gemini), "settings.json")),
 		readJSON(filepath.Join(e.Root, ".gemini", "settings.json")),
 	}, "context.includeDirectories")
 	added := lastRecord(e.transcript, "directories", func(record gjson.Result) bool {

@@ -1,6 +1,8 @@
 package hookio
 
 import (
+	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -72,13 +74,30 @@ func ProjectSettings() []string {
 	}
 }
 
+// UserFolder is where a client keeps its user's settings. It is relative if the user has no home.
+func UserFolder(client Client) string {
+	usual := filepath.Join(home(), "."+string(client))
+	switch client {
+	case Claude:
+		return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), usual)
+	case Codex:
+		return cmp.Or(os.Getenv("CODEX_HOME"), usual)
+	case Gemini:
+		return filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home()), ".gemini")
+	case Copilot:
+		return cmp.Or(os.Getenv("COPILOT_HOME"), usual)
+	default:
+		return usual
+	}
+}
+
 func userSettings() []string {
 	return slices.Concat(
-		under(claudeHome(), "settings.json", "settings.local.json"),
-		under(codexHome(), "hooks.json", "config.toml"),
-		under(geminiHome(), "settings.json", "trustedFolders.json"),
-		under(home(), ".cursor/hooks.json"),
-		under(copilotHome(), "hooks"),
+		under(UserFolder(Claude), "settings.json", "settings.local.json"),
+		under(UserFolder(Codex), "hooks.json", "config.toml"),
+		under(UserFolder(Gemini), "settings.json", "trustedFolders.json"),
+		under(UserFolder(Cursor), "hooks.json"),
+		under(UserFolder(Copilot), "hooks"),
 	)
 }
 
