@@ -1,0 +1,168 @@
+//go:build e2e && linux
+
+// Package e2e drives the real Claude Code, Codex CLI and Gemini CLI against a scripted model,
+// with no hooks but those that turngate install wrote.
+//
+// The tests run in a network namespace that has only loopback. Each client gets a bare environment, a dummy key and
+// a home of its own. The file system is not isolated: a scripted call really runs, so it must aim inside its project.
+package e2e
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	claudePackage = "@anthropic-ai/claude-code@2.1.328"
+	codexPackage  = "@openai/codex@0.169.0"
+	geminiPackage = "@google/gemini-cli@0.61.0"
+
+	// Set for the copy of this program that runs inside the namespace.
+	runDirVariable  = "TURNGATE_E2E_RUN"
+	modulesVariable = "TURNGATE_E2E_MODULES"
+)
+
+// runDir holds the built binary, in bin, and every project of this run.
+func runDir() string { return os.Getenv(runDirVariable) }
+
+func nodeModules(path ...string) string {
+	return filepath.Join(os.Getenv(modulesVariable), filepath.Join(path...))
+}
+
+func TestMain(m *testing.M) {
+	start := prepareAndIsolate
+	if runDir() != "" {
+		start = func() (int, error) {
+			if err := raiseLoopback(); err != nil {
+				return 1, err
+			}
+			return m.Run(), nil
+		}
+	}
+	code, err := start()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "e2e:", err)
+	}
+	os.Exit(code)
+}
+
+// prepareAndIsolate does all that needs the network, then runs the tests again without one.
+func prepareAndIsolate() (int, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return 1, err
+	}
+	// Projects go here too: in a temp folder, the guard would let every write pass.
+	cache = filepath.Join(cache, "turngate-e2e")
+	if err := os.MkdirAll(cache, 0o700); err != nil {
+		return 1, err
+	}
+	if cache, err = filepath.EvalSymlinks(cache); err != nil {
+		return 1, err
+	}
+	modules, err := installClients(cache)
+	if err != nil {
+		return 1, fmt.Errorf("cannot install the clients, which takes Node.js 20 and npm: %w", err)
+	}
+	dir, err := os.MkdirTemp(cache, "run")
+	if err != nil {
+		return 1, err
+	}
+	defer os.RemoveAll(dir)
+	build := exec.Command("go", "build", "-o", filepath.Join(dir, "bin", "turngate"), "turngate/cmd/turngate")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		return 1, fmt.Errorf("cannot build turngate: %w\n%s", err, output)
+	}
+
+	tests := exec.Command("/proc/self/exe", os.Args[1:]...)
+	tests.Env = []string{"PATH=" + os.Getenv("PATH"), runDirVariable + "=" + dir, modulesVariable + "=" + modules}
+	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr
+	tests.SysProcAttr = asUser(0)
+	tests.SysProcAttr.Cloneflags |= syscall.CLONE_NEWNET
+	if err := tests.Start(); err != nil {
+		return 1, fmt.Errorf("cannot leave the network behind, which takes user namespaces: %w", err)
+	}
+	if tests.Wait() != nil {
+		return 1, nil // the tests have said why
+	}
+	return 0, nil
+}
+
+// asUser starts a process in a user namespace in which the caller has the given id.
+func asUser(id int) *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{
+		Cloneflags:  syscall.CLONE_NEWUSER,
+		UidMappings: []syscall.SysProcIDMap{{ContainerID: id, HostID: os.Geteuid(), Size: 1}},
+		GidMappings: []syscall.SysProcIDMap{{ContainerID: id, HostID: os.Getegid(), Size: 1}},
+	}
+}
+
+// installClients returns the node_modules folder of the pinned versions. A folder by that name is always complete.
+func installClients(cache string) (string, error) {
+	packages := []string{claudePackage, codexPackage, geminiPackage}
+	name := "clients"
+	for _, pinned := range packages {
+		name += "-" + pinned[strings.LastIndex(pinned, "@")+1:]
+	}
+	modules := filepath.Join(cache, name, "node_modules")
+	if _, err := os.Stat(modules); err == nil {
+		return modules, nil
+	}
+	partial, err := os.MkdirTemp(cache, "partial")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(partial)
+	npm := exec.Command("npm", append([]string{
+		"install", "--prefix", partial, "--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund",
+	}, packages...)...)
+	if output, err := npm.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w\n%s", err, output)
+	}
+	// npm carries on when an optional package fails to download, and the native programs are in such packages.
+	for _, native := range []string{"@anthropic-ai/claude-code-", "@openai/codex-"} {
+		if _, err := os.Stat(filepath.Join(partial, "node_modules", native+npmPlatform())); err != nil {
+			return "", err
+		}
+	}
+	if err := os.Rename(partial, filepath.Dir(modules)); err != nil && !errors.Is(err, os.ErrExist) {
+		return "", err
+	}
+	return modules, nil
+}
+
+func npmPlatform() string { return "linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1) }
+
+func raiseLoopback() error {
+	interfaces, err := net.Interfaces()
+	if err != nil {
+		return err
+	}
+	for _, each := range interfaces {
+		if each.Flags&net.FlagUp != 0 {
+			return fmt.Errorf("%s is up, so this is no new network namespace; unset %s", each.Name, runDirVariable)
+		}
+	}
+	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(socket)
+	request, err := unix.NewIfreq("lo")
+	if err != nil {
+		return err
+	}
+	request.SetUint16(unix.IFF_UP)
+	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
+}
