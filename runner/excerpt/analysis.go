@@ -1,0 +1,134 @@
+package excerpt
+
+import (
+	"strings"
+)
+
+const (
+	wholeBytes = 32 << 10 // enough for the largest budget in any script
+	maxStreams = 8
+	tailLines  = 32
+)
+
+// An analysis joins the stages of the pipeline.
+type analysis struct {
+	splitter   splitter
+	classifier classifier
+	store      store
+	streams    []*stream // the first has no label
+	latest     *stream
+	tail       tail
+	whole      []byte
+	isLong     bool
+	lineCount  int // without blank lines
+	line       line
+}
+
+// A stream is the output of one of the tasks that a runner interleaves, each under its own label.
+type stream struct {
+	label string
+	holder
+}
+
+func newAnalysis(f folders) *analysis {
+	a := &analysis{classifier: classifier{folders: f, vocabulary: vocabulary()}}
+	a.splitter.emit = a.add
+	a.latest = a.addStream("")
+	return a
+}
+
+func (a *analysis) add(raw rawLine) {
+	if !strings.HasPrefix(raw.text, `{"`) {
+		a.addText(raw)
+		return
+	}
+	event, ok := parseGoEvent(raw.text)
+	if !ok {
+		a.addText(raw)
+		return
+	}
+	for text := range strings.Lines(event.output) {
+		a.streams[0].resume(event.test)
+		a.addText(rawLine{text: strings.TrimSuffix(text, "\n"), cutHash: raw.cutHash})
+	}
+}
+
+func (a *analysis) addText(raw rawLine) {
+	text := Clean(raw.text)
+	label, body := cutLabel(text)
+	l := &a.line
+	a.classifier.classify(l, text, body)
+	// A carriage return may also be part of a value in a failure's message.
+	if raw.redrawn && !l.kind.isEvidence() {
+		return
+	}
+	l.exact += raw.cutHash
+	a.keepWhole(text)
+	if l.kind != blank {
+		a.lineCount++
+		l.number = a.lineCount
+		a.tail.add(l)
+	}
+	a.streamFor(label).add(l)
+}
+
+func (a *analysis) keepWhole(text string) {
+	switch {
+	case a.isLong:
+	case len(a.whole)+len(text) > wholeBytes:
+		a.isLong, a.whole = true, nil
+	default:
+		a.whole = append(append(a.whole, text...), '\n')
+	}
+}
+
+func (a *analysis) streamFor(label string) *stream {
+	if label == a.latest.label {
+		return a.latest
+	}
+	for _, s := range a.streams {
+		if s.label == label {
+			a.latest = s
+			return s
+		}
+	}
+	// What looks like a new label amid an unlabelled failure is more likely part of its message.
+	if first := a.streams[0]; len(a.streams) == maxStreams || a.latest == first && first.grouper.inFailure() {
+		return first
+	}
+	a.latest = a.addStream(strings.Clone(label))
+	return a.latest
+}
+
+func (a *analysis) addStream(label string) *stream {
+	s := &stream{label: label, holder: holder{grouper: grouper{store: &a.store}}}
+	a.streams = append(a.streams, s)
+	return s
+}
+
+func (a *analysis) finish() {
+	a.splitter.finish()
+	for _, s := range a.streams {
+		s.releaseAll()
+		s.grouper.close()
+	}
+}
+
+// A tail remembers the last lines of the output.
+type tail struct {
+	ring  [tailLines]line
+	count uint
+}
+
+func (t *tail) add(l *line) {
+	t.ring[t.count%tailLines] = *l
+	t.count++
+}
+
+func (t *tail) lines() []line {
+	var lines []line
+	for i := t.count - min(t.count, tailLines); i < t.count; i++ {
+		lines = append(lines, t.ring[i%tailLines].detached())
+	}
+	return lines
+}

@@ -1,0 +1,165 @@
+package excerpt
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A turn says when lines may claim room in the excerpt: earlier turns first.
+type turn uint8
+
+const (
+	turnDistinct turn = iota // the essentials of one failure of each family
+	turnSimilar              // those of its other failures, if they are few
+	turnEnding
+	turnUseful
+	turnDoubtful // what may be a further failure, in a format that was not recognised
+	turnMany     // the essentials of failures in large families
+	turnBackground
+	turnRemark
+	turnNever
+)
+
+const (
+	fewFailures = 12
+	rare        = 3 // a line whose shape is more frequent is a habit of the program, not news
+)
+
+// A claim is lines that are shown together or not at all.
+type claim struct {
+	turn  turn
+	round int // within a turn every block has its first claim before any has its second
+	lines []line
+	group *group // nil for lines of the tail
+	opens bool   // holds the block's essentials, without which its other claims are void
+	block *line  // identifies the block
+}
+
+// A chooser turns a summary's blocks into claims.
+type chooser struct {
+	*Summary
+	best   rank // the surest rank that the output has
+	claims []claim
+}
+
+func (s *Summary) claims() []claim {
+	c := chooser{Summary: s, best: rankPlain}
+	for _, g := range s.groups {
+		if g.rank != rankMention && g.rank != rankEnding {
+			c.best = min(c.best, g.rank)
+		}
+	}
+	for _, g := range s.groups {
+		blocks := g.blocks
+		if g.count > maxRepeats || g.rank > rankWarning {
+			blocks = blocks[:1]
+		}
+		for i, block := range blocks {
+			if i == 0 || !slices.ContainsFunc(blocks[:i], func(earlier []line) bool { return sameText(earlier, block) }) {
+				c.addBlock(g, block, i)
+			}
+		}
+	}
+	c.addTail()
+	slices.SortStableFunc(c.claims, func(a, b claim) int { return cmp.Or(cmp.Compare(a.turn, b.turn), cmp.Compare(a.round, b.round)) })
+	return c.claims
+}
+
+// sameText recognises a report that a runner printed twice.
+func sameText(a, b []line) bool {
+	isOptional := func(l line) bool { return l.weight != essential }
+	a, b = slices.DeleteFunc(slices.Clone(a), isOptional), slices.DeleteFunc(slices.Clone(b), isOptional)
+	return slices.EqualFunc(a, b, func(a, b line) bool { return a.body == b.body })
+}
+
+func (c *chooser) addBlock(g *group, block []line, repeat int) {
+	first, round := c.opening(g, block, repeat)
+	if first == turnNever {
+		return
+	}
+	opening := claim{turn: first, round: round, group: g, opens: true, block: &block[0]}
+	for _, l := range block {
+		if l.weight == essential {
+			opening.lines = append(opening.lines, l)
+		}
+	}
+	c.claims = append(c.claims, opening)
+	for i, l := range block {
+		t := turnBackground
+		switch {
+		case l.weight == essential, l.weight == lastResort && c.best == rankFailure:
+			continue
+		case first > turnUseful && g.rank != c.best && l.weight != useful:
+			continue
+		case first == turnMany && g.rank == rankFailure && l.weight != useful:
+			continue
+		case l.weight == useful && first <= turnEnding, l.weight == lastResort:
+			t = turnUseful
+		}
+		c.claims = append(c.claims, claim{turn: max(t, first), round: round + i + 1, lines: block[i : i+1], group: g, block: &block[0]})
+	}
+}
+
+// opening returns the turn and the round of a block's essentials.
+func (c *chooser) opening(g *group, block []line, repeat int) (turn, int) {
+	explained := c.best == rankFailure
+	isRare := g.family.blocks <= rare
+	fromEnd := c.lineCount - g.last
+	round := g.ordinal + repeat
+	switch {
+	case g.rank == rankEnding:
+		head := block[len(block)-1]
+		if head.kind == tally && !head.is(countsBad) || g.ordinal >= rare {
+			return turnNever, 0
+		}
+		if explained && head.kind == gaveUp {
+			return turnRemark, fromEnd
+		}
+		return turnEnding, fromEnd
+	case g.rank == rankMention && explained:
+		if g.family.blocks > fewFailures {
+			return turnMany, round + fewFailures
+		}
+		return turnUseful, round
+	case g.rank == rankFailure, g.rank == rankMention, g.rank == rankWarning && !explained, g.rank == rankSuspect && !explained:
+		switch {
+		case round == 0 && (g.rank != rankSuspect || isRare):
+			return turnDistinct, 0
+		case g.family.blocks <= fewFailures || round == 0 || g.count <= rare && g.family.groups <= fewFailures:
+			return turnSimilar, round
+		}
+		return turnMany, round
+	case g.rank == rankSuspect && (isRare || block[0].kind == fileName || g.count == 1 && g.family.blocks <= fewFailures):
+		return turnDoubtful, round
+	case g.rank == rankWarning && isRare:
+		return turnMany, round
+	case g.rank == rankLogged && !explained && (isRare || c.best == rankLogged):
+		return turnDoubtful, g.family.blocks
+	case g.rank == rankLogged && g.family.blocks == 1 && block[0].kind == logging:
+		return turnRemark, fromEnd
+	case g.rank == rankPlain && !explained && (isRare || c.best == rankPlain):
+		return turnBackground, min(fromEnd, draftLines)
+	case g.rank == rankPlain && g.family.blocks == 1 && len(block) <= rare && block[0].kind == plain:
+		return turnRemark, fromEnd
+	}
+	return turnNever, 0
+}
+
+// addTail claims the last lines, which is where a tool of unknown habits most likely says what went wrong.
+func (c *chooser) addTail() {
+	const lastWords = 3
+	seen := map[uint64]int{}
+	for i, l := range slices.Backward(c.tail) {
+		fromEnd := len(c.tail) - 1 - i
+		isNoise := l.kind <= passing
+		t := turnBackground
+		switch {
+		case fromEnd < lastWords && (c.cutShort && !l.is(foreign) || c.best != rankFailure && (!isNoise || c.best > rankWarning)):
+			t = turnEnding
+		case c.best == rankFailure, isNoise && c.best <= rankWarning, l.kind == passing, seen[l.wording] >= lastWords && c.best != rankPlain:
+			continue
+		}
+		seen[l.wording]++
+		c.claims = append(c.claims, claim{turn: t, round: fromEnd, lines: c.tail[i : i+1], opens: true})
+	}
+}

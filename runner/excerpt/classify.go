@@ -1,0 +1,243 @@
+package excerpt
+
+import "strings"
+
+// A classifier holds the fields of the line at hand, so that no line allocates.
+type classifier struct {
+	folders
+	vocabulary *dictionary
+	buffer     [maxFields]field
+	fields     []field
+	unscanned  string  // what follows the last field
+	meanings   meaning // of all fields
+	makeup     makeup  // likewise
+	place      location
+}
+
+func (c *classifier) classify(l *line, text, body string) {
+	*l = line{text: text}
+	body, level, isStamped := c.cutStamp(body)
+	for body != "" && isSpace(body[0]) {
+		l.indent++
+		if body[0] == '\t' {
+			l.indent += 7
+		}
+		body = body[1:]
+	}
+	for body != "" && isSpace(body[len(body)-1]) {
+		body = body[:len(body)-1]
+	}
+	if l.body = body; body == "" {
+		return
+	}
+	if level == infoWord {
+		l.kind = logging
+		return
+	}
+	if l.kind = kindByOpening(body); l.kind == passing || l.kind == chatter {
+		return
+	}
+	c.scan(body)
+	var isLocated bool
+	if c.makeup&hasDigit != 0 {
+		if c.place, isLocated = locate(c.fields); isLocated {
+			l.traits |= located
+			if c.isForeign(c.place.path) {
+				l.traits |= foreign
+			}
+		}
+	}
+	if c.meanings&valueWord != 0 || c.makeup&hasJoiner != 0 && containsAny(body, " != ", " !== ", " == ") {
+		l.traits |= compares
+	}
+	if l.kind == plain {
+		l.kind = c.kindByFields(l)
+	}
+	if isStamped {
+		c.applyStamp(l, level)
+	}
+	if l.kind != passing && l.kind != chatter {
+		c.hashWords(l)
+		l.exact = c.hashStable(l)
+	}
+}
+
+// kindByOpening settles the lines that their first characters give away, and calls the others plain.
+func kindByOpening(body string) kind {
+	switch body[0] {
+	case '=':
+		if hasAnyPrefix(body, "=== RUN", "=== PAUSE", "=== CONT", "=== NAME") {
+			return passing
+		}
+	case '-':
+		switch {
+		case hasAnyPrefix(body, "--- PASS", "--- SKIP"):
+			return passing
+		case strings.HasPrefix(body, "--- FAIL"):
+			return failedTest
+		}
+	case 'o':
+		if body == "ok" || hasAnyPrefix(body, "ok ", "ok\t") {
+			return passing
+		}
+	case 'n':
+		switch {
+		case strings.HasPrefix(body, "not ok") && containsAny(body, "# TODO", "# SKIP", "# todo", "# skip"):
+			return passing
+		case strings.HasPrefix(body, "not ok"):
+			return failedTest
+		case hasAnyPrefix(body, "npm error", "npm ERR!", "ninja: build stopped"):
+			return gaveUp
+		case hasAnyPrefix(body, "npm warn", "npm WARN", "npm notice", "note: run with `RUST_BACKTRACE", "note: Some details are omitted"):
+			return chatter
+		}
+	case '#':
+		if strings.HasPrefix(body, "# Subtest") {
+			return passing
+		}
+	case '[':
+		if hasAnyPrefix(body, "[ RUN ", "[ ok ]", "[ OK ]", "[       OK ]", "[----------]", "[==========]") {
+			return passing
+		}
+	case '?':
+		if strings.HasSuffix(body, "[no test files]") {
+			return passing
+		}
+	case 'c':
+		if strings.HasPrefix(body, "console.") && span(body[len("console."):], isLower) == len(body)-len("console.") {
+			return aside
+		}
+	case 's':
+		if hasAnyPrefix(body, "stdout | ", "stderr | ") {
+			return aside
+		}
+	case 'p', 'f', 'W':
+		if hasAnyPrefix(body, "panic: ", "fatal error: ", "WARNING: DATA RACE", "WARNING: ThreadSanitizer") {
+			return crash
+		}
+	case "✓"[0]:
+		switch {
+		case hasAnyPrefix(body, "✓", "✔", "√", "✅", "○", "↓", "▶"):
+			return passing
+		case body == "● Console":
+			return aside
+		}
+	}
+	return plain
+}
+
+func (c *classifier) kindByFields(l *line) kind {
+	if c.makeup&(hasLetter|hasDigit) == 0 {
+		return kindOfPunctuation(l.body)
+	}
+	if c.fields[0].text == "#" && len(c.fields) > 1 { // a comment in TAP, a frame in RSpec
+		c.fields = c.fields[1:]
+		c.place.first--
+		c.place.last--
+	}
+	if k := c.kindOfLayout(l); k != plain {
+		return k
+	}
+	if k := c.kindOfResult(l); k != plain {
+		return k
+	}
+	if k := c.kindOfDiagnostic(l); k != plain {
+		return k
+	}
+	return c.kindOfProse(l)
+}
+
+func kindOfPunctuation(body string) kind {
+	switch {
+	case strings.Contains(body, "^") || strings.Trim(body, "~ ") == "" || hasAnyPrefix(body, "|", "│"):
+		return code
+	case len(body) >= 3 && strings.Trim(body, "-=_*.#+|─━⎯═ ") == "":
+		return rule
+	case body[0] == '+' || body[0] == '-':
+		return value
+	case body == "#" || body == ".":
+		return rule
+	}
+	return plain
+}
+
+// kindOfProse judges a line with no marker by its words.
+func (c *classifier) kindOfProse(l *line) kind {
+	first, last := &c.fields[0], &c.fields[len(c.fields)-1]
+	switch {
+	case first.means(valueWord) && (!isLower(first.text[0]) || l.indent == 0 || c.makeup != hasLower):
+		return value
+	case c.isTally(l):
+		return tally
+	case len(c.fields) == 1 && first.makeup&hasDot != 0 && isFileName(first), len(c.fields) == 2 && first.text == "FILE:":
+		return fileName
+	case last.last() == ')' && first.makeup&hasDot != 0 && strings.IndexByte(first.text, '(') > 0 && l.indent <= 2,
+		first.text == "at" && l.indent > 0, hasAnyPrefix(l.body, "goroutine ", "Goroutine ", "created by "):
+		return call
+	case l.indent > 0 && c.makeup&^hasLetter == 0:
+		return plain // reporters list the names of passing tests this way, whatever words are in them
+	case c.meanings&(troubleWord|valueWord) != 0 || l.is(compares):
+		return suspect
+	case first.means(busyWord), c.isProgress(l):
+		return chatter
+	}
+	return plain
+}
+
+// isProgress recognises dots, percentages, counters and the rows of a coverage table.
+func (c *classifier) isProgress(l *line) bool {
+	first := c.fields[0].text
+	if strings.HasPrefix(first, "..") && strings.Trim(first, ".FEsSx*") == "" || strings.Trim(first, ".FE") == "" {
+		return true
+	}
+	if hasAnyPrefix(l.body, "1..", "TAP version", "Run options:", "Start ", "make[", "make: Entering", "make: Leaving", "g++ ", "c++ ", "> Task ") {
+		return true
+	}
+	if c.makeup&hasDigit == 0 {
+		return false
+	}
+	numbers := 0
+	for i := range c.fields {
+		f := &c.fields[i]
+		if f.makeup&hasDigit == 0 {
+			continue
+		}
+		if strings.HasSuffix(f.text, "%]") || strings.Contains(f.text, "%|") || i == 0 && f.text[0] == '[' && f.makeup&hasSlash != 0 {
+			return true
+		}
+		if f.makeup&hasLetter == 0 {
+			numbers++
+		}
+	}
+	return numbers >= 3 && numbers*3 >= len(c.fields) && strings.Contains(l.body, "   ")
+}
+
+// isTally recognises "3 failed, 5 passed" and "Failures: 3", and notes whether anything failed.
+func (c *classifier) isTally(l *line) bool {
+	if c.meanings&(badCount|otherCount) == 0 || c.makeup&hasDigit == 0 || l.is(compares) && !strings.Contains(l.body, "expect()") && !strings.Contains(l.body, "assertion") {
+		return false
+	}
+	found := false
+	for i := range c.fields {
+		word := &c.fields[i]
+		if !word.means(badCount | otherCount) {
+			continue
+		}
+		var count *field
+		switch next := i + 1; {
+		case next < len(c.fields) && c.fields[next].isCount() && (word.last() == ':' || len(c.fields) <= 3 && next == len(c.fields)-1 && isLower(word.text[0]) && l.body[0] != word.text[0]):
+			count = &c.fields[next]
+		case i > 0 && c.fields[i-1].isCount() && (i == 1 || !isLower(c.fields[i-2].last()) || c.fields[i-2].means(badCount|otherCount|busyWord) || i == 2 && isUpper(c.fields[0].text[0]) && !word.means(failWord)):
+			count = &c.fields[i-1]
+		case i > 1 && c.fields[i-2].isCount() && c.fields[i-1].means(otherCount) && word.means(failWord): // 2 tests failed
+			count = &c.fields[i-2]
+		default:
+			continue
+		}
+		found = true
+		if word.means(badCount) && count.text[0] != '0' {
+			l.traits |= countsBad
+		}
+	}
+	return found
+}

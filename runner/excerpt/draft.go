@@ -1,0 +1,203 @@
+package excerpt
+
+import "strings"
+
+const (
+	draftLines = 96
+	draftTail  = 24 // of those, how many are the latest when a block has more
+	maxAlike   = 6  // lines in a row of one shape
+)
+
+// A rank says how sure it is that a block tells why the check failed.
+type rank uint8
+
+const (
+	rankFailure rank = iota
+	rankMention      // a failed test's name and no more
+	rankSuspect
+	rankWarning
+	rankEnding // a tally, or a wrapper's last word
+	rankLogged
+	rankPlain
+	rankCount
+)
+
+// A draft is the block being gathered.
+type draft struct {
+	lines []line // the head first
+	lead  line   // a line above the head that explains it; blank if none
+	count int    // of lines offered, kept or not
+
+	rank           rank
+	wording, shape uint64 // tell which blocks repeat each other
+	identity       uint64 // salts the signature, so that one message under two tests makes two failures
+	traits         trait  // of all lines
+	hasLocation    bool
+	hasException   bool
+	keyLines       int
+	alike          int
+	underForeign   bool // the latest line with a location was a dependency's frame
+	foreignIndent  int32
+}
+
+func (d *draft) head() *line { return &d.lines[0] }
+
+func (d *draft) reset(head, lead *line) {
+	lines := append(d.lines[:0], *head)
+	*d = draft{lines: lines, count: 1, wording: head.wording, shape: head.shape, identity: head.exact, traits: head.traits}
+	d.hasLocation = head.inProject()
+	d.hasException = head.kind == exception && !strings.HasPrefix(head.body, "Traceback")
+	if lead != nil {
+		d.lead = *lead
+		if head.is(needsFile) {
+			d.wording, d.identity = mix(d.wording, lead.wording), mix(d.identity, lead.exact)
+		}
+	}
+}
+
+// isLogged reports whether the block is an exception that an application caught and logged.
+func (d *draft) isLogged() bool {
+	return d.head().kind == exception && d.lead.kind == logging && d.lead.is(saysError)
+}
+
+func (d *draft) add(l *line, s *signature) {
+	head := d.head()
+	d.count++
+	if l.is(pointsBack) && d.count == 2 {
+		d.wording, d.identity = mix(d.wording, l.wording), mix(d.identity, l.exact)
+	}
+	if d.isForeignDetail(l) {
+		return
+	}
+	d.traits |= l.traits
+	d.hasLocation = d.hasLocation || l.inProject()
+	d.hasException = d.hasException || l.kind == exception && !strings.HasPrefix(l.body, "Traceback")
+	d.sign(l, s)
+	// A message tells failures apart, while the source quoted beside it does not.
+	isMessage := l.kind == value || l.kind >= warning || head.kind == failedTest && l.kind == frame ||
+		l.kind == note && l.is(saysWarning) || l.kind != code && strings.HasPrefix(l.body, "symbol:")
+	if isMessage && d.keyLines < 4 {
+		d.keyLines++
+		d.wording, d.shape = mix(d.wording, l.wording), mix(d.shape, l.shape)
+	}
+	d.keep(l)
+}
+
+// isForeignDetail drops the frames and notes of dependencies, with the function above and the source below each.
+func (d *draft) isForeignDetail(l *line) bool {
+	if !l.is(located) {
+		d.underForeign = d.underForeign && (l.kind == code || l.indent > d.foreignIndent && l.kind != value && l.kind < warning)
+		return d.underForeign
+	}
+	d.underForeign = l.is(foreign) && (l.kind == frame || l.kind == note) && !l.is(pointsBack) || strings.HasPrefix(l.body, "from ") && d.head().kind == failure
+	d.foreignIndent = l.indent
+	if last := len(d.lines) - 1; d.underForeign && last > 0 && d.lines[last].kind == call {
+		d.lines = d.lines[:last]
+	}
+	return d.underForeign
+}
+
+func (d *draft) sign(l *line, s *signature) {
+	head := d.head()
+	switch {
+	case l.kind == code || l.kind == call || l.kind == rule || d.isLogged():
+	case head.kind < warning:
+		s.addStray(l)
+	case head.kind == crash && l.kind == plain && d.count > 3:
+		// Registers, memory dumps and the roles of racing threads differ in every run.
+	default:
+		s.failing.add(mix(d.identity, l.exact))
+	}
+}
+
+// addPrinted takes a line that the failing test printed, which is context and no part of the failure.
+func (d *draft) addPrinted(l *line) {
+	printed := *l
+	printed.kind, printed.traits = aside, 0
+	if len(d.lines) < draftLines {
+		d.keep(&printed)
+	}
+}
+
+func (d *draft) keep(l *line) {
+	last := &d.lines[len(d.lines)-1]
+	if l.shape != last.shape || l.kind != last.kind || l.kind == value || l.kind == frame || l.shape == 0 && l.kind != aside {
+		d.alike = 0
+	} else if d.alike++; d.alike >= maxAlike && (l.wording == last.wording || d.alike >= 4*maxAlike) {
+		return
+	}
+	if l.kind == frame {
+		for i := range d.lines {
+			if d.lines[i].body == l.body { // recursion, or many threads in one place
+				if last.kind == call && len(d.lines) > 1 {
+					d.lines = d.lines[:len(d.lines)-1]
+				}
+				return
+			}
+		}
+	}
+	if len(d.lines) == draftLines+draftTail {
+		d.lines = append(d.lines[:draftLines-draftTail], d.lines[draftLines:]...)
+	}
+	d.lines = append(d.lines, *l)
+}
+
+// finish ranks the block and signs its head.
+func (d *draft) finish(s *signature) {
+	d.rank = d.judge()
+	switch head := d.head(); {
+	case d.isLogged():
+		if !s.recognised {
+			s.others.add(d.wording)
+		}
+	case head.kind == crash:
+		s.failing.add(d.identity) // how often a race is seen is chance
+	case head.kind >= warning:
+		s.failing.addCounted(d.identity)
+	default:
+		s.addStray(head)
+	}
+	s.recognised = s.recognised || d.rank == rankFailure
+}
+
+func (d *draft) judge() rank {
+	switch head := d.head(); head.kind {
+	case failedTest:
+		if len(d.lines) == 1 && !head.is(located) {
+			return rankMention
+		}
+		return rankFailure
+	case finding:
+		if d.traits&(saysError|saysWarning) == saysWarning {
+			return rankWarning
+		}
+		return rankFailure
+	case exception:
+		if d.isLogged() {
+			return rankLogged
+		}
+		return rankFailure
+	case failure, crash, diffStart:
+		return rankFailure
+	case warning:
+		return rankWarning
+	case note:
+		if head.is(located) {
+			return rankWarning
+		}
+		return rankPlain
+	case suspect, value, frame, fileName:
+		if head.is(foreign) {
+			return rankPlain
+		}
+		if d.hasLocation && d.count > 1 && head.kind != frame {
+			return rankFailure
+		}
+		return rankSuspect
+	case tally, gaveUp:
+		return rankEnding
+	case logging:
+		return rankLogged
+	}
+	return rankPlain
+}

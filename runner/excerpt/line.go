@@ -1,0 +1,82 @@
+package excerpt
+
+import "strings"
+
+// A kind is what a line looks like without its neighbours.
+type kind uint8
+
+const (
+	blank   kind = iota
+	chatter      // progress, tables, a tool's boilerplate
+	rule         // punctuation only
+	logging      // an application's log
+	passing      // a test passed, was skipped or began
+	banner       // a title between rules
+	aside        // introduces what a test printed
+	tally        // counts tests or problems
+	gaveUp       // a wrapper reports that its child failed
+	plain
+	call      // a stack frame's function, without a location
+	code      // quoted source
+	suspect   // plain but for a word that suggests trouble
+	fileName  // nothing but a path
+	note      // adds to a diagnostic
+	frame     // a location with no message
+	value     // got, want, or a line of a diff
+	warning   // from here on, a line can open a block of its own
+	finding   // a location with a message, but no severity
+	diffStart //
+	exception
+	failure // a diagnostic that calls itself an error
+	crash
+	failedTest
+)
+
+func (k kind) isEvidence() bool { return k >= suspect }
+
+// A trait is a further fact about a line.
+type trait uint16
+
+const (
+	located    trait = 1 << iota
+	foreign          // its location is in a toolchain or a dependency
+	needsFile        // its location lacks the file, which an earlier line named
+	pointsBack       // its location belongs to the line above
+	stamped          // it starts with a time or a level of logging
+	saysError
+	saysWarning
+	compares    // it holds a value that was got or wanted
+	opensReport // what follows belongs to it even when not indented
+	endsInMark  // the test's result follows its name, as in a list of tests
+	countsBad   // a tally of one or more failures
+	heads       // it heads its block
+	amidTests   // passing tests stand right above and below it
+)
+
+type line struct {
+	text   string // to show
+	body   string // text without label, stamp and indentation
+	number int    // counts lines that are not blank, from 1
+
+	// Three hashes, each blind to more than the one before.
+	exact   uint64 // to what varies between runs
+	wording uint64 // to all numbers
+	shape   uint64 // to names, paths and quoted text
+
+	indent int32
+	traits trait
+	kind   kind
+	weight weight
+}
+
+func (l *line) is(t trait) bool { return l.traits&t != 0 }
+
+func (l *line) inProject() bool { return l.traits&(located|foreign) == located }
+
+// detached returns a copy of bounded size that keeps no piece of the output alive.
+func (l *line) detached() line {
+	c := *l
+	c.text = strings.Clone(clip(strings.TrimRight(l.text, " \t"), widestLine))
+	c.body = trimLeft(c.text[min(strings.Index(l.text, l.body), len(c.text)):])
+	return c
+}

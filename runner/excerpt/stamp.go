@@ -1,0 +1,95 @@
+package excerpt
+
+import "strings"
+
+// cutStamp removes the time and the level with which a logger starts its lines.
+// The level is one of logLevel's meanings, or zero.
+func (c *classifier) cutStamp(body string) (rest string, level meaning, found bool) {
+	// A test runner's dots, or its "#", end up before whatever a test logs.
+	rest = body[span(body, func(c byte) bool { return c == '.' || c == ' ' || c == '#' }):]
+	for range 3 {
+		n := timeLength(rest)
+		if n == 0 {
+			break
+		}
+		rest, found = strings.TrimPrefix(rest[n:], " "), true
+	}
+	if word, after := c.cutLevel(rest, found); word != 0 {
+		return after, word, true
+	}
+	if !found {
+		return body, 0, false
+	}
+	return rest, 0, true
+}
+
+// timeLength measures the field that starts text, if it is a date or a time of day.
+func timeLength(text string) int {
+	digits := text
+	if hasAnyPrefix(text, "[", "time=", `time="`) {
+		digits = strings.TrimLeft(text, `["time=`)
+	}
+	if digits == "" || !isDigit(digits[0]) || !fits(digits, "0000-00-00") && !fits(digits, "0000/00/00") && !fits(digits, "00:00:00") {
+		return 0
+	}
+	if end := strings.IndexByte(text, ' '); end >= 0 {
+		return end
+	}
+	return 0
+}
+
+func (c *classifier) cutLevel(text string, afterTime bool) (level meaning, rest string) {
+	word := text
+	if afterTime {
+		word = strings.TrimPrefix(strings.TrimLeft(text, " -|"), "level=")
+	}
+	if strings.HasPrefix(word, `{"`) {
+		if _, after, ok := strings.Cut(word, `"level":`); ok {
+			if hasAnyPrefix(after, `"error"`, `"ERROR"`, `"fatal"`, "50", "60") {
+				return errorWord, text
+			}
+			return infoWord, text
+		}
+	}
+	bracketed := strings.HasPrefix(word, "[")
+	if bracketed {
+		word = word[1:]
+	}
+	if word == "" || !afterTime && !bracketed && (len(word) < 4 || !isUpper(word[1])) {
+		return 0, text
+	}
+	n := span(word, isLetter)
+	level, rest = c.vocabulary.lookup(hashLetters(word[:n]))&logLevel, word[n:]
+	switch {
+	case level == 0:
+	case bracketed && strings.HasPrefix(rest, "]"):
+		return level, strings.TrimPrefix(rest[1:], " ")
+	case strings.HasPrefix(rest, ": ") && level != infoWord && !afterTime:
+		// "ERROR: no such table" is how a script complains.
+	case hasAnyPrefix(rest, " ", ":", "\t"):
+		return level, trimLeft(rest[1:])
+	}
+	return 0, text
+}
+
+// applyStamp decides whether a logger's line is an application's chatter or a tool's report.
+// Maven and sbt put a level before all that they print, and some wrappers put the time.
+func (c *classifier) applyStamp(l *line, level meaning) {
+	l.traits |= stamped
+	startsAtFile := l.is(located) && c.place.first == 0 && !strings.Contains(c.place.path, ":")
+	switch {
+	case level == warningWord && (startsAtFile || l.kind == fileName):
+		l.kind = warning
+	case level == warningWord:
+		l.kind = logging
+	case level == errorWord && startsAtFile && l.kind == finding && l.text[0] == '[':
+		l.kind = failure
+	case l.kind == failedTest && (level == 0 || strings.Contains(l.body, "<<<")), l.kind == failure && startsAtFile:
+	case level == 0 && (l.kind == passing || l.kind == crash), l.kind == gaveUp, l.kind == tally && l.is(countsBad) && c.meanings&otherCount != 0:
+	default:
+		if level == errorWord || l.kind.isEvidence() {
+			l.traits |= saysError
+		}
+		l.kind = logging
+	}
+}

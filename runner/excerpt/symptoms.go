@@ -1,0 +1,207 @@
+package excerpt
+
+import "strings"
+
+const (
+	fixCommand      = "install the command, or correct the check's `run` in checks.toml"
+	fixDisk         = "free some disk space"
+	fixScript       = "restore the script, or correct its path in checks.toml"
+	fixTarget       = "add the target or script, or correct the check's `run` in checks.toml"
+	fixFolder       = "set the check's `dir` in checks.toml to the project's folder, or restore the file"
+	fixToolchain    = "install the toolchain version that the project asks for"
+	fixTool         = "install the tool, or activate the environment that has it"
+	fixDependencies = "install the project's dependencies"
+	fixNetwork      = "restore network access, or install the project's dependencies beforehand"
+	fixService      = "start the Docker daemon, or give this user access to it"
+	fixCache        = "make the tool's cache folder writable"
+)
+
+// shellComplaint returns the fix if a shell, make or env says that it could not start a command.
+// couldNotRun tells that an exit code says so too.
+func shellComplaint(body string, couldNotRun bool) string {
+	parts := strings.Split(body, ": ")
+	if len(parts) < 3 || !isLauncher(parts[0], parts[1]) {
+		return ""
+	}
+	name, complaint := parts[len(parts)-2], strings.ToLower(parts[len(parts)-1])
+	if name == "command not found" || name == "no such file or directory" || name == "permission denied" { // zsh
+		name, complaint = parts[len(parts)-1], name
+	}
+	if name == "cannot execute" && len(parts) > 3 {
+		name = parts[len(parts)-3]
+	}
+	name = strings.Trim(name, "'‘’\"")
+	isPath := strings.Contains(name, "/")
+	switch {
+	case strings.Contains(body, ": bad interpreter"), complaint == "required file not found":
+		return "install the interpreter on the script's first line, or mend that line"
+	case strings.HasPrefix(name, "cannot open ") && strings.HasSuffix(name, ".sh"):
+		return fixScript
+	case complaint == "exec format error":
+		return "install a build of the program for this machine"
+	case complaint == "permission denied" && couldNotRun:
+		return "make " + name + " executable (chmod +x)"
+	case complaint != "not found" && complaint != "command not found" && (complaint != "no such file or directory" || !couldNotRun):
+		return ""
+	case isPath && containsAny(name, "node_modules/", "vendor/", "venv/"):
+		return fixDependencies
+	case isPath:
+		return fixScript
+	case strings.ContainsAny(name, " =$"), strings.Contains(name, "_") && strings.Contains(parts[0], ".") && !strings.HasPrefix(name, "pg_"):
+		return "" // a slip in the script: a misspelt function, a space in an assignment
+	}
+	return "install " + name + " (or the project's dependencies), or put it on the PATH"
+}
+
+func isLauncher(speaker, next string) bool {
+	if strings.Contains(speaker, " ") {
+		return false
+	}
+	name, _, _ := strings.Cut(speaker[strings.LastIndexByte(speaker, '/')+1:], "[")
+	name, _, _ = strings.Cut(name, ":")
+	switch name {
+	case "sh", "bash", "dash", "zsh", "ash", "ksh", "env", "make", "gmake", "xargs", "find", "timeout", "nice", "sudo":
+		return true
+	}
+	return isNumber(strings.TrimPrefix(next, "line "))
+}
+
+// A complaint is how a tool says that it cannot start. In a pattern * stands for any text.
+type complaint struct{ pattern, fix string }
+
+var complaints = []complaint{
+	{"*make*: * No rule to make target *.  Stop.", fixTarget},
+	{"*make*: * No targets specified and no makefile found*", fixFolder},
+	{"ninja: error: loading 'build.ninja'*", "configure the build first"},
+	{"ninja: error: unknown target*", fixTarget},
+	{"CMake Error: * does not appear to contain CMakeLists.txt*", fixFolder},
+	{"No CMAKE_*_COMPILER could be found*", fixToolchain},
+	{"CMake * or higher is required*", fixToolchain},
+	{"Error: could not load cache", "configure the build first"},
+	{"error: Justfile does not contain recipe*", fixTarget},
+	{"error: No justfile found", fixFolder},
+	{"task: Task * does not exist", fixTarget},
+	{"*: error while loading shared libraries: *", "install the library that the program needs"},
+	{"*: version `GLIBC*' not found*", "install a build of the program for this machine"},
+	{"*cc*: *error*: cannot execute *: execvp: No such file or directory", fixToolchain},
+	{"* is not recognized as an internal or external command*", fixCommand},
+	{"xcrun: error: invalid active developer path*", fixToolchain},
+	{"No version is set for command *", fixToolchain},
+	{"*Cannot connect to the Docker daemon*", fixService},
+	{"*permission denied while trying to connect to the Docker daemon*", fixService},
+
+	{"go: *requires go >= *", fixToolchain},
+	{"go: download go1*", fixToolchain},
+	{"go: cannot find GOROOT*", fixToolchain},
+	{"go: no such tool *", fixTool},
+	{"go: go.mod file not found*", fixFolder},
+	{"go: cannot find main module*", fixFolder},
+	{"pattern *: directory prefix * does not contain main module*", fixFolder},
+	{"go: -race requires cgo*", "install a C compiler, and set CGO_ENABLED=1"},
+	{"cgo: C compiler * not found*", "install a C compiler"},
+	{"compile: version * does not match go tool version*", fixToolchain},
+	{"*failed to initialize build cache at *", fixCache},
+	{"*: Get \"http*\": dial tcp*", fixNetwork},
+	{"*the Go language version * used to build golangci-lint is lower*", "install a newer golangci-lint"},
+
+	{"npm * Missing script: *", fixTarget},
+	{"npm * Could not read package.json*", fixFolder},
+	{"npm * could not determine executable to run", fixDependencies},
+	{"npm * npx canceled due to missing packages*", fixDependencies},
+	{"npm * code EBADENGINE", fixToolchain},
+	{"npm * code ENOTFOUND", fixNetwork},
+	{"npm * code ENOTCACHED", fixNetwork},
+	{"npm * code EAI_AGAIN", fixNetwork},
+	{"npm * code ECONNREFUSED", fixNetwork},
+	{"*ERR_PNPM_NO_SCRIPT*", fixTarget},
+	{"*ERR_PNPM_NO_IMPORTER_MANIFEST_FOUND*", fixFolder},
+	{"*ERR_PNPM_* Command * not found", fixTarget},
+	{"*ERR_PNPM_UNSUPPORTED_ENGINE*", fixToolchain},
+	{"error Command * not found.*", fixTarget},
+	{"error Couldn't find a package.json file*", fixFolder},
+	{"error *The engine * is incompatible with this module*", fixToolchain},
+	{"Usage Error: Couldn't find a script named*", fixTarget},
+	{"Usage Error: Couldn't find the node_modules state file*", fixDependencies},
+	{"error: Script not found *", fixTarget},
+	{"This is not the tsc command you are looking for", fixDependencies},
+	{"*Executable doesn't exist at *ms-playwright*", "install Playwright's browsers"},
+
+	{"*python*: No module named *", fixTool},
+	{"*python*: can't open file *", fixScript},
+	{"pyenv: *: command not found", fixTool},
+	{"pyenv: version * is not installed*", fixToolchain},
+	{"error: Failed to spawn: *", fixTool},
+	{"error: No interpreter found for Python*", fixToolchain},
+	{"Command not found: *", fixTool},
+	{"*pytest*: error: unrecognized arguments: --cov*", "install pytest-cov"},
+	{"ERROR: Missing required plugins: *", fixDependencies},
+
+	{"error: rustc * is not supported by the following package*", fixToolchain},
+	{"error: package * cannot be built because it requires rustc*", fixToolchain},
+	{"error: no such command: *", fixTool},
+	{"error: no such subcommand: *", fixTool},
+	{"error: could not find `Cargo.toml`*", fixFolder},
+	{"error: toolchain * is not install*", fixToolchain},
+	{"error: * is not installed for the toolchain*", "add the component with rustup"},
+	{"error: rustup could not choose a version*", fixToolchain},
+	{"error: linker * not found", "install a C compiler"},
+	{"= note: the * target may not be installed", "add the target with rustup"},
+	{"*Could not resolve host*", fixNetwork},
+
+	{"*JAVA_HOME is not set*", fixToolchain},
+	{"*JAVA_HOME is set to an invalid directory*", fixToolchain},
+	{"The JAVA_HOME environment variable is not defined correctly*", fixToolchain},
+	{"*error: release version * not supported*", fixToolchain},
+	{"*error: invalid * release: *", fixToolchain},
+	{"*has been compiled by a more recent version of the Java Runtime*", fixToolchain},
+	{"Error: Unable to access jarfile *", fixScript},
+	{"*requires a project to execute but there is no POM*", fixFolder},
+	{"*Cannot access * in offline mode*", fixNetwork},
+	{"Task '*' not found in * project*", fixTarget},
+	{"*error NETSDK1045: *", fixToolchain},
+	{"*error MSB1003: *", fixFolder},
+	{"A compatible .NET SDK was not found*", fixToolchain},
+
+	{"Could not locate Gemfile*", fixFolder},
+	{"bundler: command not found: *", fixDependencies},
+	{"*Could not find * in locally installed gems*", fixDependencies},
+	{"Your Ruby version is *, but your Gemfile specified *", fixToolchain},
+	{"Don't know how to build task *", fixTarget},
+	{"No Rakefile found*", fixFolder},
+	{"ruby: No such file or directory -- * (LoadError)", fixScript},
+	{"Could not open input file: *", fixScript},
+	{"*Your Composer dependencies require a PHP version*", fixToolchain},
+	{"Can't open perl script *", fixScript},
+	{"** (Mix) The task * could not be found*", fixTarget},
+	{"** (Mix) Could not find a Mix.Project*", fixFolder},
+	{"** (Mix) Can't continue due to errors on dependencies", fixDependencies},
+}
+
+// toolComplaint returns the fix if a tool says that it cannot start.
+// ownCodeFailed tells that the line is part of a report on the project's own code.
+func toolComplaint(body string, ownCodeFailed bool) string {
+	if ownCodeFailed || strings.Contains(body, ", needed by ") { // a missing source is the agent's doing
+		return ""
+	}
+	for _, c := range complaints {
+		if matches(c.pattern, body) {
+			return c.fix
+		}
+	}
+	return ""
+}
+
+func matches(pattern, text string) bool {
+	part, pattern, wild := strings.Cut(pattern, "*")
+	text, ok := strings.CutPrefix(text, part)
+	if !wild {
+		return ok && text == ""
+	}
+	for ok {
+		if part, pattern, wild = strings.Cut(pattern, "*"); !wild {
+			return strings.HasSuffix(text, part)
+		}
+		_, text, ok = strings.Cut(text, part)
+	}
+	return false
+}

@@ -1,0 +1,128 @@
+package excerpt
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	exitNotExecutable = 126
+	exitNotFound      = 127
+	causeWidth        = 240
+)
+
+// A symptom is a line that shows a broken environment.
+type symptom struct {
+	line *line
+	fix  string
+	// A tool that cannot start explains itself at length, and those lines are no further failure.
+	// A shell that cannot find a command says so in one line and may carry on.
+	isWordy bool
+}
+
+// diagnose returns the breakage that the output shows, unless it also shows anything that may be a real failure.
+func (s *Summary) diagnose(exitCode int) *Breakage {
+	if exitCode < 0 || s.unstored[rankFailure]+s.unstored[rankMention] > 0 {
+		return nil
+	}
+	couldNotRun := exitCode == exitNotFound || exitCode == exitNotExecutable || slices.ContainsFunc(s.tail, func(l line) bool {
+		return l.kind == gaveUp && hasAnySuffix(l.body, " 127", " 126", " 127.", " 127 (ignored)")
+	})
+	var symptoms []symptom
+	var doubts []*line
+	for _, g := range s.groups {
+		for _, block := range g.blocks {
+			found, isSymptom := findSymptom(block, couldNotRun)
+			switch head := headOf(block); {
+			case isSymptom && (g.rank != rankLogged || found.isWordy):
+				symptoms = append(symptoms, found)
+			case provesFailure(g.rank, block):
+				return nil
+			case g.rank <= rankSuspect, g.rank == rankLogged && g.last > s.lineCount-rare, g.rank == rankWarning && exitCode <= 1 && g.last > s.lineCount-rare:
+				doubts = append(doubts, head)
+			}
+		}
+	}
+	for _, doubt := range doubts {
+		if !slices.ContainsFunc(symptoms, func(found symptom) bool { return found.explains(doubt) }) {
+			return nil
+		}
+	}
+	if len(symptoms) > 0 {
+		return &Breakage{Cause: clip(trimLeft(symptoms[0].line.text), causeWidth), Fix: symptoms[0].fix}
+	}
+	if s.lineCount == 0 && (exitCode == exitNotFound || exitCode == exitNotExecutable) {
+		return &Breakage{Cause: "exit code " + strconv.Itoa(exitCode) + ", which a shell gives when it cannot start a command", Fix: fixCommand}
+	}
+	return nil
+}
+
+// headOf skips the line that may lead into a block.
+func headOf(block []line) *line {
+	if len(block) > 1 && block[1].is(heads) {
+		return &block[1]
+	}
+	return &block[0]
+}
+
+func provesFailure(r rank, block []line) bool {
+	head := headOf(block)
+	switch {
+	case head.kind == failedTest:
+		return !isBuildVerdict(head.body)
+	case head.kind == tally:
+		return head.is(countsBad)
+	case r != rankFailure:
+		return false
+	}
+	return head.kind == diffStart || head.kind == crash || slices.ContainsFunc(block, func(l line) bool { return l.inProject() && l.weight == essential })
+}
+
+// isBuildVerdict recognises a build tool's own last word, which looks like a failed test's.
+func isBuildVerdict(body string) bool {
+	return hasAnyPrefix(body, "FAILURE: Build failed", "BUILD FAIL") || strings.HasPrefix(body, "> Task ")
+}
+
+func (s symptom) explains(doubt *line) bool {
+	const before, after = 6, 30
+	distance := doubt.number - s.line.number
+	return s.isWordy && distance >= -before && distance <= after && doubt.kind != fileName
+}
+
+func findSymptom(block []line, couldNotRun bool) (symptom, bool) {
+	head := headOf(block)
+	if head.kind == failedTest && !isBuildVerdict(head.body) || head.kind == diffStart {
+		return symptom{}, false
+	}
+	ownCodeFailed := head.kind >= warning && slices.ContainsFunc(block, func(l line) bool { return l.inProject() })
+	for i := range block {
+		l := &block[i]
+		if l.number < head.number || l.kind == code || l.kind == value || l.kind == aside {
+			continue
+		}
+		if fix := shellComplaint(l.body, couldNotRun); fix != "" && (l == head || !ownCodeFailed) {
+			return symptom{line: l, fix: fix}, !l.is(amidTests)
+		}
+		if isDiskFull(l) {
+			return symptom{line: l, fix: fixDisk, isWordy: true}, !l.is(amidTests)
+		}
+		if fix := toolComplaint(l.body, ownCodeFailed); fix != "" {
+			return symptom{line: l, fix: fix, isWordy: true}, !l.is(amidTests)
+		}
+	}
+	return symptom{}, false
+}
+
+func isDiskFull(l *line) bool {
+	if l.is(compares) || l.kind == finding || l.kind == logging && !l.is(saysError) {
+		return false
+	}
+	text := strings.ToLower(l.body)
+	for _, phrase := range []string{"no space left on device", "disk quota exceeded", "not enough space on the disk"} {
+		if before, _, found := strings.Cut(text, phrase); found && hasAnySuffix(before, ": ", "] ", "(", "enospc ", "is ") {
+			return true
+		}
+	}
+	return false
+}
