@@ -1,0 +1,68 @@
+package tree
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"turngate/checks/checkout"
+)
+
+// List returns what a scan's Files(nil) would, without a stat cache and without hashing the files.
+// Outside git it returns every file that is not in a folder of dependencies.
+func List(ctx context.Context, c checkout.Checkout) ([]string, error) {
+	d := &disk{ctx: ctx, top: c.Top}
+	at := cursor{top: c.Top}
+	defer at.close()
+	var entries table
+	var err error
+	if c.InGit() {
+		w := walk{disk: d, checkout: c, old: &table{}, repositories: map[string]*repository{}, once: true}
+		entries, err = w.run()
+	} else {
+		err = d.listPlain(&at, entry{fact: fact{doubted: true}}, &entries)
+	}
+	for i := 0; i < len(entries.facts) && err == nil; i++ {
+		if f := &entries.facts[i]; f.kind == otherLink && f.read() {
+			var found fact
+			found, err = at.look(entries.paths[i], 0)
+			f.kind = found.kind
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the files in %s: %w", c.Top, err)
+	}
+	return entries.files(nil), nil
+}
+
+func (d *disk) listPlain(c *cursor, dir entry, into *table) error {
+	if err := d.ctx.Err(); err != nil {
+		return err
+	}
+	children, err := d.list(c, &dir, &table{})
+	if dir.path != "" && slices.ContainsFunc(children, marksDependencies) {
+		return nil
+	}
+	for i := 0; i < len(children) && err == nil; i++ {
+		switch e := children[i]; {
+		case namesDependencies(e):
+		case isFolder(e.path):
+			err = d.listPlain(c, e, into)
+		default:
+			into.add(e)
+		}
+	}
+	return err
+}
+
+// namesDependencies says whether the name alone tells that an entry holds nothing of the project's own.
+func namesDependencies(e entry) bool {
+	name := baseName(e.path)
+	return name == ".git" || name == "node_modules"
+}
+
+// marksDependencies says whether an entry shows its folder to be a virtual environment or a tool's cache.
+func marksDependencies(e entry) bool {
+	name := baseName(e.path)
+	return name == "pyvenv.cfg" || name == "conda-meta" || name == "CACHEDIR.TAG"
+}
