@@ -29,3 +29,18 @@ bench:
 
 $(LINT):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+SHA256 = $(if $(shell command -v sha256sum),sha256sum,shasum -a 256)
+
+# Windows has unpacked .tar.gz since version 10, so one format serves all and zip is not needed.
+.PHONY: dist
+dist:
+	rm -rf dist
+	for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=turngate_$(or $(VERSION),devel)_$${os}_$$arch; \
+		GOOS=$$os GOARCH=$$arch $(GOBUILD) -o dist/$$name/ ./cmd/turngate && \
+		cp -R $(wildcard README.md LICENSE*) docs dist/$$name/ && \
+		COPYFILE_DISABLE=1 tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; \
+	done
+	cd dist && $(SHA256) *.tar.gz > checksums.txt

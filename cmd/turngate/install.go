@@ -12,6 +12,7 @@ import (
 	"turngate/checks"
 	"turngate/cmd/internal/install"
 	"turngate/hookio"
+	"turngate/runner/excerpt"
 )
 
 const installHelp = `Usage: turngate install [--client LIST] [--shared | --user] [--dry-run]
@@ -46,14 +47,20 @@ type installFlags struct {
 	shared, user, dryRun bool
 }
 
+func (f *installFlags) addClients(list string) error {
+	f.clients += "," + list
+	return nil
+}
+
 func parseInstallFlags(command, help string, args []string) (installFlags, error) {
 	var f installFlags
 	flags := flag.NewFlagSet(command, flag.ContinueOnError)
-	flags.Func("client", "", func(list string) error { f.clients += "," + list; return nil })
+	flags.Func("client", "", f.addClients)
 	flags.BoolVar(&f.shared, "shared", false, "")
 	flags.BoolVar(&f.user, "user", false, "")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "")
-	return f, parseOnlyFlags(flags, help, args)
+	err := parseOnlyFlags(flags, help, args)
+	return f, err
 }
 
 func parseOnlyFlags(flags *flag.FlagSet, help string, args []string) error {
@@ -162,7 +169,7 @@ func (f installFlags) uninstall() error {
 }
 
 func (f installFlags) carryOut(plan *install.Plan) error {
-	show := func(step install.Step) { printEntry(fmt.Sprintf("%-8s", step.Subject), step.Text) }
+	show := func(step install.Step) { printEntry(step.Subject, step.Text) }
 	if !f.dryRun {
 		return plan.Apply(show)
 	}
@@ -175,7 +182,8 @@ func (f installFlags) carryOut(plan *install.Plan) error {
 
 // printEntry prints text after a label, with its further lines under the first.
 func printEntry(label, text string) {
-	fmt.Println(label + strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", len(label))))
+	label = fmt.Sprintf("%-6s  ", label)
+	fmt.Println(label + strings.ReplaceAll(excerpt.Clean(text), "\n", "\n"+strings.Repeat(" ", len(label))))
 }
 
 func doneUnless(err error) (exitCode, error) {

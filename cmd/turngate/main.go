@@ -71,6 +71,10 @@ func dispatch(args []string) (code exitCode, err error) {
 		args = []string{"--help"}
 	}
 	switch args[0] {
+	case "init":
+		return initCommand(args[1:])
+	case "doctor":
+		return doctorCommand(args[1:])
 	case "install":
 		return installCommand(args[1:])
 	case "uninstall":

@@ -60,6 +60,9 @@ func (r Request) installClient(ctx context.Context, plan *Plan, client hookio.Cl
 	} else {
 		plan.add(string(client), apply, "%s is up to date", r.show(file))
 	}
+	if s, _ := ReadSettings(client, r.Scope, file); s.Rejection() != "" {
+		plan.add(string(client), nil, "next: %s will not load %s, as %s", client, r.show(file), s.Rejection())
+	}
 	if _, err := exec.LookPath(marker); err != nil && how.program == "" {
 		plan.add(string(client), nil, "next: put %s on your PATH, or these hooks will not find it", filepath.Dir(r.Program))
 	}
@@ -182,12 +185,23 @@ func (r Request) prepare(client hookio.Client, file string, wanted []entry) (*ed
 	}
 	var err error
 	if e.before, err = readText(file); err == nil {
-		e.after, err = merge(e.before, client == hookio.Gemini, wanted, &e.receipt)
+		e.after, err = merge(e.before, r.dialect(client), wanted, &e.receipt)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; nothing was changed, so mend the file and run this again", r.show(file), err)
 	}
 	return e, nil
+}
+
+// dialect indents a new file like package.json: prettier and biome read it too, as they know only .gitignore.
+func (r Request) dialect(client hookio.Client) dialect {
+	d := dialectOf(client)
+	if text, _ := readText(filepath.Join(r.Root.Top, "package.json")); text != nil && r.Scope != User {
+		if manifest, err := parseDocument(*text, d); err == nil {
+			d.indent = manifest.indent
+		}
+	}
+	return d
 }
 
 func (e *edit) changes() bool { return !sameText(e.before, e.after) }

@@ -42,7 +42,7 @@ func ToolHookCoverage(root checkout.Checkout, client hookio.Client) Coverage {
 	coverage := Absent
 	for _, s := range all {
 		for _, h := range s.Hooks {
-			if h.Event != event || h.Program() != "" && !exists(h.Program()) {
+			if h.Event != event || s.Rejection() != "" || h.Program() != "" && !exists(h.Program()) {
 				continue
 			}
 			// Codex skips a hook that is not approved yet, and fires none for text typed into a running shell.

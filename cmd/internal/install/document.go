@@ -2,9 +2,11 @@ package install
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -28,8 +30,14 @@ type document struct {
 	indent  string // one level; empty if the object is written on one line
 }
 
-func parseDocument(text string, allowComments bool) (*document, error) {
-	d := &document{newline: "\n", indent: "  "}
+// A dialect is what a client accepts, and how to write where the document has no habit of its own.
+type dialect struct {
+	comments bool
+	indent   string
+}
+
+func parseDocument(text string, dialect dialect) (*document, error) {
+	d := &document{newline: "\n", indent: cmp.Or(dialect.indent, "  ")}
 	if rest, ok := strings.CutPrefix(text, byteOrderMark); ok {
 		d.bom, text = byteOrderMark, rest
 	}
@@ -45,7 +53,7 @@ func parseDocument(text string, allowComments bool) (*document, error) {
 	if d.root.Value.Kind() != '{' {
 		return nil, errors.New("it is not a JSON object")
 	}
-	if err := d.checkDialect(allowComments); err != nil {
+	if err := d.checkDialect(dialect.comments); err != nil {
 		return nil, err
 	}
 	if strings.Contains(text, "\r\n") {
@@ -223,5 +231,12 @@ func (d *document) render(compact, indent string) string {
 	if d.indent == "" || json.Indent(&pretty, []byte(compact), indent, d.indent) != nil {
 		return compact
 	}
-	return strings.ReplaceAll(pretty.String(), "\n", d.newline)
+	// A project's formatter may read the file, and formatters keep a short list of strings on one line.
+	lines := strings.Split(pretty.String(), "\n")
+	for i := len(lines) - 3; i >= 0; i-- {
+		if strings.HasSuffix(lines[i], "[") && strings.HasSuffix(lines[i+1], `"`) {
+			lines = slices.Replace(lines, i, i+3, lines[i]+strings.TrimSpace(lines[i+1])+strings.TrimSpace(lines[i+2]))
+		}
+	}
+	return strings.Join(lines, d.newline)
 }

@@ -121,13 +121,16 @@ func activity(kind hookio.Kind) string {
 	}
 }
 
-// FailureNotice starts what a hook's command prints in turngate's place when turngate is missing or crashes.
-const FailureNotice = "turngate did not run"
+// What a hook's command says in turngate's place.
+const (
+	FailureNotice = "turngate did not run" // starts every such message
+	AbsenceNotice = FailureNotice + ": this project uses it, but it is not on PATH"
+)
 
 // The answers that a command gives in turngate's place. They go between single quotes in sh and PowerShell.
 const (
 	noAnswer      = `{}`
-	absentNotice  = `{"systemMessage":"` + FailureNotice + `: this project uses it, but it is not on PATH"}`
+	absentNotice  = `{"systemMessage":"` + AbsenceNotice + `"}`
 	brokenNotice  = `{"systemMessage":"` + FailureNotice + `, so nothing was checked; run turngate doctor"}`
 	brokenRefusal = `{"decision":"block","reason":"` + FailureNotice + `, so this call is refused; stop and ask the user to run turngate doctor"}`
 )
@@ -160,7 +163,7 @@ func (l launcher) command(client hookio.Client, kind hookio.Kind) (command strin
 	}
 }
 
-const lookUp = "command -v turngate >/dev/null"
+const lookUp = "command -v turngate"
 
 // portableCommand succeeds where turngate is not installed, and says so once, at the start of a session.
 // It keeps to what sh, fish and PowerShell 7 all parse, since Copilot refuses the call on any failure.
@@ -170,10 +173,10 @@ func portableCommand(client hookio.Client, kind hookio.Kind, hook, broken string
 		absent = absentNotice
 	}
 	if client != hookio.Claude {
-		return fmt.Sprintf("%[1]s && turngate %[2]s && exit; %[1]s && echo '%[3]s' || echo '%[4]s'", lookUp, hook, broken, absent)
+		return fmt.Sprintf(`turngate %s && exit; test -n "$(%s)" && echo '%s' || echo '%s'`, hook, lookUp, broken, absent)
 	}
 	// Started from the desktop, a client's PATH lacks the folder that go install uses.
-	return fmt.Sprintf("%[1]s && exec turngate %[2]s; test -x %[3]s && exec %[3]s %[2]s; echo '%[4]s'", lookUp, hook, "~/go/bin/turngate", absent)
+	return fmt.Sprintf("%[1]s >/dev/null && exec turngate %[2]s; test -x %[3]s && exec %[3]s %[2]s; echo '%[4]s'", lookUp, hook, "~/go/bin/turngate", absent)
 }
 
 // shellWord quotes text for sh, if it needs quotes.

@@ -66,7 +66,7 @@ func DefaultClients(root checkout.Checkout, scope Scope) []hookio.Client {
 			return false
 		}
 		if scope == User {
-			return !isFolder(UserFolder(client))
+			return !isFolder(hookio.UserFolder(client))
 		}
 		return !isFolder(filepath.Join(root.Top, folderName(client))) && !isFolder(filepath.Join(root.Main().Top, folderName(client)))
 	})

@@ -33,7 +33,7 @@ func receiptKey(path []string) string { return "/" + strings.Join(path, "/") }
 func isBlank(text string) bool { return strings.Trim(text, blanks+byteOrderMark) == "" }
 
 // merge returns the settings with exactly the wanted entries of turngate's. Nil stands for no file.
-func merge(text *string, allowComments bool, wanted []entry, r *receipt) (*string, error) {
+func merge(text *string, dialect dialect, wanted []entry, r *receipt) (*string, error) {
 	source, fresh := newFile, text == nil || isBlank(*text)
 	switch {
 	case fresh && len(wanted) == 0:
@@ -43,7 +43,7 @@ func merge(text *string, allowComments bool, wanted []entry, r *receipt) (*strin
 	default:
 		source = *text
 	}
-	d, err := parseSettings(source, allowComments)
+	d, err := parseSettings(source, dialect)
 	if err != nil {
 		return nil, err
 	}
@@ -69,8 +69,8 @@ func merge(text *string, allowComments bool, wanted []entry, r *receipt) (*strin
 	return &merged, nil
 }
 
-func parseSettings(text string, allowComments bool) (*document, error) {
-	d, err := parseDocument(text, allowComments)
+func parseSettings(text string, dialect dialect) (*document, error) {
+	d, err := parseDocument(text, dialect)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package install
 
 import (
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -32,20 +31,6 @@ func Clients() []hookio.Client { return []hookio.Client{hookio.Claude, hookio.Co
 
 func folderName(client hookio.Client) string { return "." + string(client) }
 
-// UserFolder is where a client keeps its user's settings.
-func UserFolder(client hookio.Client) string {
-	home, _ := os.UserHomeDir() // install refuses the relative path that results
-	switch {
-	case client == hookio.Claude && os.Getenv("CLAUDE_CONFIG_DIR") != "":
-		return os.Getenv("CLAUDE_CONFIG_DIR")
-	case client == hookio.Codex && os.Getenv("CODEX_HOME") != "":
-		return os.Getenv("CODEX_HOME")
-	case client == hookio.Gemini && os.Getenv("GEMINI_CLI_HOME") != "":
-		home = os.Getenv("GEMINI_CLI_HOME")
-	}
-	return filepath.Join(home, folderName(client))
-}
-
 func settingsPath(root checkout.Checkout, client hookio.Client, scope Scope) string {
 	name := "settings.json"
 	if client == hookio.Codex {
@@ -54,7 +39,7 @@ func settingsPath(root checkout.Checkout, client hookio.Client, scope Scope) str
 	// In a worktree, Claude and Codex read the main checkout's file, and Gemini the worktree's own.
 	switch {
 	case scope == User:
-		return filepath.Join(UserFolder(client), name)
+		return filepath.Join(hookio.UserFolder(client), name)
 	case scope == Personal && client == hookio.Claude:
 		root, name = root.Main(), "settings.local.json"
 	case scope == Personal && client == hookio.Codex:
@@ -63,6 +48,8 @@ func settingsPath(root checkout.Checkout, client hookio.Client, scope Scope) str
 	return filepath.Join(root.Top, folderName(client), name)
 }
 
+func dialectOf(client hookio.Client) dialect { return dialect{comments: client == hookio.Gemini} }
+
 // Settings is one settings file of a client's.
 type Settings struct {
 	Client hookio.Client
@@ -70,6 +57,7 @@ type Settings struct {
 	Path   string
 	JSON   gjson.Result
 	Hooks  []Hook // turngate's own
+	marked bool   // with a byte order mark
 	Err    error  // why the client cannot read it
 }
 
@@ -114,12 +102,12 @@ func ReadSettings(client hookio.Client, scope Scope, file string) (Settings, boo
 	if text == nil || isBlank(*text) {
 		return s, false
 	}
-	d, err := parseSettings(*text, client == hookio.Gemini)
+	d, err := parseSettings(*text, dialectOf(client))
 	if err != nil {
 		s.Err = err
 		return s, true
 	}
-	s.JSON = gjson.Parse(d.plain())
+	s.JSON, s.marked = gjson.Parse(d.plain()), d.bom != ""
 	for _, event := range items(d.find("hooks")) {
 		if d.find("hooks", event.name) != event.value {
 			continue
@@ -217,9 +205,22 @@ func (h Hook) SeesEveryTool() bool {
 // Async says that the client does not wait for the hook's answer.
 func (h Hook) Async() bool { return h.JSON.Get("async").Bool() || h.JSON.Get("asyncRewake").Bool() }
 
+// Rejection says why the client would load nothing from a file that is valid JSON, or is "".
+func (s Settings) Rejection() string {
+	if s.marked && s.Client != hookio.Claude {
+		return "it starts with a byte order mark; save it as UTF-8 without one"
+	}
+	for _, key := range s.JSON.Get("@keys").Array() {
+		if s.Client == hookio.Codex && key.Str != "hooks" && key.Str != "description" {
+			return fmt.Sprintf("it has the key %q; remove that", key.Str)
+		}
+	}
+	return ""
+}
+
 // Portable says whether the file's entries name no full path, as those that --shared writes.
 func (s Settings) Portable() bool {
-	return len(s.Hooks) > 0 && !slices.ContainsFunc(s.Hooks, func(h Hook) bool { return !strings.HasPrefix(h.Command, lookUp) })
+	return len(s.Hooks) > 0 && !slices.ContainsFunc(s.Hooks, func(h Hook) bool { return !strings.Contains(h.Command, lookUp) })
 }
 
 // Disabled names the setting that turns turngate's hooks off, and its file. The list has the weakest file first.

@@ -1,0 +1,149 @@
+package detect
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// A folder is one directory of the project; dir is empty at the top. Names are relative to it.
+type folder struct {
+	*project
+	dir string
+}
+
+const maxManifestSize = 1 << 20
+
+func (f folder) path(name string) string { return path.Join(".", f.dir, name) }
+
+// has also sees ignored files.
+func (f folder) has(name string) bool {
+	_, err := fs.Stat(f.top, f.path(name))
+	return err == nil
+}
+
+func (f folder) first(names ...string) string {
+	if i := slices.IndexFunc(names, f.has); i >= 0 {
+		return names[i]
+	}
+	return ""
+}
+
+// read returns the files' text as if written on Unix. A missing file adds none.
+func (f folder) read(names ...string) string {
+	var text strings.Builder
+	for _, name := range names {
+		if info, err := fs.Stat(f.top, f.path(name)); err != nil || !info.Mode().IsRegular() || info.Size() > maxManifestSize {
+			continue
+		}
+		data, _ := fs.ReadFile(f.top, f.path(name))
+		text.WriteString(strings.TrimPrefix(strings.ReplaceAll(string(data), "\r\n", "\n"), "\uFEFF") + "\n")
+	}
+	return text.String()
+}
+
+// list returns the project's files under the folder whose base names match a pattern.
+func (f folder) list(patterns ...string) []string {
+	prefix := strings.TrimPrefix(f.dir+"/", "/")
+	start, _ := slices.BinarySearch(f.files, prefix)
+	var found []string
+	for _, file := range f.files[start:] {
+		name, inside := strings.CutPrefix(file, prefix)
+		if !inside {
+			break
+		}
+		if slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, path.Base(name)) }) {
+			found = append(found, name)
+		}
+	}
+	return found
+}
+
+// holds says whether a file directly in the folder matches a pattern.
+func (f folder) holds(patterns ...string) bool {
+	entries, _ := fs.ReadDir(f.top, f.path(""))
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, entry.Name()) })
+	})
+}
+
+func matches(pattern, name string) bool {
+	ok, _ := path.Match(pattern, name) // a pattern that is none matches nothing
+	return ok
+}
+
+// above lists the folders around this one, the nearest first.
+func (f folder) above() []folder {
+	var all []folder
+	for dir := f.dir; dir != ""; {
+		dir = dir[:max(0, strings.LastIndexByte(dir, '/'))]
+		all = append(all, folder{f.project, dir})
+	}
+	return all
+}
+
+func (f folder) andAbove() []folder { return append([]folder{f}, f.above()...) }
+
+// ignores says whether a .gitignore here or above mentions one of the words.
+func (f folder) ignores(words ...string) bool {
+	return slices.ContainsFunc(f.andAbove(), func(outer folder) bool { return containsAny(outer.read(".gitignore"), words...) })
+}
+
+func containsAny(text string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+}
+
+// glob is the pattern for a kind of file anywhere under the folder.
+func (f folder) glob(name string) string {
+	if f.dir == "" {
+		return name
+	}
+	return literal(f.dir) + "/**/" + name
+}
+
+// outside keeps the paths that lead out of the project, as patterns from its top.
+func (f folder) outside(paths []string) []string {
+	var inputs []string
+	for _, p := range paths {
+		if !path.IsAbs(p) {
+			p = f.path(p)
+		}
+		if path.IsAbs(p) || strings.HasPrefix(p, "../") && path.Base(p) != ".." {
+			inputs = append(inputs, literal(p))
+		}
+	}
+	return inputs
+}
+
+func literal(name string) string {
+	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`, "}", `\}`, "!", `\!`, "#", `\#`).Replace(name)
+}
+
+// launch is the command that starts a script of the project's, even one that lost its executable bit.
+func (f folder) launch(script string) string {
+	if info, err := fs.Stat(f.top, f.path(script)); err == nil && info.Mode()&0o111 != 0 {
+		return "./" + script
+	}
+	if first, _, _ := strings.Cut(f.read(script), "\n"); strings.Contains(first, "bash") {
+		return "bash " + script
+	}
+	return "sh " + script
+}
+
+func (f folder) propose(toolchain, title, manifest string, checks ...Check) {
+	if len(checks) > 0 {
+		f.Found = append(f.Found, title+" ("+f.path(manifest)+")")
+	}
+	for _, c := range checks {
+		c.toolchain, c.dir = toolchain, f.dir
+		f.Checks = append(f.Checks, c)
+	}
+}
+
+// checkedAbove says whether a folder around this one has such a check.
+func (f folder) checkedAbove(toolchain string, r role) bool {
+	return slices.ContainsFunc(f.Checks, func(c Check) bool {
+		return c.toolchain == toolchain && c.role == r && (c.dir == "" || strings.HasPrefix(f.dir, c.dir+"/"))
+	})
+}

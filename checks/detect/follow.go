@@ -1,0 +1,44 @@
+package detect
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// follow lists what a script runs, through the folder's package scripts, make targets and shell scripts.
+func (f folder) follow(script string) commands {
+	scripts, m := gjson.Get(f.read("package.json"), "scripts").Map(), f.makefile()
+	names := slices.Sorted(maps.Keys(scripts))
+	all, seen := splitCommands(script), map[string]bool{}
+	visit := func(name string, text func() string) {
+		if !seen[name] {
+			seen[name] = true
+			all = append(all, splitCommands(text())...)
+		}
+	}
+	for i := 0; i < len(all); i++ {
+		c := all[i]
+		runsScripts := c.runs("npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all", "concurrently", "turbo")
+		runsMake := c.runs("make") && !c.has("-C")
+		for _, word := range c {
+			switch {
+			case runsScripts:
+				for _, name := range names {
+					if matches(strings.TrimPrefix(word, "npm:"), name) {
+						visit("npm "+name, func() string {
+							return scripts["pre"+name].Str + "\n" + scripts[name].Str + "\n" + scripts["post"+name].Str
+						})
+					}
+				}
+			case runsMake:
+				visit("make "+word, func() string { return m.script(m.reach(word)) })
+			case strings.HasSuffix(word, ".sh") && !c.runs("shellcheck"):
+				visit(word, func() string { return f.read(word) })
+			}
+		}
+	}
+	return all
+}

@@ -1,0 +1,257 @@
+package detect
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+type node struct {
+	folder
+	manifest gjson.Result
+	scripts  map[string]gjson.Result
+	manager  string
+	home     folder // where the lock file and the installed packages are
+}
+
+func detectNode(f folder) {
+	text := f.read("package.json")
+	if !gjson.Valid(text) {
+		f.note("%s is not valid JSON, so it was passed over", f.path("package.json"))
+		return
+	}
+	n := node{folder: f, manifest: gjson.Parse(text), scripts: gjson.Get(text, "scripts").Map()}
+	n.manager, n.home = n.findManager()
+	member := n.home.dir != f.dir
+	inputs := f.outside(n.linkedPackages())
+	var checks []Check
+	for _, kind := range []struct {
+		role role
+		find func() Check
+	}{{roleTest, n.test}, {roleTypes, n.types}, {roleLint, n.lint}, {roleFormat, n.format}} {
+		// A workspace's own script speaks for its members.
+		if member && f.checkedAbove("node", kind.role) {
+			continue
+		}
+		c := kind.find()
+		if c.Run == "" || slices.ContainsFunc(checks, func(other Check) bool { return other.Run == c.Run }) {
+			continue
+		}
+		c.role, c.static = kind.role, kind.role != roleTest
+		if c.role != roleFormat {
+			c.inputs = inputs
+		}
+		checks = append(checks, c)
+	}
+	needsPackages := len(n.manifest.Get("dependencies").Map())+len(n.manifest.Get("devDependencies").Map()) > 0
+	if len(checks) > 0 && !member && needsPackages && f.first("node_modules", ".pnp.cjs") == "" {
+		f.note(`the packages of %s are not installed; run "%s install" there first`, f.path("package.json"), n.manager)
+	}
+	f.propose("node", "Node with "+n.manager, "package.json", checks...)
+}
+
+func (n node) findManager() (string, folder) {
+	for _, outer := range n.andAbove() {
+		manifest := gjson.Parse(outer.read("package.json"))
+		if outer.dir != n.dir && !manifest.Get("workspaces").Exists() && !outer.has("pnpm-workspace.yaml") {
+			continue
+		}
+		declared, _, _ := strings.Cut(manifest.Get("packageManager").Str, "@")
+		switch {
+		case slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, declared):
+			return declared, outer
+		case outer.first("pnpm-lock.yaml", "pnpm-workspace.yaml") != "":
+			return "pnpm", outer
+		case outer.first("bun.lock", "bun.lockb") != "":
+			return "bun", outer
+		case outer.has("yarn.lock"):
+			return "yarn", outer
+		case outer.has("package-lock.json") || outer.dir != n.dir:
+			return "npm", outer
+		}
+	}
+	return "npm", n.folder
+}
+
+func (n node) linkedPackages() []string {
+	var paths []string
+	for _, table := range []string{"dependencies", "devDependencies"} {
+		for _, version := range n.manifest.Get(table).Map() {
+			if protocol, dir, _ := strings.Cut(version.Str, ":"); protocol == "file" || protocol == "link" || protocol == "portal" {
+				paths = append(paths, dir)
+			} else if strings.HasPrefix(version.Str, "../") {
+				paths = append(paths, version.Str)
+			}
+		}
+	}
+	return paths
+}
+
+func (n node) depends(name string) bool {
+	key := gjson.Escape(name)
+	return slices.ContainsFunc([]gjson.Result{n.manifest, gjson.Parse(n.home.read("package.json"))}, func(manifest gjson.Result) bool {
+		return manifest.Get("devDependencies."+key).Exists() || manifest.Get("dependencies."+key).Exists()
+	})
+}
+
+// tool runs an installed program, and never downloads one.
+func (n node) tool(command string) string {
+	switch {
+	case n.home.dir == n.dir && !n.has(".pnp.cjs"):
+		return command // the runner puts node_modules/.bin first on PATH
+	case n.manager == "npm":
+		return "npm exec --no -- " + command
+	case n.manager == "pnpm":
+		return "pnpm exec " + command
+	default:
+		return n.manager + " run " + command
+	}
+}
+
+func (n node) run(script string) string {
+	if script == "test" && n.manager != "bun" { // "bun test" is bun's own test runner
+		return n.manager + " test"
+	}
+	return n.manager + " run " + script
+}
+
+func (n node) commands(script string) commands {
+	return slices.DeleteFunc(n.follow("npm run "+script), func(c command) bool { return slices.Equal(c, command{"npm", "run", script}) })
+}
+
+// script proposes the first of the named scripts that is safe to run.
+func (n node) script(accept func(commands) bool, names ...string) Check {
+	for _, name := range names {
+		commands := n.commands(name)
+		if len(commands) == 0 || commands.hazard() != harmless || !accept(commands) || strings.Contains(n.scripts[name].Str, "no test specified") {
+			continue
+		}
+		if slices.ContainsFunc(commands, func(c command) bool { return c[0] != "exit" && c[0] != "true" }) {
+			return Check{Run: n.run(name), signs: []string{n.manager + " " + name, n.manager + " run " + name}}
+		}
+	}
+	return Check{}
+}
+
+func anyScript(commands) bool { return true }
+
+// leftOut tells the user of a script that looks like a check and is none.
+func (n node) leftOut(name string) Check {
+	if h := n.commands(name).hazard(); h != harmless {
+		n.note("the %s script of %s was left out: it %s", name, n.path("package.json"), h)
+	}
+	return Check{}
+}
+
+func (n node) test() Check {
+	c := n.script(anyScript, "test", "test:ci", "test:run", "test:unit")
+	hasTests := len(n.list("*.test.*", "*.spec.*")) > 0 || n.first("__tests__", "src/__tests__") != ""
+	switch {
+	case c.Run != "":
+		c.Run += n.singleRunFlag(c.Run[strings.LastIndexByte(c.Run, ' ')+1:])
+	case hasTests && n.depends("vitest"):
+		c = Check{Run: n.tool("vitest run"), signs: []string{"vitest"}}
+	case hasTests && n.depends("jest"):
+		c = Check{Run: n.tool("jest"), signs: []string{"jest"}}
+	case hasTests && n.manager == "bun":
+		c = Check{Run: "bun test", signs: []string{"bun test"}}
+	default:
+		return n.leftOut("test")
+	}
+	// Under CI, test runners neither watch nor write the snapshots that are missing.
+	c.env = [][2]string{{"CI", "true"}}
+	return c
+}
+
+// singleRunFlag is for the runners that watch unless told otherwise. Arguments go to a script's last command.
+func (n node) singleRunFlag(script string) string {
+	own := splitCommands(n.scripts[script].Str)
+	if len(own) == 0 {
+		return ""
+	}
+	separator := " "
+	if n.manager == "npm" {
+		separator = " -- "
+	}
+	switch last := own[len(own)-1]; {
+	case last.runs("vitest") && !last.has("run", "--run"):
+		return separator + "--run"
+	case last.runs("ng test") && !containsAny(strings.Join(last, " "), "watch"):
+		return separator + "--watch=false"
+	case last.runs("karma start") && !last.has("--single-run"):
+		return separator + "--single-run"
+	}
+	return ""
+}
+
+func (n node) lint() Check {
+	if c := n.script(anyScript, "lint", "lint:check", "lint:ci"); c.Run != "" {
+		c.Fix = n.fixScript("lint:fix", "lint-fix", "fix:lint", "lint")
+		return c
+	}
+	if c := n.script(func(cs commands) bool { return cs.run("biome", "eslint") }, "check"); c.Run != "" {
+		return c
+	}
+	switch c := n.withoutRewrite("lint"); {
+	case c.Run != "":
+		return c
+	case n.depends("eslint") && (n.holds("eslint.config.*", ".eslintrc*") || n.manifest.Get("eslintConfig").Exists()):
+		return Check{Run: n.tool("eslint ."), Fix: n.tool("eslint --fix ."), signs: []string{"eslint"}}
+	case n.depends("@biomejs/biome") && n.holds("biome.json*"):
+		return Check{Run: n.tool("biome check ."), Fix: n.tool("biome check --write ."), signs: []string{"biome"}}
+	}
+	return n.leftOut("lint")
+}
+
+func (n node) format() Check {
+	names := []string{"format:check", "format-check", "check:format", "check-format", "fmt:check", "prettier:check", "lint:format", "format", "fmt", "prettier"}
+	// Without one of these flags prettier prints the files and always succeeds.
+	fails := func(cs commands) bool {
+		return !slices.ContainsFunc(cs, func(c command) bool { return c.runs("prettier") && !c.has("--check", "-c", "--list-different", "-l") })
+	}
+	if c := n.script(fails, names...); c.Run != "" {
+		c.Fix = n.fixScript("format:fix", "format:write", "format", "fmt", "prettier:write", "prettier")
+		return c
+	}
+	for _, name := range []string{"format", "fmt", "prettier"} {
+		if c := n.withoutRewrite(name); c.Run != "" {
+			return c
+		}
+	}
+	if n.depends("prettier") && !n.commands("lint").run("prettier") && (n.holds(".prettierrc*", "prettier.config.*") || n.manifest.Get("prettier").Exists()) {
+		return Check{
+			Run: n.tool("prettier --check {files}"), Fix: n.tool("prettier --write {files}"),
+			glob: []string{n.glob("*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,css}")}, signs: []string{"prettier"},
+		}
+	}
+	return n.leftOut("format")
+}
+
+func (n node) fixScript(names ...string) string {
+	for _, name := range names {
+		if n.commands(name).hazard() == rewrites {
+			return n.run(name)
+		}
+	}
+	return ""
+}
+
+// withoutRewrite turns a script that is one fixing command into the check that goes with it, on the same files.
+func (n node) withoutRewrite(script string) Check {
+	all := n.commands(script)
+	if len(all) != 1 || all.hazard() != rewrites || !slices.Contains([]string{"prettier", "eslint", "biome", "oxlint", "standard", "xo", "stylelint"}, all[0][0]) {
+		return Check{}
+	}
+	words := slices.DeleteFunc(strings.Split(strings.TrimSpace(n.scripts[script].Str), " "), func(word string) bool {
+		return slices.Contains(rewriteFlags, word) || slices.Contains([]string{"-w", "--unsafe", "--cache", "--check", "--list-different", "-l"}, word)
+	})
+	if all[0][0] == "prettier" {
+		words = slices.Insert(words, min(1, len(words)), "--check")
+	}
+	text := strings.Join(words, " ")
+	if rest := splitCommands(text); len(rest) != 1 || strings.Contains(text, "{files}") || rest.hazard() != harmless {
+		return Check{}
+	}
+	return Check{Run: n.tool(text), Fix: n.run(script), signs: all[0][:1]}
+}

@@ -1,0 +1,64 @@
+package detect
+
+import (
+	"slices"
+	"strings"
+)
+
+func detectRust(f folder) {
+	isWorkspace := func(f folder) bool { return strings.Contains(f.read("Cargo.toml"), "[workspace") }
+	if !isWorkspace(f) && slices.ContainsFunc(f.above(), isWorkspace) {
+		return
+	}
+	var inputs []string
+	for _, manifest := range f.list("Cargo.toml") {
+		member := folder{f.project, f.path(strings.TrimSuffix(manifest, "Cargo.toml"))}
+		inputs = append(inputs, member.outside(pathValues(member.read("Cargo.toml")))...)
+	}
+	flags, all := "", ""
+	if isWorkspace(f) {
+		flags, all = " --workspace", " --all"
+	}
+	// Without --locked cargo rewrites a lock file that is out of date.
+	if slices.Contains(f.list("Cargo.lock"), "Cargo.lock") {
+		flags += " --locked"
+	} else if !f.ignores("Cargo.lock") {
+		f.note(`cargo will write %s; run "cargo generate-lockfile" first, and commit or ignore it`, f.path("Cargo.lock"))
+	}
+	f.needsIgnoring("target")
+	// Clippy and rustfmt come with the toolchain, as go vet and gofmt do.
+	f.propose("rust", "Rust", "Cargo.toml",
+		Check{role: roleTest, Run: "cargo test" + flags + " --no-fail-fast", inputs: inputs, slow: true, signs: []string{"cargo test", "cargo nextest"}},
+		Check{
+			role: roleLint, Run: "cargo clippy" + flags + " --all-targets -- -D warnings", glob: []string{"*.rs", "Cargo.toml"},
+			inputs: inputs, slow: true, static: true, signs: []string{"cargo clippy"}, comment: `Drop "-- -D warnings" to let warnings pass.`,
+		},
+		Check{
+			role: roleFormat, Run: "cargo fmt" + all + " --check", Fix: "cargo fmt" + all, glob: []string{f.glob("*.rs")},
+			static: true, signs: []string{"cargo fmt"},
+		},
+	)
+}
+
+// pathValues lists the values of the keys called path in a TOML file, which is how Cargo, uv and Poetry name a local package.
+func pathValues(manifest string) []string {
+	var values []string
+	for line := range strings.Lines(manifest) {
+		line, _, _ = strings.Cut(line, "#")
+		for _, rest := range strings.Split(line, "path")[1:] {
+			value, ok := strings.CutPrefix(strings.TrimSpace(rest), "=")
+			if value = strings.TrimSpace(value); ok && value != "" && (value[0] == '"' || value[0] == '\'') {
+				value, _, _ = strings.Cut(value[1:], value[:1])
+				values = append(values, value)
+			}
+		}
+	}
+	return values
+}
+
+// needsIgnoring warns of build output that would count as a change to the project.
+func (f folder) needsIgnoring(output string) {
+	if !f.ignores(output) {
+		f.note("add %s/ to .gitignore, or each build will count as a change", f.path(output))
+	}
+}

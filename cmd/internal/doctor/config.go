@@ -1,0 +1,110 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"turngate/checks"
+	"turngate/runner/git"
+)
+
+func (e *exam) examineConfig(ctx context.Context) {
+	config, err := checks.Load(e.Root.ConfigPath())
+	e.config = checks.Default()
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		e.report(Warning, "turngate init", "there is no checks.toml, so nothing is verified and the guard uses its defaults")
+		return
+	case err != nil:
+		e.report(Fault, "", "%v", err)
+		return
+	case len(config.Checks) == 0:
+		e.report(Warning, "add a [check.NAME] table", "%s has no checks, so nothing is verified", e.show(config.Path))
+	default:
+		e.report(OK, "", "%s: %s", e.show(config.Path), strings.Join(config.Names(), ", "))
+	}
+	e.config = config
+	for _, check := range config.Checks {
+		if info, err := os.Stat(filepath.Join(e.Root.Top, check.Dir)); err != nil || !info.IsDir() {
+			e.report(Fault, "correct its dir", "check %q: there is no folder %s", check.Name, check.Dir)
+			continue
+		}
+		e.examineFiles(check)
+		e.examinePatterns(ctx, "check "+quote(check.Name)+": inputs", check.Inputs)
+	}
+	e.examinePatterns(ctx, "protect", config.Guard.Protect)
+}
+
+func quote(name string) string { return `"` + name + `"` }
+
+func (e *exam) examineFiles(check checks.Check) {
+	if !check.Glob.Empty() && !slices.ContainsFunc(e.Files, check.Covers) {
+		e.report(Fault, "correct its glob and exclude, which are relative to the top, not to dir",
+			"check %q: glob %q matches nothing, so the check has no files", check.Name, strings.Join(check.Glob.Lines(), `", "`))
+		return
+	}
+	for i, patterns := range []checks.Patterns{check.Glob, check.Exclude} {
+		for line, pattern := range eachPattern(patterns) {
+			if !slices.ContainsFunc(e.Files, pattern.Match) {
+				e.report(Warning, "correct or remove it", "check %q: %s %q matches nothing", check.Name, [...]string{"glob", "exclude"}[i], line)
+			}
+		}
+	}
+}
+
+// examinePatterns is for those that may also name ignored files, and files outside the top.
+func (e *exam) examinePatterns(ctx context.Context, key string, patterns checks.Patterns) {
+	for line, pattern := range eachPattern(patterns) {
+		if slices.ContainsFunc(e.Files, pattern.Match) || slices.ContainsFunc(pattern.Roots(), func(root string) bool { return e.matchesOnDisk(pattern, root) }) {
+			continue
+		}
+		// An ignored file, such as .env, is rightly absent from a fresh clone.
+		level := Fault
+		if _, err := git.Run(ctx, e.Root.Top, "check-ignore", "-q", "--", strings.TrimPrefix(line, "/")); err == nil {
+			level = Warning
+		}
+		e.report(level, "correct or remove it", "%s %q matches nothing", key, line)
+	}
+}
+
+func eachPattern(patterns checks.Patterns) func(yield func(string, checks.Patterns) bool) {
+	return func(yield func(string, checks.Patterns) bool) {
+		for _, line := range patterns.Lines() {
+			if pattern, err := checks.Compile(line); err == nil && !strings.HasPrefix(line, "!") && !yield(line, pattern) {
+				return
+			}
+		}
+	}
+}
+
+func (e *exam) matchesOnDisk(pattern checks.Patterns, root string) bool {
+	start := filepath.FromSlash(root)
+	if !filepath.IsAbs(start) {
+		start = filepath.Join(e.Root.Top, start)
+	}
+	if resolved, err := filepath.EvalSymlinks(start); err == nil {
+		start = resolved
+	}
+	found, budget := false, 200_000
+	// What cannot be read shows no match.
+	_ = filepath.WalkDir(start, func(file string, entry fs.DirEntry, err error) error {
+		name := path.Join(root, filepath.ToSlash(strings.TrimPrefix(strings.TrimPrefix(file, start), string(filepath.Separator))))
+		budget--
+		switch {
+		case err != nil || name == "":
+		case budget < 0, pattern.Match(name), entry.IsDir() && pattern.MatchDir(name):
+			found = true // a search that was cut short proves nothing against the pattern
+			return fs.SkipAll
+		case entry.IsDir() && (entry.Name() == ".git" && file != start || !pattern.MayMatchUnder(name)):
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return found
+}
