@@ -119,6 +119,11 @@ func (h *search) matches(name string, within reach) bool {
 	return h.patterns.Match(name) && (within.named == nil || within.named.Match(name))
 }
 
+func (h *search) matchesAllIn(dir string, within reach) bool {
+	const anyName = "\x00"
+	return h.matches(path.Join(dir, anyName), within)
+}
+
 func (h *search) mayMatchUnder(name string, within reach) bool {
 	return (within.named == nil || within.named.MayMatchUnder(name)) && h.patterns.MayMatchUnder(name)
 }
@@ -148,7 +153,7 @@ func (h *search) enter(dir entry, within reach) error {
 	if name != "" && (namesDependencies(dir) || slices.ContainsFunc(children, marksDependencies)) {
 		within.named = h.naming(name)
 	}
-	if !h.patterns.MatchDir(name) || within.named != nil && !within.named.MatchDir(name) {
+	if !h.matchesAllIn(name, within) {
 		dir.role |= transit
 	}
 	if !listed {
@@ -214,27 +219,35 @@ func (h *search) visit(e entry, parent string, listed bool, within reach) error 
 	return nil
 }
 
-// leadsTo says whether a link is what a pattern means, or a step on its way, and not just something
-// that lies in a folder that matches.
+// leadsTo says whether a link is what a pattern means or a step on its way, as opposed to something that
+// lies in a folder that matches, or that only a pattern for any depth would pass through.
 func (h *search) leadsTo(link, parent string, within reach) bool {
-	if h.patterns.MatchDir(parent) || !h.mayMatchUnder(link, within) {
+	if h.matchesAllIn(parent, within) || !h.mayMatchUnder(link, within) {
 		return false
 	}
-	return h.patterns.MatchDir(link) || h.naming(link).MayMatchUnder(link)
+	return h.patterns.MatchDir(link) || h.subset(func(line string) bool {
+		return names(line, link) || strings.Contains(strings.TrimSuffix(line, "/"), "/") && !strings.Contains(line, "**")
+	}).MayMatchUnder(link)
 }
 
-// naming returns the patterns that name a folder, as opposed to passing through it with a wildcard.
 func (h *search) naming(dir string) *checks.Patterns {
+	return h.subset(func(line string) bool { return names(line, dir) })
+}
+
+func (h *search) subset(keep func(line string) bool) *checks.Patterns {
+	lines := slices.DeleteFunc(slices.Clone(h.patterns.Lines()), func(line string) bool { return !keep(line) })
+	kept, _ := checks.Compile(lines...) // each has compiled before
+	return &kept
+}
+
+// names says whether a pattern names a folder, as opposed to passing through it with a star.
+func names(line, dir string) bool {
 	name := baseName(dir)
-	lines := slices.DeleteFunc(slices.Clone(h.patterns.Lines()), func(line string) bool {
-		parts := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("/{,}", r) })
-		return !slices.ContainsFunc(parts, func(part string) bool {
-			matched, _ := path.Match(part, name) // half of a class matches nothing
-			return part == name || matched && part[0] != '*'
-		})
+	parts := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune("/{,}", r) })
+	return slices.ContainsFunc(parts, func(part string) bool {
+		matched, _ := path.Match(part, name) // half of a class matches nothing
+		return part == name || matched && part[0] != '*'
 	})
-	named, _ := checks.Compile(lines...) // each has compiled before
-	return &named
 }
 
 func (h *search) isOtherWorktree(dir string) bool {

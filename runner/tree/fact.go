@@ -107,14 +107,23 @@ func (f *fact) assign(r role) {
 // A clock tells the time. Tests have one that jumps.
 type clock func() time.Time
 
-// tick exceeds the coarsest unit in which file systems keep times, which is FAT's two seconds.
-const tick = int64(2100 * time.Millisecond)
+// lag is how far a stamp's times may be behind the clock. Some file systems round down to two seconds,
+// and the others to the kernel's tick.
+func (s Stamp) lag() int64 {
+	if s.Ctime%int64(time.Second) == 0 {
+		return int64(2100 * time.Millisecond)
+	}
+	return int64(20 * time.Millisecond)
+}
 
 // settled says whether any write since the entry was read must have moved its stamp. A write gives the
 // time at which it happens, rounded, so that holds unless the stamp has one of the times since then.
 // The clock may have jumped either way.
 func (f *fact) settled(now int64) bool {
-	from, to := min(f.seen, now)-tick, max(f.seen, now)+tick
+	// A write is stamped when it begins, and may go on for a while.
+	const slowestByte = 100 * time.Nanosecond
+	slack := f.stamp.lag() + int64(80*time.Millisecond) + min(f.stamp.Size, 100<<20)*int64(slowestByte)
+	from, to := min(f.seen, now)-slack, max(f.seen, now)+slack
 	outside := func(t int64) bool { return t < from || t > to }
 	return outside(f.stamp.Ctime) && outside(f.stamp.Mtime) && outside(f.link)
 }

@@ -11,6 +11,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strconv"
+	"time"
 
 	"turngate/checks/checkout"
 )
@@ -114,6 +116,14 @@ func (s *Snapshot) Disturbed(later *Snapshot, keep func(path string) bool) []str
 	return paths
 }
 
+// ChangedSince says whether a file or a folder may have been written at or after a time. File systems'
+// clocks lag, so a write just before that time counts too.
+func (s *Snapshot) ChangedSince(t time.Time) bool {
+	return slices.ContainsFunc(s.entries.facts, func(f fact) bool {
+		return !f.is(ignored|transit) && max(f.stamp.Ctime, f.link)+f.stamp.lag() >= t.UnixNano()
+	})
+}
+
 // explained says whether a folder's entries, before and after, account for a move of its stamp.
 func explained(before, after []entry) bool {
 	// Tools' caches keep out of git with a .gitignore that ignores everything, itself included.
@@ -131,6 +141,7 @@ func explained(before, after []entry) bool {
 func (s *Snapshot) summarize() {
 	s.id = s.entries.digest(nil)
 	s.shape = s.entries.hash(func(to []byte, path string, f *fact) []byte {
-		return append(append(to, path...), 0, byte(f.role), byte(f.role>>8), byte(f.kind))
+		to = append(append(to, path...), 0, byte(f.role), byte(f.role>>8))
+		return strconv.AppendBool(to, f.kind.isLink())
 	})
 }
