@@ -19,8 +19,9 @@ func (f folder) follow(script string) commands {
 			all = append(all, splitCommands(text())...)
 		}
 	}
-	for i := 0; i < len(all); i++ {
-		c := all[i]
+	for next := 0; next < len(all); {
+		c := all[next] // the list grows as scripts are found
+		next++
 		runsScripts := c.runs("npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all", "concurrently", "turbo")
 		runsMake := c.runs("make") && !c.has("-C")
 		for _, word := range c {
