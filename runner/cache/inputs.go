@@ -1,0 +1,70 @@
+package cache
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"turngate/checks"
+	"turngate/checks/checkout"
+)
+
+// pins are manifests, lock files and settings that count even when git ignores them.
+var pins = [...]string{
+	".env", ".env.*", "*.env", ".envrc", "*.lock", "*.lockb", "*.lockfile", "*-lock.json", "*-lock.yaml", "npm-shrinkwrap.json",
+	"go.mod", "go.sum", "go.work", "go.work.sum", "package.json", ".npmrc", ".pnp.*js", "local.properties",
+	".tool-versions", ".*-version", ".nvmrc", "rust-toolchain*", "mise*.toml", ".mise*.toml",
+}
+
+// configs are wide enough to match what tools leave behind, so they count only when git doesn't ignore them.
+var configs = [...]string{
+	".*rc", ".*rc.*", ".*ignore", ".*.toml", ".*.yml", ".*.yaml", ".*.json", ".*.jsonc", ".*.js", ".*.cjs", ".*.php", ".*.exs",
+	"*.toml", "*.ini", "*.cfg", "*.conf", "*.config.*", "*config*.json", "*.properties", "*.gradle", "*.gradle.kts",
+	"*.neon", "*.dist", "*.gemspec", "*.mk", "*.cabal", "*.csproj", "*.sln", "*.props", "*-workspace.yaml",
+	".editorconfig", ".flake8", ".rspec", ".clang-*", ".swift-format", ".yamllint", "pylintrc", "conftest.py", "setup.py",
+	"requirements*.txt", "constraints*.txt", "Pipfile", "Gemfile", "Rakefile", "composer.json", "phpunit.xml", "pom.xml",
+	"checkstyle.xml", "biome.json*", "deno.json*", "turbo.json", "nx.json", "pubspec.yaml", "analysis_options.yaml",
+	"mix.exs", "Package.swift", "[Mm]akefile", "GNUmakefile", "[Jj]ustfile", "Taskfile.y*ml", "CMakeLists.txt", "meson.build",
+}
+
+func matchesAny(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		matched, _ := path.Match(glob, name)
+		return matched
+	})
+}
+
+// checks.toml counts through each check's own definition, so that editing one check spares the others.
+func isManifest(name string) bool {
+	return name != checkout.ConfigName && name != ".gitignore" && (matchesAny(pins[:], name) || matchesAny(configs[:], name))
+}
+
+// folders lists the check's folder and those above it, up to the top, which is ".".
+func folders(check checks.Check) []string {
+	var list []string
+	for dir := path.Clean(check.Dir); ; dir = path.Dir(dir) {
+		if list = append(list, dir); dir == "." {
+			return list
+		}
+	}
+}
+
+// TouchesInputs says whether one of the changed files could alter the check's verdict on the other files.
+func TouchesInputs(check checks.Check, changed []string) bool {
+	dirs, named := folders(check), namedPaths(check, Words(check, nil))
+	return slices.ContainsFunc(changed, func(file string) bool {
+		return file == checkout.ConfigName || check.Inputs.Match(file) || slices.Contains(named, file) ||
+			slices.Contains(dirs, path.Dir(file)) && isManifest(path.Base(file))
+	})
+}
+
+// namedPaths lists the files of the project that the command's words could stand for, such as its script.
+func namedPaths(check checks.Check, words []Word) []string {
+	var paths []string
+	for _, word := range words {
+		if file := path.Join(check.Dir, word.Dir, word.Text); !path.IsAbs(word.Text) && !strings.HasPrefix(file, "..") {
+			paths = append(paths, file)
+		}
+	}
+	return paths
+}

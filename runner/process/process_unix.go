@@ -1,0 +1,142 @@
+//go:build unix
+
+package process
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"syscall"
+)
+
+// MaxArgumentBytes leaves room for wrappers such as npm, which join their arguments into one of at most 128 KiB.
+const MaxArgumentBytes = 96 << 10
+
+// The watchdog notes each command's process group. Its input ends when turngate does, even by kill -9,
+// and it then ends the groups that are left.
+const watchdogScript = `trap '' HUP INT TERM; live=' '
+while read -r sign id; do
+	case $sign$live in
+	+*) live="$live$id " ;;
+	-*" $id "*) live="${live%% $id *} ${live#* $id }" ;;
+	esac
+done
+for id in $live; do kill -KILL "-$id"; done`
+
+// The command enlists by itself, so there is no moment at which it runs unknown to the watchdog.
+// This shares the script's first line, which keeps the line numbers in the shell's messages right.
+const enlist = `echo + $$ >&3; exec 3>&-; `
+
+// A Supervisor runs commands. Its zero value is ready; Close it when they have ended.
+type Supervisor struct {
+	once           sync.Once
+	err            error
+	watchdog       *exec.Cmd
+	reader, writer *os.File
+	started        atomic.Int64
+}
+
+func (s *Supervisor) startWatchdog() {
+	if s.reader, s.writer, s.err = os.Pipe(); s.err != nil {
+		return
+	}
+	s.watchdog = exec.Command("/bin/sh", "-c", watchdogScript)
+	s.watchdog.Dir, s.watchdog.Env, s.watchdog.Stdin = "/", []string{}, s.reader
+	s.watchdog.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	s.err = s.watchdog.Start()
+}
+
+// Close ends the watchdog.
+func (s *Supervisor) Close() {
+	if s.watchdog != nil {
+		s.writer.Close()
+		s.reader.Close()
+		_ = s.watchdog.Wait()
+	}
+}
+
+// A family is a command's shell and everything that it started.
+type family struct {
+	leader     *exec.Cmd
+	badge      string // an environment entry, which a process keeps even when it leaves the group
+	supervisor *Supervisor
+}
+
+func (s *Supervisor) start(command Command, output *os.File) (*family, error) {
+	if s.once.Do(s.startWatchdog); s.err != nil {
+		return nil, s.err
+	}
+	argv := []string{"/bin/sh", "-c", enlist + command.Script, "sh"}
+	if command.LowPriority {
+		argv = append([]string{"nice", "-n", "10"}, argv...)
+	}
+	f := &family{command.prepare(argv, output), fmt.Sprintf("TURNGATE_PROCESS=%d.%d", os.Getpid(), s.started.Add(1)), s}
+	f.leader.Env = append(slices.Clip(f.leader.Env), f.badge)
+	f.leader.ExtraFiles = []*os.File{s.writer}
+	// In a session of its own, a password prompt fails at once where it would wait on the user's terminal.
+	f.leader.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := f.leader.Start(); err != nil {
+		return nil, err
+	}
+	if command.LowPriority {
+		lowerSession(f.leader.Process.Pid)
+	}
+	return f, nil
+}
+
+// terminate asks every member to end, waits, and then insists.
+func (f *family) terminate(wait func()) {
+	// Listed before the signal: once a parent has gone, nothing but the badge ties its children to the family.
+	members := f.members([]int{f.leader.Process.Pid})
+	f.signal(members, syscall.SIGTERM)
+	wait()
+	f.signal(f.members(members), syscall.SIGKILL)
+}
+
+func (f *family) signal(members []int, signal syscall.Signal) {
+	for _, pid := range members {
+		_ = syscall.Kill(-pid, signal) // most lead no group
+		_ = syscall.Kill(pid, signal)
+	}
+}
+
+// A relative is one row of the system's process table.
+type relative struct {
+	pid, parent int
+	known       bool // by its session or badge
+}
+
+func (f *family) members(known []int) []int {
+	children := map[int][]int{}
+	for _, process := range processTable(f.leader.Process.Pid, f.badge) {
+		children[process.parent] = append(children[process.parent], process.pid)
+		if process.known {
+			known = append(known, process.pid)
+		}
+	}
+	for i := 0; i < len(known); i++ {
+		known = append(known, children[known[i]]...)
+		delete(children, known[i])
+	}
+	slices.Sort(known)
+	return slices.Compact(known)
+}
+
+// close ends what is left in the command's group. A daemon that left it on purpose, as Gradle's does, lives on.
+func (f *family) close() {
+	_ = syscall.Kill(-f.leader.Process.Pid, syscall.SIGKILL)
+	_, _ = f.supervisor.writer.WriteString("- " + strconv.Itoa(f.leader.Process.Pid) + "\n")
+}
+
+func exitCode(cmd *exec.Cmd) int {
+	if cmd.ProcessState != nil {
+		if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+			return 128 + int(status.Signal())
+		}
+	}
+	return cmd.ProcessState.ExitCode()
+}
