@@ -1,0 +1,109 @@
+package runner
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"turngate/checks"
+	"turngate/checks/checkout"
+	"turngate/runner/cache"
+	"turngate/runner/git"
+)
+
+// insideVariable lists the checkouts whose checks a process descends from.
+const insideVariable = "TURNGATE_INSIDE"
+
+// RefuseRecursion fails if this process was started by one of the checkout's own checks.
+func RefuseRecursion(c checkout.Checkout) error {
+	if slices.Contains(strings.Fields(os.Getenv(insideVariable)), c.ID()) {
+		return fmt.Errorf("a check of %s called turngate on the same checkout, which would never end; "+
+			"in checks.toml, make that check run the tool itself", c.Top)
+	}
+	return nil
+}
+
+// sharedEnvironment is what every check inherits from env.
+func sharedEnvironment(env []string, savedPath string) []string {
+	underMake := cache.Getenv(env, "MAKELEVEL") != ""
+	shared := slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		switch name, _, _ := strings.Cut(entry, "="); name {
+		case "CLAUDE_CODE_MESSAGING_TOKEN", "CLAUDE_CODE_MESSAGING_SOCKET", "SKIP", insideVariable, "TURNGATE_PROCESS":
+			return true
+		case "MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES":
+			return underMake // or "make -i verify" would teach a check's own make to ignore failures
+		default:
+			// Some shells pass on a name like "a.b" and some drop it, which would tell a commit from a Stop.
+			unportable := runtime.GOOS != "windows" && !syntax.ValidName(name)
+			return unportable || strings.EqualFold(name, "PATH") || git.IsRepositoryVariable(entry)
+		}
+	})
+	return append(shared, "PATH="+searchPath(cache.Getenv(env, "PATH"), savedPath, cache.Getenv(env, "GIT_EXEC_PATH")))
+}
+
+// searchPath falls back on the saved PATH. It comes first if the current one is the bare one of a desktop
+// program, whose system python would otherwise hide the user's.
+func searchPath(current, saved, gitExecPath string) string {
+	isGits := func(dir string) bool { return gitExecPath != "" && dir == gitExecPath }
+	first, second := slices.DeleteFunc(filepath.SplitList(current), isGits), filepath.SplitList(saved)
+	if !slices.ContainsFunc(first, func(dir string) bool { return !isSystemFolder(dir) }) {
+		first, second = second, first
+	}
+	var dirs []string
+	for _, dir := range slices.Concat(first, second) {
+		if !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	if len(dirs) == 0 {
+		return "/usr/local/bin:/usr/bin:/bin"
+	}
+	return strings.Join(dirs, string(filepath.ListSeparator))
+}
+
+func isSystemFolder(dir string) bool {
+	switch dir {
+	case "/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin", "/usr/games", "/usr/local/games", "/snap/bin":
+		return true
+	}
+	return false
+}
+
+// ownEnvironment adds what is particular to a check. Of two entries with one name, the later counts.
+func ownEnvironment(shared []string, top string, check checks.Check) []string {
+	dir := filepath.Join(top, check.Dir)
+	env := slices.Concat(shared, check.Env)
+	var path []string
+	for _, tools := range [...]string{"node_modules/.bin", ".venv/bin", ".venv/Scripts"} {
+		if _, err := os.Stat(filepath.Join(dir, tools)); err == nil {
+			path = append(path, filepath.Join(dir, tools))
+		}
+	}
+	// Values are literal, but nobody who writes PATH = "bin:$PATH" means a folder of that name.
+	inherited := cache.Getenv(shared, "PATH")
+	path = append(path, strings.NewReplacer("${PATH}", inherited, "$PATH", inherited).Replace(cache.Getenv(env, "PATH")))
+	return append(env, "PWD="+dir, "PATH="+strings.Join(path, string(filepath.ListSeparator)))
+}
+
+// MissingPrograms lists the programs that a check's command starts and that it would not find.
+func MissingPrograms(top string, check checks.Check, savedPath string) []string {
+	env := ownEnvironment(sharedEnvironment(os.Environ(), savedPath), top, check)
+	var missing []string
+	for _, word := range cache.Words(check, env) {
+		if word.Role == cache.Program && !isBuiltin(word.Text) && !slices.Contains(missing, word.Text) &&
+			cache.LookPath(word.Text, filepath.Join(top, check.Dir, word.Dir), env) == "" {
+			missing = append(missing, word.Text)
+		}
+	}
+	return missing
+}
+
+func isBuiltin(name string) bool {
+	return slices.Contains(strings.Fields(". : [ alias break cd command continue echo eval exec exit export false getopts hash kill "+
+		"printf pwd read readonly return set shift source test times trap true type ulimit umask unset wait"), name)
+}

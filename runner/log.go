@@ -1,0 +1,101 @@
+package runner
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"turngate/checks/checkout"
+	"turngate/runner/cache"
+	"turngate/runner/state"
+)
+
+// A longer log keeps its start and its end. The excerpt still sees all of it.
+const (
+	logHead = 16 << 20
+	logTail = 256 << 10
+)
+
+func logDir(c checkout.Checkout) string { return filepath.Join(c.StateDir(), "logs") }
+
+func trimLogs(c checkout.Checkout) {
+	state.Trim(logDir(c), state.Limits{Age: 7 * 24 * time.Hour, Count: 100, Bytes: 80 << 20})
+}
+
+// A logFile is created on the first output. A full disk costs the log, and not the verdict.
+type logFile struct {
+	path   string
+	file   *os.File
+	failed bool
+	size   int64
+	tail   []byte
+}
+
+// Every run has a file of its own, so that the path in one session's reason isn't overwritten by another's.
+func newLogFile(c checkout.Checkout, check string) *logFile {
+	name := fmt.Sprintf("%s-%s-%d.log", cache.FileName(check), time.Now().Format("150405"), os.Getpid())
+	return &logFile{path: filepath.Join(logDir(c), name)}
+}
+
+func (l *logFile) Write(p []byte) (int, error) {
+	head := min(int64(len(p)), max(logHead-l.size, 0))
+	l.store(p[:head])
+	l.size += int64(len(p))
+	if l.tail = append(l.tail, p[head:]...); len(l.tail) > 2*logTail {
+		l.tail = l.tail[:copy(l.tail, l.tail[len(l.tail)-logTail:])]
+	}
+	return len(p), nil
+}
+
+func (l *logFile) store(p []byte) {
+	if l.failed || len(p) == 0 {
+		return
+	}
+	var err error
+	if l.file == nil {
+		l.file, err = state.Open(l.path, os.O_WRONLY|os.O_TRUNC)
+	}
+	if err == nil {
+		_, err = l.file.Write(p)
+	}
+	l.failed = err != nil
+}
+
+// close returns the log's path, or "" if there is no log.
+func (l *logFile) close() string {
+	if cut := l.size - logHead - int64(len(l.tail)); cut > 0 {
+		l.store(fmt.Appendf(nil, "\n[turngate: %d bytes of output are left out here]\n", cut))
+	}
+	l.store(l.tail)
+	if l.file == nil {
+		return ""
+	}
+	if err := l.file.Close(); err != nil || l.failed {
+		_ = os.Remove(l.path)
+		return ""
+	}
+	return l.path
+}
+
+// A pathRewriter reports the user's own paths for those of the copy in which a check ran.
+type pathRewriter struct {
+	output   io.Writer
+	from, to []byte
+	held     []byte // an end of the output that may be the start of from
+}
+
+func (r *pathRewriter) Write(p []byte) (int, error) {
+	text := append(r.held, p...) //nolint:gocritic // held is set from it below
+	keep := min(len(r.from)-1, len(text))
+	if last := bytes.LastIndex(text, r.from); last >= 0 {
+		keep = min(keep, len(text)-last-len(r.from))
+	}
+	_, err := r.output.Write(bytes.ReplaceAll(text[:len(text)-keep], r.from, r.to))
+	r.held = text[:copy(text, text[len(text)-keep:])]
+	return len(p), err
+}
+
+func (r *pathRewriter) flush() { _, _ = r.output.Write(r.held) }

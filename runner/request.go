@@ -1,0 +1,105 @@
+// Package runner turns checks into Results. Hooks, commits and the terminal all go through it.
+package runner
+
+import (
+	"context"
+	"time"
+
+	"turngate/checks"
+	"turngate/checks/checkout"
+	"turngate/runner/excerpt"
+	"turngate/runner/tree"
+)
+
+// A Request is one run.
+type Request struct {
+	Checkout checkout.Checkout // the user's; it owns the logs and the passes
+	Copy     checkout.Checkout // where the checks run, if not in Checkout
+	Config   checks.Config     // supplies the checks that Jobs need
+	Jobs     []Job
+	Skip     []string // names to report as skipped
+
+	Env       []string // more variables for the checks, which the cache does not see
+	SavedPath string   // the PATH seen at install
+
+	Parallel    int  // 0 for the default
+	NoCache     bool // neither reads nor keeps passes, and so takes no fingerprint
+	LowPriority bool
+	// Snapshot, unless nil, is a fresh one of the tree that the checks run in, and saves taking another.
+	Snapshot *tree.Snapshot
+	// Prepare, unless nil, is called once before the first command starts, and not at all if none does.
+	Prepare func(context.Context) error
+	// Progress, unless nil, is told each change of a check's state, one call at a time.
+	Progress func(Result)
+}
+
+func (r *Request) workplace() checkout.Checkout {
+	if r.Copy.Top != "" {
+		return r.Copy
+	}
+	return r.Checkout
+}
+
+// A Job is a check, and what it is to look at.
+type Job struct {
+	Check checks.Check
+	// Narrow limits the check to the Changed paths, deleted ones included, unless one of them is an input.
+	Narrow  bool
+	Changed []string
+	// CachedOnly asks for a pass that is on record, and otherwise leaves the check Skipped.
+	CachedOnly bool
+}
+
+// Whole makes jobs that look at every file.
+func Whole(list []checks.Check) []Job {
+	jobs := make([]Job, len(list))
+	for i, check := range list {
+		jobs[i].Check = check
+	}
+	return jobs
+}
+
+// Narrowed makes jobs that look at the changed paths.
+func Narrowed(list []checks.Check, changed []string) []Job {
+	jobs := Whole(list)
+	for i := range jobs {
+		jobs[i].Narrow, jobs[i].Changed = true, changed
+	}
+	return jobs
+}
+
+// A Status is how a check ended. Its values are part of the JSON report.
+type Status string
+
+// Only Passed vouches for anything. Waiting and Running appear only in progress.
+const (
+	Waiting  Status = "waiting"
+	Running  Status = "running"
+	Passed   Status = "passed"
+	Failed   Status = "failed"
+	TimedOut Status = "timeout"
+	Broken   Status = "broken"  // a person must repair the environment
+	NotRun   Status = "not_run" // it should have run, and could not
+	Skipped  Status = "skipped" // it had nothing to check, or the user said so
+)
+
+// Unchecked says that the check gave no verdict although one was due.
+func (s Status) Unchecked() bool { return s != Passed && s != Failed && s != Skipped }
+
+// A Result is what became of one check.
+type Result struct {
+	Check    checks.Check
+	Status   Status
+	Cached   bool
+	Duration time.Duration
+	ExitCode int
+	Why      string           // why it ran, or did not
+	Problem  string           // what kept it from a verdict, and the likely fix
+	Unmet    string           // the need that did not pass, if that is the problem
+	Log      string           // the path of its output; empty if there was none, or no room for it
+	Output   *excerpt.Summary // nil unless it ran and did not pass
+	// Disturbed names the files that were touched while it ran, so that its pass was not kept.
+	// A name that ends in "/" is a folder in which something came and went.
+	Disturbed []string
+	Outdated  bool // some of them now differ from what it started on
+}

@@ -1,0 +1,41 @@
+package runner
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+
+	"turngate/checks/checkout"
+	"turngate/runner/cache"
+	"turngate/runner/tree"
+)
+
+// A surveyor keeps the latest look at the tree, and lets checks that end together share the next one.
+type surveyor struct {
+	checkout checkout.Checkout
+	home     string
+	begun    atomic.Int64
+	mu       sync.Mutex
+	latest   *cache.Survey // nil if the tree could not be fingerprinted
+}
+
+func (s *surveyor) current() *cache.Survey {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.latest
+}
+
+// refresh returns a survey that began after the call did.
+func (s *surveyor) refresh(ctx context.Context) *cache.Survey {
+	before := s.begun.Load()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.begun.Load() == before {
+		s.begun.Add(1)
+		s.latest = nil // without one, the checks simply run
+		if snapshot, err := tree.Scan(ctx, s.checkout); err == nil {
+			s.latest = cache.SurveyOf(snapshot, s.checkout.Top, s.home)
+		}
+	}
+	return s.latest
+}
