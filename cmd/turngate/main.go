@@ -8,8 +8,6 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/mattn/go-isatty"
-
 	"turngate/checks"
 )
 
@@ -64,13 +62,15 @@ func dispatch(args []string) (code exitCode, err error) {
 		}
 	}()
 	if len(args) == 0 {
-		// Some clients drop a hook's arguments, so an event on stdin is enough.
-		if info, err := os.Stdin.Stat(); err == nil && info.Mode()&os.ModeCharDevice == 0 && !isatty.IsCygwinTerminal(os.Stdin.Fd()) {
-			return exitUnchecked, errors.New("no hook yet")
-		}
-		args = []string{"--help"}
+		return bareCommand()
 	}
 	switch args[0] {
+	case "hook":
+		return hookCommand(args[1:])
+	case "run":
+		return runCommand(args[1:])
+	case "log":
+		return logCommand(args[1:])
 	case "init":
 		return initCommand(args[1:])
 	case "doctor":

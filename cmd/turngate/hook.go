@@ -1,0 +1,137 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+
+	"github.com/mattn/go-isatty"
+
+	"turngate/checks"
+	"turngate/checks/checkout"
+	"turngate/cmd/internal/install"
+	"turngate/hookio"
+	"turngate/runner/ahead"
+	"turngate/runner/report"
+	"turngate/runner/turn"
+)
+
+const hookHelp = `Usage: turngate hook [--client NAME]
+
+Reads one hook event as JSON on stdin and answers on stdout. "turngate install" registers it.
+
+  --client NAME   claude, codex, gemini, cursor or copilot (default: told from the event)
+
+Example:
+  echo '{"hook_event_name":"Stop","cwd":"'"$PWD"'"}' | turngate hook
+`
+
+// Clients send at most what a model can write in one answer, which is far less.
+const maxPayload = 64 << 20
+
+func hookCommand(args []string) (exitCode, error) {
+	var client string
+	if len(args) > 0 {
+		flags := flag.NewFlagSet("hook", flag.ContinueOnError)
+		flags.StringVar(&client, "client", "", "")
+		if operands, err := parseFlags(flags, hookHelp, args); err != nil {
+			return exitUnchecked, err
+		} else if len(operands) > 0 {
+			return exitUnchecked, fmt.Errorf("hook takes its event on stdin, not %q", operands[0])
+		}
+	}
+	payload, err := readPayload(os.Stdin)
+	if err != nil {
+		return exitFailed, err
+	}
+	return answerPayload(payload, hookio.Client(client))
+}
+
+// bareCommand is turngate with no arguments. Some clients drop a hook's, so an event on stdin is enough.
+func bareCommand() (exitCode, error) {
+	if !isatty.IsTerminal(os.Stdin.Fd()) && !isatty.IsCygwinTerminal(os.Stdin.Fd()) {
+		if payload, err := readPayload(os.Stdin); err != nil {
+			return exitFailed, err
+		} else if len(payload) > 0 {
+			return answerPayload(payload, "")
+		}
+	}
+	fmt.Print(usage)
+	return exitOK, nil
+}
+
+func answerPayload(payload []byte, client hookio.Client) (exitCode, error) {
+	event, err := hookio.Parse(payload, client)
+	if err != nil {
+		return exitFailed, err
+	}
+	if answer := event.Encode(answerEvent(event)); len(answer) > 0 {
+		_, err = os.Stdout.Write(answer)
+	}
+	return exitOK, err
+}
+
+func readPayload(stdin io.Reader) ([]byte, error) {
+	payload := bytes.NewBuffer(make([]byte, 0, 4<<10))
+	if _, err := payload.ReadFrom(io.LimitReader(stdin, maxPayload+1)); err != nil {
+		return nil, fmt.Errorf("reading the event: %w", err)
+	}
+	if payload.Len() > maxPayload {
+		return nil, errors.New("the event is larger than 64 MiB; send less in one call")
+	}
+	return payload.Bytes(), nil
+}
+
+func answerEvent(event hookio.Event) (reply hookio.Reply) {
+	if event.Kind == hookio.Ignored {
+		return reply
+	}
+	// The guard has its own recovery, and its ruling stands whatever happens to the bookkeeping after it.
+	defer func() {
+		if cause := recover(); cause != nil && event.Kind != hookio.AfterTool {
+			first, _, _ := strings.Cut(fmt.Sprint(cause), "\n")
+			reply.Notice = "turngate: internal error, so this turn may not be checked: " + first
+		}
+	}()
+	root, agent := checkout.Find(event.Root), ""
+	if event.Isolated {
+		agent = event.Agent
+	}
+	session := turn.NewSession(root, event.Session, agent)
+	switch {
+	case event.Kind == hookio.AfterTool:
+		runAhead(event, session)
+	case event.Kind == hookio.Prompt, event.Kind == hookio.SubagentStart && event.Isolated:
+		ahead.BoardOf(root).Resume()
+		// With no record of the turn's start, every check runs at its end.
+		_ = session.Begin(context.Background(), event.Plan, strings.Contains(event.Prompt, report.Instruction))
+	case event.Kind == hookio.Stop, event.Kind == hookio.SubagentStop && event.Isolated:
+		return verifyTurn(event, session)
+	case event.Kind == hookio.SessionStart:
+		reply.Context = introduction(root)
+	case event.Kind == hookio.SessionEnd:
+		ahead.BoardOf(root).Cancel()
+	}
+	return reply
+}
+
+// introduction tells the agent how to verify its work in a way that Stop will not repeat.
+func introduction(root checkout.Checkout) string {
+	config, err := checks.Load(root.ConfigPath())
+	if err != nil || len(config.On(checks.OnStop)) == 0 {
+		return ""
+	}
+	line := "This project's checks run when you finish. To run them earlier use `turngate run [NAME...]`: what passes there is not run again."
+	if _, err := exec.LookPath("turngate"); err != nil {
+		if self, err := install.Self(); err == nil {
+			line += " The program is not on PATH; it is " + self + "."
+		}
+	}
+	return line
+}

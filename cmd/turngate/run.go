@@ -1,0 +1,198 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/signal"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/fatih/color"
+
+	"turngate/checks"
+	"turngate/checks/checkout"
+	"turngate/cmd/internal/install"
+	"turngate/runner"
+	"turngate/runner/report"
+)
+
+const runHelp = `Usage: turngate run [NAME...] [flags]
+
+Runs the checks in checks.toml, or the named ones, in parallel. A check that has passed on
+the same inputs is not run again.
+
+  --changed    give {files} only the files that differ from HEAD
+  --staged     check what git is about to commit
+  --fix        run each check's fix command first
+  --no-cache   run every check, and keep no pass
+  --jobs N     run at most N checks at once (default: 8, or the number of cores)
+  --json       print the results as JSON
+  --verbose    say why each check ran or was skipped
+
+Exits 0 if all passed, 1 if a check failed, 3 if something could not be checked.
+
+Examples:
+  turngate run
+  turngate run test lint
+  turngate run --changed --fix
+  SKIP=test,lint turngate run --staged
+`
+
+type runOptions struct {
+	names                                        []string
+	changed, staged, fix, noCache, json, verbose bool
+	jobs                                         int
+}
+
+// A finishedRun is what a run has to show.
+type finishedRun struct {
+	results []runner.Result
+	notes   []string
+}
+
+func runCommand(args []string) (exitCode, error) {
+	var options runOptions
+	start := time.Now()
+	err := options.parse(args)
+	var root checkout.Checkout
+	if err == nil {
+		root, err = currentCheckout()
+	}
+	var run finishedRun
+	terminal := newTerminal(options.verbose)
+	if err == nil {
+		terminal.Styled = terminal.Styled && !options.json
+		run, err = runChecks(root, options, terminal)
+	}
+	if err != nil {
+		if options.json && !errors.Is(err, flag.ErrHelp) {
+			err = errors.Join(err, report.Report{Status: report.Unchecked, Checks: []report.Entry{}, Error: err.Error()}.WriteJSON(os.Stdout))
+		}
+		return exitUnchecked, err
+	}
+	summary := report.New(run.results, time.Since(start), run.notes)
+	if len(run.results) > 0 {
+		summary.SaveAsLast(root)
+	}
+	if options.json {
+		err = summary.WriteJSON(os.Stdout)
+	} else {
+		terminal.Print(summary)
+	}
+	switch {
+	case summary.Status == report.Failed:
+		return exitFailed, err
+	case summary.Status == report.Unchecked || err != nil:
+		return exitUnchecked, err
+	}
+	return exitOK, nil
+}
+
+func (o *runOptions) parse(args []string) (err error) {
+	flags := flag.NewFlagSet("run", flag.ContinueOnError)
+	flags.BoolVar(&o.changed, "changed", false, "")
+	flags.BoolVar(&o.staged, "staged", false, "")
+	flags.BoolVar(&o.fix, "fix", false, "")
+	flags.BoolVar(&o.noCache, "no-cache", false, "")
+	flags.BoolVar(&o.json, "json", false, "")
+	flags.BoolVar(&o.verbose, "verbose", false, "")
+	flags.BoolVar(&o.verbose, "v", false, "")
+	flags.Func("jobs", "", func(text string) error {
+		if o.jobs, _ = strconv.Atoi(text); o.jobs < 1 {
+			return errors.New("give a number from 1 up")
+		}
+		return nil
+	})
+	if o.names, err = parseFlags(flags, runHelp, args); err == nil && o.changed && o.staged {
+		return errors.New("--changed and --staged choose different files; give one of them")
+	}
+	return err
+}
+
+func newTerminal(verbose bool) report.Terminal {
+	return report.Terminal{Out: color.Output, Styled: !color.NoColor && os.Getenv("CI") == "", Verbose: verbose}
+}
+
+// interruptible returns a context that ends on the signals with which a person or a client ends a program.
+func interruptible() (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
+}
+
+func runChecks(root checkout.Checkout, options runOptions, terminal report.Terminal) (finishedRun, error) {
+	if err := runner.RefuseRecursion(root); err != nil {
+		return finishedRun{}, err
+	}
+	ctx, _ := interruptible() // the handlers go with the process; releasing them first would only cost time
+	progress := terminal.StartProgress()
+	defer progress.Stop()
+	request := runner.Request{
+		Checkout: root, Skip: strings.FieldsFunc(os.Getenv("SKIP"), func(r rune) bool { return r == ',' }),
+		SavedPath: install.SavedPath(root), Parallel: options.jobs, NoCache: options.noCache, Progress: progress.Update,
+	}
+	for i, name := range request.Skip {
+		request.Skip[i] = strings.TrimSpace(name)
+	}
+	return runWorkingTree(ctx, request, options)
+}
+
+func runWorkingTree(ctx context.Context, request runner.Request, options runOptions) (run finishedRun, err error) {
+	root := request.Checkout
+	if request.Config, err = checks.Load(root.ConfigPath()); errors.Is(err, fs.ErrNotExist) {
+		return run, fmt.Errorf(`there is no checks.toml in %s; "turngate init" writes one`, root.Top)
+	} else if err != nil {
+		return run, err
+	}
+	selected, err := selectChecks(request.Config, options.names, checks.OnRun)
+	if err != nil {
+		return run, err
+	}
+	if request.Jobs = runner.Whole(selected); options.changed {
+		changed, err := runner.ChangedSinceHead(ctx, root)
+		if err != nil {
+			return run, fmt.Errorf("--changed needs a git repository: %w", err)
+		}
+		request.Jobs = runner.Narrowed(selected, changed)
+	}
+	if options.fix {
+		run.notes = fixNotes(runner.Fix(ctx, request))
+	}
+	run.results = runner.Run(ctx, request)
+	return run, nil
+}
+
+// selectChecks returns the named checks whatever their "on" says, or else those for the occasion.
+func selectChecks(config checks.Config, names []string, occasion checks.Occasion) ([]checks.Check, error) {
+	if len(names) == 0 {
+		return config.On(occasion), nil
+	}
+	for _, name := range names {
+		if _, ok := config.Check(name); !ok {
+			return nil, errors.New(checks.NoSuchCheck(name, config.Names()))
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(config.Checks), func(c checks.Check) bool { return !slices.Contains(names, c.Name) }), nil
+}
+
+// fixNotes mentions the fixes that went wrong. Linters exit 1 over what they cannot fix, so the check decides.
+func fixNotes(fixes []runner.Result) []string {
+	var notes []string
+	for _, fix := range fixes {
+		if fix.Status == runner.Passed {
+			continue
+		}
+		note := fix.Check.Name + ": " + cmp.Or(fix.Problem, fmt.Sprintf("exit code %d", fix.ExitCode))
+		if fix.Log != "" {
+			note += " (log: " + fix.Log + ")"
+		}
+		notes = append(notes, note)
+	}
+	return notes
+}

@@ -1,0 +1,26 @@
+package hookio
+
+import (
+	"os"
+	"runtime"
+	"strconv"
+	"syscall"
+)
+
+// WatchClient returns a test of whether the client that started this hook is still running.
+// A client that is killed tells its background hooks nothing.
+func WatchClient() func() bool {
+	pid, err := strconv.Atoi(os.Getenv("CLAUDE_PID"))
+	if err != nil {
+		pid = os.Getppid()
+	}
+	return func() bool {
+		process, err := os.FindProcess(pid)
+		if err != nil {
+			return false
+		}
+		defer process.Release() //nolint:errcheck // it only frees a handle
+		// Windows has no null signal, but finds only a process that exists.
+		return runtime.GOOS == "windows" || process.Signal(syscall.Signal(0)) != os.ErrProcessDone //nolint:errorlint // returned bare
+	}
+}

@@ -1,0 +1,156 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fatih/color"
+
+	"turngate/runner"
+	"turngate/runner/excerpt"
+)
+
+// A Terminal prints for a person.
+type Terminal struct {
+	Out     io.Writer
+	Styled  bool // colour and live progress; otherwise plain lines
+	Verbose bool
+}
+
+func (t Terminal) paint(attribute color.Attribute, text string) string {
+	if !t.Styled {
+		return text
+	}
+	c := color.New(attribute)
+	c.EnableColor()
+	return c.Sprint(text)
+}
+
+func look(status runner.Status) (string, color.Attribute) {
+	switch status {
+	case runner.Passed:
+		return "passed", color.FgGreen
+	case runner.Failed:
+		return "FAILED", color.FgRed
+	case runner.Running:
+		return "running", color.FgCyan
+	case runner.Skipped, runner.Waiting:
+		return string(status), color.Faint
+	default:
+		return strings.ReplaceAll(string(status), "_", " "), color.FgYellow
+	}
+}
+
+// row is one check's line, with its name padded to width.
+func (t Terminal) row(e Entry, width int) string {
+	word, colour := look(e.Status)
+	var details []string
+	switch {
+	case e.Cached:
+		details = append(details, "cached")
+	case e.Status != runner.Skipped && e.Status != runner.Waiting && e.Status != runner.NotRun:
+		details = append(details, fmt.Sprintf("%.2fs", e.Seconds))
+	}
+	if e.Why != "" && (t.Verbose || e.Status == runner.Skipped) {
+		details = append(details, "("+oneLine(e.Why, 300)+")")
+	}
+	return fmt.Sprintf("%-*s  %s  %s", width, e.Name, t.paint(colour, fmt.Sprintf("%-7s", word)), strings.Join(details, " "))
+}
+
+func nameWidth(entries []Entry) int {
+	width := 0
+	for _, e := range entries {
+		width = max(width, utf8.RuneCountInString(e.Name))
+	}
+	return width
+}
+
+// Print shows each check's result and time. The failing lines come last, where the eye lands.
+func (t Terminal) Print(r Report) {
+	var text strings.Builder
+	width := nameWidth(r.Checks)
+	for _, e := range r.Checks {
+		fmt.Fprintln(&text, strings.TrimRight(t.row(e, width), " "))
+	}
+	fmt.Fprintln(&text, tally(r))
+	for _, e := range r.Checks {
+		if len(e.Disturbed) > 0 {
+			fmt.Fprintln(&text, t.paint(color.FgYellow, "note:"), disturbance(e.Name, e.Disturbed))
+		}
+	}
+	for _, note := range r.Notes {
+		fmt.Fprintln(&text, t.paint(color.FgYellow, "note:"), excerpt.Clean(note))
+	}
+	for _, e := range r.Checks {
+		if e.Status.Unchecked() {
+			t.details(&text, e)
+		}
+	}
+	for _, e := range r.Checks {
+		if e.Status == runner.Failed {
+			t.details(&text, e)
+		}
+	}
+	fmt.Fprint(t.Out, text.String())
+}
+
+func (t Terminal) details(text *strings.Builder, e Entry) {
+	_, colour := look(e.Status)
+	fmt.Fprintf(text, "\n%s %s\n", t.paint(colour, "== "+e.Name+":"), oneLine(e.Command, 200))
+	if e.Problem != "" {
+		fmt.Fprintln(text, oneLine(e.Problem, 600))
+	}
+	if e.Status == runner.Failed && e.Fix != "" {
+		fmt.Fprintln(text, t.paint(color.Faint, fixHint(e.Name, e.Fix)))
+	}
+	if e.Log != "" {
+		fmt.Fprintln(text, t.paint(color.Faint, "log: "+fileName(e.Log)))
+	}
+	if e.Excerpt != "" || e.Status == runner.Failed {
+		fmt.Fprintln(text, failingLines(e.Excerpt, e.ExitCode))
+	}
+}
+
+func tally(r Report) string {
+	counts := map[runner.Status]int{}
+	for _, e := range r.Checks {
+		if e.Status.Unchecked() {
+			e.Status = runner.NotRun
+		}
+		counts[e.Status]++
+	}
+	var parts []string
+	for _, kind := range []struct {
+		status runner.Status
+		words  string
+	}{{runner.Passed, "passed"}, {runner.Failed, "failed"}, {runner.NotRun, "could not be checked"}, {runner.Skipped, "skipped"}} {
+		if n := counts[kind.status]; n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, kind.words))
+		}
+	}
+	if len(parts) == 0 {
+		return "no check applies"
+	}
+	return fmt.Sprintf("%s in %.2fs", strings.Join(parts, ", "), r.Seconds)
+}
+
+func failingLines(text string, exitCode int) string {
+	if text = strings.TrimRight(text, "\n"); strings.TrimSpace(text) == "" {
+		return fmt.Sprintf("(exit code %d, with no text in its output)", exitCode)
+	}
+	return text
+}
+
+func fixHint(name, fix string) string {
+	if strings.ContainsFunc(name, func(r rune) bool { return strings.ContainsRune(" \"'`$&|;<>()[]{}*?!#~\\", r) }) {
+		name = "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+	}
+	return fmt.Sprintf("fix: `turngate run --fix %s` runs `%s`", name, oneLine(fix, 120))
+}
+
+func disturbance(name string, files []string) string {
+	return fmt.Sprintf("%s passed, but its inputs changed while it ran, so the pass is not kept: %s; "+
+		"if a check rewrites them, move that part to fix, or have git ignore them", name, Names(files))
+}

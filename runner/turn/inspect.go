@@ -1,0 +1,156 @@
+package turn
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+
+	"turngate/checks"
+	"turngate/checks/checkout"
+	"turngate/runner"
+	"turngate/runner/cache"
+)
+
+// formerly marks a check as checks.toml had it at the prompt. No real name can hold a comma.
+const formerly = ", as it was"
+
+// An inspection is one checkout as a Stop finds it.
+type inspection struct {
+	checkout checkout.Checkout
+	work     *Work
+	config   checks.Config // with the former checks too, if they changed
+	survey   *cache.Survey // nil if there is no fingerprint
+	trials   []Trial       // one per check that applies, with Result.Check set
+	notes    []Note
+}
+
+func inspect(ctx context.Context, c checkout.Checkout, work *Work) *inspection {
+	in := &inspection{checkout: c, work: work}
+	in.readConfig(ctx)
+	if len(in.config.Checks) > 0 || work.Opened {
+		in.survey, _ = cache.NewSurvey(ctx, c) // without one, the checks simply run
+	}
+	for _, check := range in.config.On(checks.OnStop) {
+		in.trials = append(in.trials, in.trial(ctx, check))
+	}
+	return in
+}
+
+func (in *inspection) note(kind NoteKind, paths []string, err error) {
+	in.notes = append(in.notes, Note{kind, in.checkout.Top, paths, err})
+}
+
+// readConfig keeps the checks of the prompt beside the new ones, so that weakening a check gains nothing.
+func (in *inspection) readConfig(ctx context.Context) {
+	var err error
+	in.config, err = checks.Load(in.checkout.ConfigPath())
+	vanished := errors.Is(err, fs.ErrNotExist)
+	if err != nil && !vanished {
+		in.note(Fault, nil, err)
+	}
+	before := in.work.Config
+	if before == nil || !vanished && *before == in.config.Text ||
+		len(in.work.Audit.madeHere(ctx, in.checkout, []string{checkout.ConfigName})) == 0 {
+		return
+	}
+	old, _ := checks.Parse(in.config.Path, *before) // a config with mistakes had no checks
+	if vanished {
+		in.note(ConfigVanished, nil, nil)
+	} else {
+		in.note(ConfigChanged, nil, nil)
+	}
+	if err != nil {
+		in.config = old
+		return
+	}
+	in.config.Stop.Retries = max(in.config.Stop.Retries, old.Stop.Retries)
+	in.config.Checks = append(in.config.Checks, formerChecks(old, in.config)...)
+}
+
+// formerChecks lists the old checks that the new config doesn't run as they were, under names of their own.
+func formerChecks(old, current checks.Config) []checks.Check {
+	survives := func(name string) bool {
+		was, _ := old.Check(name)
+		is, ok := current.Check(name)
+		return ok && cache.Definition(is) == cache.Definition(was) && is.On&checks.OnStop >= was.On&checks.OnStop
+	}
+	var former []checks.Check
+	for _, check := range old.Checks {
+		if survives(check.Name) {
+			continue
+		}
+		check.Name, check.Needs = check.Name+formerly, slices.Clone(check.Needs)
+		for i, need := range check.Needs {
+			if !survives(need) {
+				check.Needs[i] += formerly
+			}
+		}
+		former = append(former, check)
+	}
+	return former
+}
+
+func (in *inspection) trial(ctx context.Context, check checks.Check) Trial {
+	t := Trial{Top: in.checkout.Top, Result: runner.Result{Check: check, Status: runner.Skipped}}
+	if in.survey == nil || !in.work.Opened {
+		return t
+	}
+	sources, err := in.survey.Sources(ctx, check)
+	if err != nil {
+		return t
+	}
+	t.Now, t.Snapshot = sources.Mark, in.survey.Tree.ID()
+	if debt, exists := in.work.Debts[accountOf(check)]; exists {
+		t.Debt, t.Action = debt, debt.action(t.Now, false)
+	}
+	return t
+}
+
+// jobs are for the trials that have something to check, each on what changed since its baseline.
+func (in *inspection) jobs() []runner.Job {
+	var jobs []runner.Job
+	for _, t := range in.trials {
+		job := runner.Job{Check: t.Result.Check, CachedOnly: t.Action == Remind}
+		if t.Action == Rest {
+			continue
+		}
+		if job.Check.Run.TakesFiles() && t.Now != (cache.Mark{}) && t.Now.Inputs == t.Debt.Baseline.Inputs {
+			job.Changed, job.Narrow = changesSince(in.checkout, t.Debt.BaselineTree, in.survey.Tree)
+		}
+		jobs = append(jobs, job)
+	}
+	return jobs
+}
+
+// request completes one that has the caller's side of it.
+func (in *inspection) request(base runner.Request) runner.Request {
+	base.Checkout, base.Config, base.Jobs = in.checkout, in.config, in.jobs()
+	if in.survey != nil {
+		base.Snapshot = in.survey.Tree
+	}
+	return base
+}
+
+// audit notes what the guard could not see coming: changes to protected files, and any in plan mode.
+func (in *inspection) audit(ctx context.Context, plan bool, isPlanFile func(top, file string) bool) {
+	if in.survey == nil || !in.work.Opened {
+		return
+	}
+	if changed := in.work.Audit.protectedChanges(ctx, in.checkout, in.survey.Tree); len(changed) > 0 {
+		in.note(ProtectedChanged, changed, nil)
+	}
+	if plan && in.work.Plan {
+		changed, _ := changesSince(in.checkout, in.work.Tree, in.survey.Tree)
+		changed = slices.DeleteFunc(changed, func(file string) bool { return isPlanFile(in.checkout.Top, file) })
+		if changed = in.work.Audit.madeHere(ctx, in.checkout, changed); len(changed) > 0 {
+			in.note(PlanChanged, changed, nil)
+		}
+	}
+}
+
+// Pending returns the run that a Stop would start now in the session's root.
+func (s Session) Pending(ctx context.Context, base runner.Request) runner.Request {
+	record := s.load()
+	return inspect(ctx, s.Root, record.work(s.Root.Top)).request(base)
+}

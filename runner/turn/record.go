@@ -1,0 +1,89 @@
+// Package turn knows what a session's turns changed and still owe, and decides how a Stop is answered.
+// The decisions are pure functions of a Record and of results; a Session reads and writes around them.
+package turn
+
+import (
+	"time"
+
+	"turngate/runner"
+	"turngate/runner/cache"
+	"turngate/runner/tree"
+)
+
+// A Record is what is remembered of one thread: a session's main one, or a subagent with its own worktree.
+type Record struct {
+	Prompted bool // the prompt event is registered, so Works can be trusted
+	ToolSeen bool // the tool hook has fired
+	End      End
+	// Background says that a task outlived the last turn, and may write in this one with no call to show for it.
+	Background bool
+
+	Turn   string // the turn that Blocks belongs to
+	Blocks int
+	Echoes bool // the client will send the last block's reason back as a prompt
+
+	Works []*Work
+}
+
+// An End is how the latest turn ended.
+type End int
+
+// A turn that was blocked or interrupted is still Open.
+const (
+	Open End = iota
+	Verified
+	Planned
+	Deferred
+)
+
+// Work is a thread's record in one checkout.
+type Work struct {
+	Top    string
+	Active bool // worked in during this turn
+	// Opened is false if the checkout was entered before it existed, and the rest is then unknown.
+	Opened bool
+	Tree   tree.Digest // at this turn's prompt, or at entry
+	Plan   bool        // the turn began in plan mode
+	Config *string     // the text of checks.toml then; nil if there was none
+	Audit  Audit
+	Debts  map[string]Debt
+}
+
+// An Audit is where the watch over protected files began.
+type Audit struct {
+	Protect   []string
+	Protected tree.Digest
+	Time      time.Time
+	Reflog    int64 // the size of HEAD's log
+}
+
+// A Debt is one check's account.
+type Debt struct {
+	Baseline     cache.Mark
+	BaselineTree tree.Digest
+	AtPrompt     cache.Mark
+	// Settled says that the check passed or had nothing to check, so the next prompt moves the baseline.
+	Settled bool
+	Warning *Warning // nil unless the user has been told that it doesn't pass
+	Known   []uint64 // the failing lines of the warnings so far, sorted
+}
+
+// Owed says that work from before this turn has not passed.
+func (d Debt) Owed() bool { return !d.Settled && d.Baseline != d.AtPrompt }
+
+// A Warning is what the user was told of a check.
+type Warning struct {
+	Mark   cache.Mark // it stands until the agent changes this
+	Status runner.Status
+	Log    string
+}
+
+func (r *Record) work(top string) *Work {
+	for _, work := range r.Works {
+		if work.Top == top {
+			return work
+		}
+	}
+	r.Works = append(r.Works, &Work{Top: top})
+	return r.Works[len(r.Works)-1]
+}

@@ -1,0 +1,106 @@
+package turn
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"turngate/checks/checkout"
+	"turngate/runner/cache"
+	"turngate/runner/git"
+	"turngate/runner/state"
+)
+
+// A Session is one thread's files. They are in the main checkout's state, where every worktree finds them.
+//
+// What a tool call has to tell is told with empty files, as a system call or two is all that it can afford.
+type Session struct {
+	Root   checkout.Checkout
+	dir    string
+	thread string
+}
+
+const (
+	mainThread = "main"
+	// The prompt leaves this file and the first call that could write removes it.
+	// That way round, a full disk cannot hide a write.
+	quietFile = "quiet"
+	// One such file per thread and checkout says that the record already has it for this turn.
+	enteredPrefix = "entered-"
+	worktreesFile = "worktrees"
+)
+
+// NewSession names a session's main thread, or with an agent, a subagent that has its own worktree.
+func NewSession(root checkout.Checkout, id, agent string) Session {
+	s := Session{Root: root, dir: filepath.Join(root.SharedStateDir(), "sessions", cache.FileName(id)), thread: mainThread}
+	if agent != "" {
+		s.thread = "agent-" + cache.FileName(agent)
+	}
+	return s
+}
+
+func (s Session) path(name string) string { return filepath.Join(s.dir, name) }
+
+func (s Session) has(name string) bool {
+	_, err := os.Lstat(s.path(name))
+	return err == nil
+}
+
+func (s Session) load() Record {
+	record, _ := state.Load[Record](s.path(s.thread))
+	return record
+}
+
+// update changes the record under a lock, as parallel tool calls share it.
+func (s Session) update(ctx context.Context, change func(*Record)) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	defer cancel()
+	unlock, err := state.Lock(ctx, s.path(s.thread+".lock"), nil)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	record := s.load()
+	change(&record)
+	if err = state.Save(s.path(s.thread), record); err != nil {
+		// A record that missed a turn would vouch for too much. With none, every check runs.
+		_ = os.Remove(s.path(s.thread))
+	}
+	return err
+}
+
+// NoteWrite records that a call in this turn could write.
+func (s Session) NoteWrite() {
+	if s.thread == mainThread {
+		_ = os.Remove(s.path(quietFile))
+	}
+}
+
+func (s Session) enteredFile(c checkout.Checkout) string {
+	return enteredPrefix + s.thread + "-" + c.ID()
+}
+
+func (s Session) forgetEntries() {
+	entries, _ := os.ReadDir(s.dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), enteredPrefix+s.thread+"-") {
+			_ = os.Remove(s.path(entry.Name()))
+		}
+	}
+}
+
+// AddWorktree records a worktree that the session is about to create, which then counts as its own.
+func (s Session) AddWorktree(top string) {
+	if file, err := state.Open(s.path(worktreesFile), os.O_WRONLY|os.O_APPEND); err == nil {
+		_, _ = file.WriteString(top + "\x00") // if this fails the guard refuses writes there, and says how to enter it
+		file.Close()
+	}
+}
+
+// Worktrees lists what AddWorktree recorded.
+func (s Session) Worktrees() []string {
+	data, _ := os.ReadFile(s.path(worktreesFile))
+	return git.Fields(data)
+}
