@@ -105,6 +105,8 @@ func answerEvent(event hookio.Event) (reply hookio.Reply) {
 	}
 	session := turn.NewSession(root, event.Session, agent)
 	switch {
+	case event.Kind == hookio.BeforeTool:
+		beforeTool(event, session, &reply)
 	case event.Kind == hookio.AfterTool:
 		runAhead(event, session)
 	case event.Kind == hookio.Prompt, event.Kind == hookio.SubagentStart && event.Isolated:
@@ -119,6 +121,32 @@ func answerEvent(event hookio.Event) (reply hookio.Reply) {
 		ahead.BoardOf(root).Cancel()
 	}
 	return reply
+}
+
+// beforeTool rules on a call, and then tells the turn's record of it.
+func beforeTool(event hookio.Event, session turn.Session, reply *hookio.Reply) {
+	answer, verdict := judge(event, session.Root, session.Worktrees)
+	if *reply = answer; answer.Decision == hookio.Refuse {
+		return
+	}
+	if verdict.MayWrite {
+		session.NoteWrite()
+	}
+	if verdict.RunsProgram {
+		ahead.BoardOf(session.Root).Yield(event.Tool.CallID)
+	}
+	// A subagent that shares a checkout was started by a call that has entered it.
+	if event.Agent == "" || event.Isolated {
+		_ = session.Enter(context.Background(), session.Root, event.Plan)
+	}
+	for _, top := range verdict.AddsWorktrees {
+		session.AddWorktree(top)
+	}
+	for _, top := range verdict.Touched {
+		worktree, _ := checkout.At(top)
+		worktree.Top = top
+		_ = session.Enter(context.Background(), worktree, event.Plan)
+	}
 }
 
 // introduction tells the agent how to verify its work in a way that Stop will not repeat.

@@ -71,6 +71,8 @@ func dispatch(args []string) (code exitCode, err error) {
 		return runCommand(args[1:])
 	case "log":
 		return logCommand(args[1:])
+	case "explain":
+		return explainCommand(args[1:])
 	case "init":
 		return initCommand(args[1:])
 	case "doctor":

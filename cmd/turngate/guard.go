@@ -1,0 +1,67 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"turngate/checks"
+	"turngate/checks/checkout"
+	"turngate/guard"
+	"turngate/hookio"
+)
+
+// judge rules on a tool call. ownWorktrees lists the worktrees that the session added, and may be nil.
+func judge(event hookio.Event, root checkout.Checkout, ownWorktrees func() []string) (hookio.Reply, guard.Verdict) {
+	verdict := guard.FailClosed(toolCall(&event), guardPolicy(&event, root, ownWorktrees), func() (checks.Guard, error) {
+		rules, err := checks.LoadGuard(root.ConfigPath())
+		if errors.Is(err, fs.ErrNotExist) {
+			return checks.Guard{}, nil
+		}
+		return rules, err
+	})
+	switch verdict.Decision {
+	case guard.Deny:
+		return hookio.Reply{Decision: hookio.Refuse, Reason: "turngate: " + verdict.Reason}, verdict
+	case guard.Ask:
+		return hookio.Reply{Decision: hookio.Ask, Reason: "turngate: " + verdict.Reason}, verdict
+	default:
+		return hookio.Reply{}, verdict
+	}
+}
+
+func toolCall(event *hookio.Event) guard.Call {
+	tool := &event.Tool
+	actions := [...]guard.Action{
+		hookio.Unknown:     guard.Unknown,
+		hookio.Reads:       guard.Reads,
+		hookio.EditsFiles:  guard.EditsFiles,
+		hookio.RunsShell:   guard.RunsShell,
+		hookio.RunsForeign: guard.RunsForeign,
+	}
+	return guard.Call{
+		Tool: tool.Name, Action: actions[tool.Action], Cwd: event.Cwd, Plan: event.Plan,
+		Writes: tool.Writes, Removes: tool.Removes, Command: tool.Command, Field: tool.Field, Patchers: tool.Patchers,
+	}
+}
+
+func guardPolicy(event *hookio.Event, root checkout.Checkout, ownWorktrees func() []string) guard.Policy {
+	policy := guard.Local(root)
+	policy.OwnWorktrees = ownWorktrees
+	policy.AddedDirs = func() []string { return event.AddedDirs() }
+	policy.Checks = func() []checks.Check {
+		config, _ := checks.Load(root.ConfigPath()) // a file with a mistake has no checks, and Stop reports it
+		return config.Checks
+	}
+	policy.Places = func() guard.Places {
+		client := event.Places()
+		binary, _ := os.Executable() // empty if the system cannot say, which matches no path
+		return guard.Places{
+			Scratch: client.Scratch, Plans: client.Plans, Instructions: client.Instructions, Settings: client.Settings,
+			Turngate:        []string{binary, checkout.CacheDir()},
+			ProjectSettings: hookio.ProjectSettings(), Project: event.Root,
+			AddDirHint: client.AddDirHint, EnterWorktreeHint: client.EnterWorktreeHint,
+		}
+	}
+	return policy
+}

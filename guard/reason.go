@@ -1,0 +1,112 @@
+package guard
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"turngate/guard/paths"
+	"turngate/guard/shell"
+)
+
+// A reason is an instruction to the agent: what was refused, and what to do instead. On an ask, the user reads it too.
+
+const (
+	askMaintainer = "do not look for another way; if it is needed, ask the maintainer"
+	stayInPlan    = "describe the change in the plan, and make it once the plan is approved"
+)
+
+// Quote makes a name safe to show: it stays on one line, and cannot pass for other text or fill the reply.
+func Quote(name string) string {
+	const longest = 400
+	if len(name) > longest {
+		name = strings.ToValidUTF8(name[:longest], "") + "..."
+	}
+	if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsPrint(r) || r == ' ' || r == '"' || r == '\uFFFD' }) {
+		return strconv.Quote(name)
+	}
+	return name
+}
+
+// Words is Quote for a phrase, which needs no quotes around it.
+func Words(phrase string) string { return strings.Trim(Quote(phrase), `"`) }
+
+func (j *judge) show(name string) string { return Quote(j.native(name)) }
+
+func (j *judge) reason(e shell.Effect, at location, r Ruling) string {
+	act := j.describe(e)
+	switch r.Rule {
+	case RuleBroken:
+		cause := "the guard cannot load its rules: " + strings.TrimSpace(j.Broken.Error())
+		if r.Decision == Ask {
+			return act + ", and " + cause + "; approve this only if it mends that"
+		}
+		return act + ", but " + cause + "; mend that first, or ask the user to"
+	case RuleProtect:
+		return act + ", which checks.toml protects; leave it as it is, and " + askMaintainer
+	case RulePlan:
+		return act + ", but plan mode allows no changes; " + stayInPlan + " (the plan file and temp folders are writable)"
+	case RuleGate:
+		if e.Op != shell.Disarm {
+			act += ", which is " + j.gateAt(e, at).what
+		}
+		return act + "; that needs the user's approval. If a check fails, fix its cause and leave the gate as it is"
+	case RuleWorktree:
+		return act + ": " + j.otherWorktree(e, at)
+	case RuleInstructions:
+		return act + ", which holds the user's instructions or skills for every project; that needs the user's approval"
+	case RulePlanUnknown:
+		if e.Op != shell.Run {
+			act += ", a path that is not fully known"
+		}
+		return act + ", and plan mode allows no changes; use commands that only read, or " + stayInPlan
+	}
+	advice := "add it to allow under [guard] in checks.toml"
+	if hint := j.clientPlaces().AddDirHint; hint != "" {
+		advice = hint + ", or to " + advice
+	}
+	return act + ", outside this session's root " + j.show(j.top) + "; work inside the root or a temp folder. If that place is meant, ask the user to " + advice
+}
+
+// describe words an effect as a clause.
+func (j *judge) describe(e shell.Effect) string {
+	subject := "`" + Words(cmp.Or(e.By, "sh")) + "`"
+	switch {
+	case e.Op == shell.Disarm:
+		return subject + " " + e.Note
+	case e.Op == shell.Run:
+		return subject + " may change files (" + Words(e.Note) + ")"
+	case e.Origin != "" && e.Op != shell.AddWorktree && !j.style.Holds(e.Origin, e.Path):
+		return subject + " would " + e.Op.String() + " " + j.show(e.Path) + " (through " + j.show(e.Origin) + ")"
+	}
+	return subject + " would " + e.Op.String() + " " + j.show(e.Path)
+}
+
+func (j *judge) otherWorktree(e shell.Effect, at location) string {
+	text := "that is in " + j.show(at.top) + ", another worktree of this repository, and this session works in " + j.show(j.top) + ". "
+	switch meant := j.show(strings.TrimSuffix(paths.Join(j.top, at.rel), "/")); {
+	case e.Op == shell.Remove && at.rel == "":
+		return text + "It may hold someone's work; ask the user to remove it"
+	case e.Op == shell.Write || e.Op == shell.Remove || e.Op == shell.WriteUnder:
+		text += "You probably meant " + meant
+	default:
+		text += "You probably meant to run it in " + meant
+	}
+	return text + "; to work in the other one, " + cmp.Or(j.clientPlaces().EnterWorktreeHint, "start a session in it")
+}
+
+func deniedTool(tool string) string {
+	return "the tool " + Quote(tool) + " is in deny_tools in checks.toml; " + askMaintainer
+}
+
+func deniedCommand(pattern string) string {
+	return strconv.Quote(pattern) + " is in deny_commands in checks.toml; " + askMaintainer + " to run it"
+}
+
+func noPath(tool string) string {
+	return Quote(tool) + " writes files, but its input names no path that can be interpreted; call it again with the file's path"
+}
+
+func overLimit(limit string) string {
+	return "the guard cannot tell what this changes: " + limit + "; split it into smaller commands"
+}

@@ -1,0 +1,149 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+func (sh shell) awk(l line) {
+	code, files := strings.Join(l.all("-e --source"), "\n"), l.operands
+	if l.has("-f --file") {
+		code += "\n" + sh.input(l.all("-f --file"))
+	} else if !l.has("-e --source") {
+		code, files = l.operand(0), l.after(1)
+	}
+	assignments := slices.Concat(l.all("-v --assign"), files)
+	files = slices.DeleteFunc(slices.Clone(files), func(operand string) bool {
+		name, _, ok := strings.Cut(operand, "=")
+		return ok && syntax.ValidName(name)
+	})
+	if strings.TrimSpace(code) == unknown {
+		sh.unreadable("its script is not known")
+	}
+	tokens := sh.awkTokens(code)
+	sh.awkEffects(tokens, assignments)
+	if l.has("-i=inplace --include=inplace -i=inplace.awk") {
+		sh.inPlace(files, "", false)
+		return
+	}
+	sh.printLater(func() string { return sh.awkOutput(tokens, l.last("-F --field-separator", " "), files) })
+}
+
+// awkTokens splits a program into words, strings (with their opening quote) and single characters.
+// A regular expression becomes one token that starts with a slash.
+func (sh *shell) awkTokens(code string) (tokens []string) {
+	isWord := func(r rune) bool {
+		return r == '_' || r == '$' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
+	}
+	for afterValue := false; code != ""; {
+		sh.spend(1, 0)
+		token, rest := code[:1], code[1:]
+		switch c := code[0]; {
+		case c == ' ' || c == '\t' || c == '\\':
+			code = strings.TrimPrefix(rest, "\n")
+			continue
+		case c == '#':
+			token = "\n"
+			_, rest, _ = strings.Cut(rest, "\n")
+		case c == '"' || c == '/' && !afterValue:
+			token, rest = cutUnescaped(rest, c, c == '/')
+			token = code[:1] + token
+		case isWord(rune(c)):
+			rest = strings.TrimLeftFunc(code, isWord)
+			token = code[:len(code)-len(rest)]
+		case strings.HasPrefix(code, "||") || strings.HasPrefix(code, ">>") || strings.HasPrefix(code, ">="):
+			token, rest = code[:2], code[2:]
+		}
+		afterValue = token[0] == '"' || among(") ]", token) || isWord(rune(token[0])) && token != "print"
+		tokens, code = append(tokens, token), rest
+	}
+	return tokens
+}
+
+// awkEffects finds redirections. A > compares, except after print and outside parentheses.
+func (sh *shell) awkEffects(tokens, assignments []string) {
+	printing, depth := false, 0
+	for i, token := range tokens {
+		switch token {
+		case "print", "printf":
+			printing, depth = true, 0
+		case ";", "}", "\n":
+			printing = printing && token == "\n" && tokens[i-1] == ","
+		case "(", "[":
+			depth++
+		case ")", "]":
+			depth--
+		case "system", "|":
+			sh.unreadable("its script runs commands")
+		case ">", ">>":
+			if printing && depth == 0 {
+				sh.write(sh.awkString(tokens[i+1:], assignments))
+				printing = false
+			}
+		}
+	}
+}
+
+// awkString works out the concatenation that the tokens start with.
+func (sh *shell) awkString(tokens, assignments []string) (text string) {
+	for _, token := range tokens[:min(len(tokens), sampleBranches)] {
+		switch {
+		case token == ";" || token == "}" || token == "\n":
+			return text
+		case token == "(" || token == ")":
+		case token[0] == '"':
+			text += token[1:]
+		default:
+			sh.spend(len(assignments), 0)
+			if i := slices.IndexFunc(assignments, func(a string) bool { return strings.HasPrefix(a, token+"=") }); i >= 0 {
+				text += assignments[i][len(token)+1:]
+			} else {
+				text += unknown
+			}
+		}
+	}
+	return text
+}
+
+// awkOutput follows {print $N}, alone or after NR==1 or /pattern/, and perhaps with an exit.
+func (sh *shell) awkOutput(tokens []string, separator string, files []string) string {
+	open := slices.Index(tokens, "{")
+	if open < 0 || len(tokens) < open+4 || tokens[open+1] != "print" {
+		return unknown + "\n"
+	}
+	field, tail := strings.TrimPrefix(tokens[open+2], "$"), strings.ReplaceAll(strings.Join(tokens[open+3:], ""), ";", "")
+	n, err := strconv.Atoi(field)
+	if err != nil && field != "NF" || tail != "}" && tail != "exit}" {
+		return unknown + "\n"
+	}
+	lines := sh.lines(sh.input(files))
+	switch selector := strings.Join(tokens[:open], ""); {
+	case selector == "NR==1":
+		lines = lines[:min(len(lines), 1)]
+	case open == 1 && selector[0] == '/':
+		lines = sh.matching(lines, sh.compile(selector[1:], true, false), false)
+	case open > 0:
+		return unknown + "\n"
+	}
+	if tail != "}" {
+		lines = lines[:min(len(lines), 1)]
+	}
+	for i, text := range lines {
+		sh.spend(len(text)/16, 0)
+		fields := strings.Fields(text)
+		if separator != " " {
+			fields = strings.Split(text, separator)
+		}
+		switch {
+		case strings.Contains(text, unknown) || field == "0":
+		case field == "NF":
+			lines[i] = line{operands: fields}.operand(len(fields) - 1)
+		default:
+			lines[i] = line{operands: fields}.operand(n - 1)
+		}
+	}
+	return joinLines(lines)
+}

@@ -1,0 +1,129 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"turngate/guard/paths"
+)
+
+// condition evaluates [[ ... ]].
+func (sh *shell) condition(expr syntax.TestExpr) status {
+	sh.enter()
+	defer sh.leave()
+	switch e := expr.(type) {
+	case *syntax.ParenTest:
+		return sh.condition(e.X)
+	case *syntax.Word:
+		return sh.test([]string{sh.text(e)})
+	case *syntax.UnaryTest:
+		if e.Op == syntax.TsNot {
+			return sh.condition(e.X).not()
+		}
+		if word, ok := e.X.(*syntax.Word); ok {
+			return sh.test([]string{e.Op.String(), sh.text(word)})
+		}
+	case *syntax.BinaryTest:
+		left, isWord := e.X.(*syntax.Word)
+		right, _ := e.Y.(*syntax.Word)
+		switch {
+		case e.Op == syntax.AndTest:
+			return both(sh.condition(e.X), sh.condition(e.Y))
+		case e.Op == syntax.OrTest:
+			return both(sh.condition(e.X).not(), sh.condition(e.Y).not()).not()
+		case !isWord || right == nil:
+		case e.Op == syntax.TsMatch || e.Op == syntax.TsMatchShort:
+			return sh.fits(sh.pattern(right), sh.text(left))
+		case e.Op == syntax.TsNoMatch:
+			return sh.fits(sh.pattern(right), sh.text(left)).not()
+		}
+	}
+	sh.skim(expr)
+	return unsure
+}
+
+func both(a, b status) status {
+	switch {
+	case a == failed || b == failed:
+		return failed
+	case a == passed && b == passed:
+		return passed
+	}
+	return unsure
+}
+
+// fits says whether a value matches a pattern.
+func (sh *shell) fits(pattern, value string) status {
+	if pattern == "*" {
+		return passed
+	}
+	if !known(pattern) || !known(value) {
+		return unsure
+	}
+	return statusOf(sh.match(pattern, value))
+}
+
+// test evaluates the arguments of test or [.
+func (sh *shell) test(args []string) status {
+	if !known(strings.Join(args, "")) {
+		return unsure
+	}
+	switch {
+	case len(args) == 1:
+		return statusOf(args[0] != "")
+	case len(args) == 3 && (args[1] == "=" || args[1] == "==" || args[1] == "!="):
+		return statusOf((args[0] == args[2]) == (args[1] != "!="))
+	case len(args) > 1 && len(args) < 5 && args[0] == "!":
+		return sh.test(args[1:]).not()
+	case len(args) != 2:
+		return unsure
+	case args[0] == "-z" || args[0] == "-n":
+		return statusOf((args[1] == "") == (args[0] == "-z"))
+	// Once files may have changed, the picture of the disk is too rough to rule a branch out.
+	case !among("-e -f -d -L -h", args[0]) || len(sh.effects) > 0 || !known(sh.dir) || args[1] == "":
+		return unsure
+	}
+	_, node := sh.resolve(args[1], args[0] != "-L" && args[0] != "-h")
+	switch args[0] {
+	case "-e":
+		return statusOf(node.Kind != paths.Missing)
+	case "-f":
+		return statusOf(node.Kind == paths.File)
+	case "-d":
+		return statusOf(node.Kind == paths.Dir)
+	}
+	return statusOf(node.Kind == paths.Link)
+}
+
+// skim runs the substitutions in syntax whose own value is not worked out, such as arithmetic.
+func (sh *shell) skim(root syntax.Node) {
+	changed := func(operand syntax.ArithmExpr) {
+		if word, ok := operand.(*syntax.Word); ok && word.Lit() != "" {
+			sh.set(word.Lit(), unknownName)
+		}
+	}
+	syntax.Walk(root, func(node syntax.Node) bool {
+		switch n := node.(type) {
+		case nil:
+			sh.leave()
+			return true
+		case *syntax.CmdSubst:
+			sh.substitute(n.Stmts)
+			return false
+		case *syntax.ProcSubst:
+			sh.substitute(n.Stmts)
+			return false
+		case *syntax.BinaryArithm:
+			if op := n.Op.String(); strings.HasSuffix(op, "=") && !among("== != <= >=", op) {
+				changed(n.X)
+			}
+		case *syntax.UnaryArithm:
+			if n.Op == syntax.Inc || n.Op == syntax.Dec {
+				changed(n.X)
+			}
+		}
+		sh.enter()
+		return true
+	})
+}

@@ -1,0 +1,151 @@
+// Package shell works out what a command line would do to files and checkouts, without running any of it.
+//
+// It walks the syntax tree as a shell would, with values that may be partly unknown, and notes each
+// change on a paths.Disk so that later commands in the line see it. Programs are rows in tables.
+package shell
+
+import (
+	"turngate/guard/paths"
+)
+
+// An Op is one way in which a command acts on a path.
+type Op uint8
+
+// Run is the zero Op, since it claims the least knowledge.
+const (
+	Run         Op = iota // does something unreadable, in the folder Path
+	Write                 // creates or changes Path
+	Remove                // deletes Path, or moves it away
+	WriteUnder            // changes files in the folder Path that the command does not name
+	Install               // a package manager changes Path, or files under it
+	ChangeGit             // changes the index, HEAD or refs of the checkout at Path
+	Push                  // pushes from the checkout at Path
+	AddWorktree           // makes Path a worktree of the checkout at Origin
+	Disarm                // turns the gate off, in the way that Note says
+)
+
+// String is the verb that reports use.
+func (op Op) String() string {
+	return [...]string{"run", "write", "remove", "write under", "install in", "change git state of", "push from", "add worktree", "disarm"}[op]
+}
+
+// An Effect is one thing that a command would do.
+type Effect struct {
+	Op Op
+	// Path is absolute, with symlinks resolved, and with * for text that is not known.
+	// It is empty for a Run in a folder that is not known.
+	Path  string
+	IsDir bool
+	// Open says that a * in Path may name a folder, so that the real path could lead anywhere below it.
+	Open bool
+	// Unmatched says that the command looks for files here and finds none.
+	Unmatched bool
+	// Origin is what the command named, if that is not Path: a symlink, or a folder above Path.
+	Origin string
+	// Mends says that the command aborts or resolves a merge.
+	Mends bool
+	By    string   // the program, as in "sed" or "git commit"
+	Args  []string // the whole command of a Run
+	Note  string   // why a Run cannot be read, or how a Disarm works
+}
+
+// An Env is what a command starts with.
+type Env struct {
+	Dir    string // absolute
+	Disk   *paths.Disk
+	Getenv func(name string) string
+	// Guarded says whether a path, or anything under it, may be judged otherwise than the folder that
+	// holds it. Recursive commands are followed into such paths, and only sampled elsewhere.
+	Guarded func(path string, isDir bool) bool
+	// Patchers are further commands that apply the patch in their argument or on stdin.
+	Patchers map[string]func(patch string) (writes, removes []string)
+	// Watch, unless nil, is shown each simple command, wrapped ones included. The program comes
+	// without its folder, and git without its global options.
+	Watch func(command []string)
+}
+
+// A Result holds a command's effects in order, each once.
+type Result struct {
+	Effects []Effect
+	// Limit names the limit that cut the analysis short. Effects then holds what was found before.
+	Limit string
+}
+
+// Analyse finds the effects of a bash or zsh command line.
+func Analyse(command string, env Env) Result {
+	return analyse(env, func(sh shell) { sh.finish(sh.script(command)) })
+}
+
+// Edits finds the effects of a tool that writes and removes the given paths, which are taken literally.
+func Edits(tool string, written, removed []string, env Env) Result {
+	return analyse(env, func(sh shell) {
+		sh.by = tool
+		for _, name := range written {
+			sh.note(Effect{Op: Write}, name, true)
+		}
+		each(removed, sh.remove)
+	})
+}
+
+func analyse(env Env, run func(shell)) (result Result) {
+	a := &analysis{Env: env}
+	defer func() {
+		result.Effects = a.effects
+		if cause := recover(); cause != nil {
+			exceeded, ok := cause.(limit)
+			if !ok {
+				panic(cause)
+			}
+			result.Limit = string(exceeded)
+		}
+	}()
+	run(shell{analysis: a, state: state{dir: env.Dir}})
+	return result
+}
+
+// An analysis is what all the shells of one command line share.
+type analysis struct {
+	Env
+	effects []Effect
+	seen    map[effectKey]bool
+
+	steps, bytes, visits, depth int
+	// consumed counts the lines taken by read, so that a loop can tell that it is getting somewhere.
+	consumed int
+	// temporaries numbers the names that mktemp makes up.
+	temporaries int
+	// muted is set while a command that was already noted runs again for its output.
+	muted bool
+	// unsettled is set once something has run that may have made files without naming them.
+	unsettled bool
+	// readsDisk is set once a file's content has entered the values, so that a script may have come from one.
+	readsDisk bool
+}
+
+type effectKey struct {
+	op                 Op
+	path, origin, note string
+	unmatched, mends   bool
+}
+
+func (a *analysis) record(e Effect) {
+	if a.muted {
+		return
+	}
+	a.unsettled = a.unsettled || e.Op != Write && e.Op != Remove
+	a.spend(0, len(e.Path)+len(e.Origin))
+	// Two runs differ by their arguments, which the key does not hold.
+	if key := (effectKey{e.Op, e.Path, e.Origin, e.Note, e.Unmatched, e.Mends}); e.Op != Run {
+		if a.seen[key] {
+			return
+		}
+		if a.seen == nil {
+			a.seen = map[effectKey]bool{}
+		}
+		a.seen[key] = true
+	}
+	if len(a.effects) == maxEffects {
+		panic(tooManyEffects)
+	}
+	a.effects = append(a.effects, e)
+}

@@ -1,0 +1,302 @@
+package shell
+
+import (
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"turngate/guard/paths"
+)
+
+// The library's own expander is not used: it cannot carry unknown values, has no budget, and costs
+// every start of the binary its package-level regexps.
+
+// A mode says what a word is expanded for.
+type mode uint8
+
+const (
+	asText    mode = iota // one string, as in an assignment
+	asPattern             // one string, with quoted wildcards escaped
+	asFields              // split into arguments, each escaped like a pattern
+)
+
+// An expansion collects what one word turns into.
+type expansion struct {
+	mode    mode
+	fields  []string
+	current []byte
+	started bool // an empty current is still a field, as for ""
+}
+
+func (e *expansion) quoted(text string) {
+	e.started = true
+	if e.mode != asText {
+		text = escape(text)
+	}
+	e.current = append(e.current, text...)
+}
+
+// bare adds text whose wildcards are live.
+func (e *expansion) bare(text string) {
+	e.started = e.started || text != ""
+	e.current = append(e.current, text...)
+}
+
+func (e *expansion) split() {
+	if e.started {
+		e.fields = append(e.fields, string(e.current))
+	}
+	e.current, e.started = e.current[:0], false
+}
+
+// fields expands words into arguments. Without glob, wildcards stay as they are.
+func (sh *shell) fields(words []*syntax.Word, glob bool) []string {
+	args := make([]string, 0, len(words))
+	for _, word := range words {
+		if text := word.Lit(); text != "" && !strings.ContainsAny(text, `\*?[{~(`) {
+			sh.spend(1, len(text))
+			args = append(args, text)
+			continue
+		}
+		for _, parts := range sh.braces(word) {
+			e := expansion{mode: asFields}
+			sh.expand(&e, parts, false)
+			e.split()
+			for _, field := range e.fields {
+				sh.spend(1, 0)
+				if glob && hasWildcard(field) {
+					args = append(args, sh.glob(field)...)
+				} else {
+					args = append(args, unescape(field))
+				}
+			}
+		}
+	}
+	return args
+}
+
+func (sh *shell) text(word *syntax.Word) string    { return sh.single(word, asText) }
+func (sh *shell) pattern(word *syntax.Word) string { return sh.single(word, asPattern) }
+
+func (sh *shell) single(word *syntax.Word, m mode) string {
+	if word == nil {
+		return ""
+	}
+	e := expansion{mode: m}
+	sh.expand(&e, word.Parts, false)
+	return string(e.current)
+}
+
+func (sh *shell) expand(e *expansion, parts []syntax.WordPart, inQuotes bool) {
+	sh.enter()
+	defer sh.leave()
+	for i, part := range parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			sh.literal(e, p.Value, inQuotes, i == 0)
+		case *syntax.SglQuoted:
+			sh.spend(0, len(p.Value))
+			if p.Dollar {
+				e.quoted(decodeEscapes(p.Value))
+			} else {
+				e.quoted(p.Value)
+			}
+		case *syntax.DblQuoted:
+			e.started = e.started || len(p.Parts) == 0
+			sh.expand(e, p.Parts, true)
+		case *syntax.ParamExp:
+			sh.parameter(e, p, inQuotes)
+		case *syntax.CmdSubst:
+			sh.insert(e, strings.TrimRight(sh.peek(sh.substitute(p.Stmts)), "\n"), inQuotes)
+		case *syntax.ProcSubst:
+			e.quoted(sh.substituteFile(p))
+		case *syntax.ExtGlob:
+			e.bare(groupOpen + p.Op.String()[:1] + p.Pattern.Value + groupClose)
+		default:
+			sh.skim(part)
+			e.quoted(unknownName)
+		}
+	}
+}
+
+func (sh *shell) literal(e *expansion, text string, inQuotes, first bool) {
+	sh.spend(0, len(text))
+	if inQuotes {
+		e.quoted(unescapeOnly(text, "$`\"\\"))
+		return
+	}
+	// A tilde also counts after the = of a word that looks like an assignment, as in dd of=~/file.
+	if name, _, ok := strings.Cut(text, "=~"); first && ok && syntax.ValidName(name) {
+		e.bare(name + "=")
+		text = text[len(name)+1:]
+	}
+	if first && strings.HasPrefix(text, "~") {
+		user, _, _ := strings.Cut(text[1:], "/")
+		e.quoted(sh.home(user))
+		text = text[1+len(user):]
+	}
+	if e.mode == asText {
+		text = unescape(text)
+	}
+	e.bare(text)
+}
+
+func (sh *shell) home(user string) string {
+	switch user {
+	case "", sh.Getenv("USER"):
+		return sh.value("HOME")
+	case "+":
+		return sh.dir
+	case "-":
+		return sh.value("OLDPWD")
+	}
+	return unknown
+}
+
+// insert adds the value of a variable or a substitution.
+func (sh *shell) insert(e *expansion, value string, inQuotes bool) {
+	sh.spend(0, len(value))
+	switch {
+	case inQuotes || e.mode == asText:
+		e.quoted(value)
+	case e.mode == asPattern:
+		e.bare(value)
+	default:
+		separators := sh.separators()
+		for {
+			end := strings.IndexAny(value, separators)
+			if end < 0 {
+				e.bare(strings.ReplaceAll(value, `\`, `\\`))
+				return
+			}
+			sh.spend(1, 0)
+			e.bare(strings.ReplaceAll(value[:end], `\`, `\\`))
+			e.split()
+			value = value[end+1:]
+		}
+	}
+}
+
+func (sh *shell) separators() string {
+	if values := sh.values("IFS"); len(values) > 0 {
+		return values[0]
+	}
+	return " \t\n"
+}
+
+// substitute runs commands in a subshell and returns their output.
+func (sh shell) substitute(stmts []*syntax.Stmt) *stream {
+	sh.out = &stream{}
+	sh.finish(sh.list(stmts))
+	return sh.out
+}
+
+// substituteFile runs <(commands) or >(commands), and returns a name under which the output can be read.
+func (sh *shell) substituteFile(p *syntax.ProcSubst) string {
+	inner := *sh
+	if p.Op == syntax.CmdOut {
+		inner.in = nil
+	}
+	out := inner.substitute(p.Stmts)
+	sh.temporaries++
+	// It is not under /dev/fd, which is a symlink into the guard's own process.
+	name := pipePrefix + strconv.Itoa(sh.temporaries)
+	sh.Disk.Put(name, &paths.Node{Kind: paths.File, Text: func() string { return inner.peek(out) }})
+	return name
+}
+
+const pipePrefix = "/dev/pipe-"
+
+// braces returns the words that {a,b} and {1..3} make of a word.
+func (sh *shell) braces(word *syntax.Word) [][]syntax.WordPart {
+	opened := 0
+	for _, part := range word.Parts {
+		if literal, ok := part.(*syntax.Lit); ok {
+			opened += strings.Count(literal.Value, "{")
+			sh.spend(strings.Count(literal.Value, ",")*min(opened, 1), 0)
+		}
+	}
+	if opened > maxDepth {
+		panic(tooDeep)
+	}
+	split := syntax.Word{Parts: word.Parts}
+	if opened == 0 || !syntax.SplitBraces(&split) {
+		return [][]syntax.WordPart{word.Parts}
+	}
+	return sh.multiply(split.Parts)
+}
+
+func (sh *shell) multiply(parts []syntax.WordPart) [][]syntax.WordPart {
+	words := [][]syntax.WordPart{nil}
+	for _, part := range parts {
+		choices := [][]syntax.WordPart{{part}}
+		if brace, ok := part.(*syntax.BraceExp); ok {
+			choices = sh.choices(brace)
+		} else if literal, ok := part.(*syntax.Lit); ok && literal.Value == "" {
+			continue
+		}
+		if len(words)*len(choices) > maxWords {
+			panic(tooManyWords)
+		}
+		longer := make([][]syntax.WordPart, 0, len(words)*len(choices))
+		for _, word := range words {
+			for _, choice := range choices {
+				sh.spend(1, 16*(len(word)+len(choice)))
+				longer = append(longer, append(word[:len(word):len(word)], choice...))
+			}
+		}
+		words = longer
+	}
+	return words
+}
+
+func (sh *shell) choices(brace *syntax.BraceExp) (choices [][]syntax.WordPart) {
+	if brace.Sequence {
+		for _, item := range sequence(brace.Elems) {
+			choices = append(choices, []syntax.WordPart{&syntax.Lit{Value: item}})
+		}
+		return choices
+	}
+	for _, elem := range brace.Elems {
+		choices = append(choices, sh.multiply(elem.Parts)...)
+	}
+	return choices
+}
+
+// sequence spells out {from..to} and {from..to..step}, in numbers or letters.
+func sequence(bounds []*syntax.Word) (items []string) {
+	first, last := bounds[0].Lit(), bounds[1].Lit()
+	from, notNumber := strconv.ParseFloat(first, 64)
+	to, _ := strconv.ParseFloat(last, 64)
+	if notNumber != nil {
+		from, to = float64(first[0]), float64(last[0])
+	}
+	step := 1.0
+	if len(bounds) == 3 {
+		step, _ = strconv.ParseFloat(bounds[2].Lit(), 64)
+		step = max(step, -step, 1)
+	}
+	if to < from {
+		step = -step
+	}
+	count := (to-from)/step + 1
+	if count > maxWords {
+		panic(tooManyWords)
+	} else if count > sampleSequence {
+		return []string{unknownName}
+	}
+	width := 0
+	if len(first) > 1 && first[0] == '0' || len(last) > 1 && last[0] == '0' {
+		width = max(len(first), len(last))
+	}
+	for i := range int(count) {
+		n := int(from + float64(i)*step)
+		item := strconv.Itoa(n)
+		if notNumber != nil {
+			item = string(rune(n))
+		}
+		items = append(items, strings.Repeat("0", max(width-len(item), 0))+item)
+	}
+	return items
+}

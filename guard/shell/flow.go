@@ -1,0 +1,316 @@
+package shell
+
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// A status is a command's exit status, so far as it can be told.
+type status uint8
+
+const (
+	unsure status = iota
+	passed
+	failed
+)
+
+func statusOf(ok bool) status {
+	if ok {
+		return passed
+	}
+	return failed
+}
+
+func (s status) not() status { return [...]status{unsure: unsure, passed: failed, failed: passed}[s] }
+
+// A jump leaves the enclosing loop, function or shell.
+type jump uint8
+
+const (
+	noJump jump = iota
+	continues
+	breaks
+	returns
+	exits
+)
+
+// An outcome is one way in which a command may end.
+type outcome struct {
+	state
+	status status
+	jump   jump
+	// intended is where a cd to a missing folder meant to go. What follows its && is judged from there.
+	intended string
+}
+
+func (sh shell) ends(s status) []outcome { return []outcome{{state: sh.state, status: s}} }
+
+func (sh shell) at(o outcome) shell {
+	sh.state = o.state
+	return sh
+}
+
+// then goes on from each outcome that has not jumped.
+func (sh shell) then(outcomes []outcome, next func(shell, outcome) []outcome) []outcome {
+	if len(outcomes) == 1 && outcomes[0].jump == noJump {
+		return sh.merge(next(sh.at(outcomes[0]), outcomes[0]))
+	}
+	var all []outcome
+	for _, o := range outcomes {
+		if o.jump == noJump {
+			all = append(all, next(sh.at(o), o)...)
+		} else {
+			all = append(all, o)
+		}
+	}
+	return sh.merge(all)
+}
+
+// merge drops repeats, and keeps branches from multiplying without end.
+func (sh shell) merge(outcomes []outcome) []outcome {
+	kept := outcomes[:0]
+	for _, o := range outcomes {
+		crowded := len(kept) >= sampleBranches
+		i := slices.IndexFunc(kept, func(k outcome) bool {
+			return k.jump == o.jump && k.dir == o.dir && (crowded || k.vars == o.vars)
+		})
+		if i < 0 {
+			sh.spend(len(kept), 0)
+			kept = append(kept, o)
+			continue
+		}
+		if kept[i].status != o.status {
+			kept[i].status = unsure
+		}
+		if kept[i].vars != o.vars {
+			kept[i].state = sh.at(kept[i]).blur(sh.at(o))
+		}
+	}
+	return kept
+}
+
+// blur forgets the variables on which two shells disagree.
+func (sh shell) blur(other shell) state {
+	for b := other.vars; b != nil; b = b.next {
+		if own := sh.binding(b.name); own == nil || b.body != nil {
+			sh.bind(*b)
+		} else if !slices.Equal(own.values, b.values) {
+			sh.set(b.name, unknown)
+		}
+	}
+	return sh.state
+}
+
+func (sh shell) list(stmts []*syntax.Stmt) []outcome {
+	outcomes := sh.ends(passed)
+	for _, stmt := range stmts {
+		outcomes = sh.then(outcomes, func(next shell, _ outcome) []outcome { return next.stmt(stmt) })
+	}
+	return outcomes
+}
+
+// finish ends a shell process that began as sh: it runs the traps set since, and returns the exit status.
+func (sh shell) finish(outcomes []outcome) status {
+	inherited := len(sh.values(trapKey))
+	result := unsure
+	for i, o := range outcomes {
+		last := sh.at(o)
+		traps := last.values(trapKey)
+		for _, trap := range traps[min(inherited, len(traps)):] {
+			last.script(trap)
+		}
+		if i == 0 {
+			result = o.status
+		} else if o.status != result {
+			result = unsure
+		}
+	}
+	return result
+}
+
+func (sh shell) stmt(stmt *syntax.Stmt) []outcome {
+	sh.enter()
+	defer sh.leave()
+	inner := sh
+	for _, redirect := range stmt.Redirs {
+		inner.redirect(redirect)
+	}
+	outcomes := inner.command(stmt.Cmd)
+	if stmt.Background || stmt.Coprocess || stmt.Disown {
+		sh.finish(outcomes)
+		return sh.ends(passed)
+	}
+	for i := range outcomes {
+		if stmt.Negated {
+			outcomes[i].status, outcomes[i].intended = outcomes[i].status.not(), ""
+		}
+	}
+	return outcomes
+}
+
+func (sh shell) command(command syntax.Command) []outcome {
+	switch c := command.(type) {
+	case nil: // only redirections, as in $(<file)
+		if sh.in != nil {
+			sh.printInput()
+		}
+	case *syntax.CallExpr:
+		return sh.simple(c)
+	case *syntax.BinaryCmd:
+		if isPipe(c) {
+			return sh.pipeline(c)
+		}
+		return sh.andOr(c)
+	case *syntax.Block:
+		return sh.list(c.Stmts)
+	case *syntax.Subshell:
+		return sh.ends(sh.finish(sh.list(c.Stmts)))
+	case *syntax.IfClause:
+		return sh.ifClause(c)
+	case *syntax.CaseClause:
+		return sh.caseClause(c)
+	case *syntax.ForClause:
+		return sh.forLoop(c)
+	case *syntax.WhileClause:
+		return sh.whileLoop(c)
+	case *syntax.FuncDecl:
+		return sh.define(c)
+	case *syntax.DeclClause:
+		sh.declare(c)
+		return sh.ends(passed)
+	case *syntax.TestClause:
+		result := sh.condition(c.X)
+		return sh.ends(result)
+	case *syntax.TimeClause:
+		if c.Stmt != nil {
+			return sh.stmt(c.Stmt)
+		}
+	case *syntax.CoprocClause:
+		sh.finish(sh.stmt(c.Stmt))
+	default:
+		sh.skim(command)
+	}
+	return sh.ends(unsure)
+}
+
+func isPipe(c *syntax.BinaryCmd) bool { return c.Op == syntax.Pipe || c.Op == syntax.PipeAll }
+
+// chain lists the links of a && b || c, or of a | b | c, in order. The tree is as deep as the chain is long.
+func chain(last *syntax.BinaryCmd) []*syntax.BinaryCmd {
+	links := []*syntax.BinaryCmd{last}
+	for {
+		left := links[len(links)-1].X
+		link, ok := left.Cmd.(*syntax.BinaryCmd)
+		if !ok || isPipe(link) != isPipe(last) || left.Negated || len(left.Redirs) > 0 {
+			slices.Reverse(links)
+			return links
+		}
+		links = append(links, link)
+	}
+}
+
+func (sh shell) pipeline(last *syntax.BinaryCmd) []outcome {
+	links := chain(last)
+	stage, stmt := sh, links[0].X
+	for _, link := range links {
+		stage.out = &stream{}
+		stage.finish(stage.stmt(stmt))
+		stage.in, stmt = stage.out, link.Y
+	}
+	stage.out = sh.out
+	stage.finish(stage.stmt(stmt))
+	return sh.ends(unsure)
+}
+
+func (sh shell) andOr(last *syntax.BinaryCmd) []outcome {
+	links := chain(last)
+	outcomes := sh.stmt(links[0].X)
+	for _, link := range links {
+		outcomes = sh.then(outcomes, func(next shell, left outcome) []outcome {
+			if link.Op == syntax.AndStmt {
+				return next.and(left, link.Y)
+			}
+			return next.or(left, link.Y)
+		})
+	}
+	return outcomes
+}
+
+// and takes the left side to pass unless it is known to fail. Otherwise "cd there && ls && cd back"
+// would leave every later command in two places.
+func (sh shell) and(left outcome, right *syntax.Stmt) []outcome {
+	if left.status == failed {
+		if left.intended != "" {
+			sh.dir, sh.out = left.intended, nil
+			left.intended = sh.stmt(right)[0].dir
+		}
+		return []outcome{left}
+	}
+	outcomes := sh.stmt(right)
+	if left.status == passed {
+		return outcomes
+	}
+	for i := range outcomes {
+		if outcomes[i].status == passed {
+			outcomes[i].status = unsure
+		}
+	}
+	if !slices.ContainsFunc(outcomes, func(o outcome) bool { return o.jump == noJump }) {
+		outcomes = append(outcomes, left)
+	}
+	return outcomes
+}
+
+func (sh shell) or(left outcome, right *syntax.Stmt) []outcome {
+	switch left.status {
+	case passed:
+		return []outcome{left}
+	case failed:
+		return sh.stmt(right)
+	default:
+		return append([]outcome{left}, sh.stmt(right)...)
+	}
+}
+
+func (sh shell) ifClause(c *syntax.IfClause) []outcome {
+	sh.enter()
+	defer sh.leave()
+	return sh.then(sh.list(c.Cond), func(next shell, cond outcome) (outcomes []outcome) {
+		if cond.status != failed {
+			outcomes = next.list(c.Then)
+		}
+		switch {
+		case cond.status == passed:
+			return outcomes
+		case c.Else != nil:
+			return append(outcomes, next.ifClause(c.Else)...)
+		default:
+			return append(outcomes, next.ends(passed)...)
+		}
+	})
+}
+
+func (sh shell) caseClause(c *syntax.CaseClause) (outcomes []outcome) {
+	subject := sh.text(c.Word)
+	var fallen []outcome // from an arm that ends with ;& or ;;&
+	for _, arm := range c.Items {
+		fits := failed
+		for _, word := range arm.Patterns {
+			if fit := sh.fits(sh.pattern(word), subject); fits != passed && fit != failed {
+				fits = fit
+			}
+		}
+		ran := sh.then(fallen, func(next shell, _ outcome) []outcome { return next.list(arm.Stmts) })
+		if fallen = nil; fits != failed {
+			ran = append(ran, sh.list(arm.Stmts)...)
+		}
+		outcomes = append(outcomes, ran...)
+		if arm.Op != syntax.Break {
+			fallen = ran
+		} else if fits == passed {
+			return sh.merge(outcomes)
+		}
+	}
+	return sh.merge(append(outcomes, sh.ends(passed)...))
+}

@@ -1,0 +1,134 @@
+package shell
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"turngate/guard/paths"
+)
+
+// grep returns the output of grep or rg, where that is a list of files or a choice of its input's lines.
+func (sh *shell) grep(name string, l line) string {
+	patterns, files := l.all("-e --regexp"), l.operands
+	if len(patterns) == 0 && !l.has("-f --file --files") && len(files) > 0 {
+		patterns, files = files[:1], files[1:]
+	}
+	var expr *regexp.Regexp
+	if len(patterns) > 0 {
+		expr = sh.grepExpr(name, l, patterns)
+	}
+	without := l.has("--files-without-match") || name != "rg" && l.has("-L")
+	switch {
+	case without || l.has("-l --files-with-matches --files --name-only"):
+	case l.has("-q --quiet"):
+		return ""
+	case len(files) > 0 || sh.in == nil || l.has("-o -c -n -r -R -A -B -C --only-matching --count --line-number"):
+		return unknown + "\n"
+	default:
+		return joinLines(sh.matching(sh.lines(sh.peek(sh.in)), expr, l.has("-v --invert-match")))
+	}
+	holds := func(node *paths.Node) bool {
+		return expr == nil || l.has("-v --invert-match") || sh.holds(node, expr) != without
+	}
+	var found []string
+	for _, file := range orDot(files) {
+		switch sh.kind(file, true) {
+		case paths.File:
+			if _, node := sh.resolve(file, true); holds(node) {
+				found = append(found, file)
+			}
+		case paths.Dir:
+			found = append(found, sh.sample(file, func(e entry) bool {
+				return !sh.grepSkips(name, l, e) && (e.Kind == paths.Dir || e.Kind == paths.File && holds(e.Node))
+			})...)
+		default:
+			found = append(found, file)
+		}
+	}
+	return joinLines(found)
+}
+
+// holds says whether a file may have a match.
+func (sh *shell) holds(file *paths.Node, expr *regexp.Regexp) bool {
+	text, ok := file.Read()
+	sh.spend(8, len(text))
+	return !ok || expr == nil || !known(text) || expr.MatchString(text)
+}
+
+func (sh *shell) grepExpr(name string, l line, patterns []string) *regexp.Regexp {
+	fixed := name == "fgrep" || l.has("-F --fixed-strings")
+	extended := fixed || name == "rg" || name == "egrep" || l.has("-E -P --extended-regexp --perl-regexp")
+	if fixed {
+		patterns = slices.Clone(patterns)
+		for i := range patterns {
+			patterns[i] = regexp.QuoteMeta(patterns[i])
+		}
+	}
+	or := `\|`
+	if extended {
+		or = "|"
+	}
+	pattern := strings.Join(patterns, or)
+	if len(patterns) == 1 && l.has("-w --word-regexp") {
+		pattern = `\b` + pattern + `\b`
+	}
+	if len(patterns) == 1 && l.has("-x --line-regexp") {
+		pattern = "^" + pattern + "$"
+	}
+	return sh.compile(pattern, extended, l.has("-i --ignore-case -S --smart-case"))
+}
+
+// grepSkips says whether a recursive search leaves an entry out.
+func (sh *shell) grepSkips(name string, l line, e entry) bool {
+	fits := func(pattern string) bool {
+		return sh.match(strings.TrimPrefix(strings.TrimSuffix(strings.TrimSuffix(pattern, "**"), "/"), "**/"), e.Name()) || sh.match(pattern, e.rel)
+	}
+	if name == "rg" && e.Name()[0] == '.' && !l.has("--hidden -. -u") {
+		return true
+	}
+	wanted := l.all("--include")
+	for _, glob := range l.all("-g --glob --iglob") {
+		if unwanted, ok := strings.CutPrefix(glob, "!"); !ok {
+			wanted = append(wanted, glob)
+		} else if fits(unwanted) {
+			return true
+		}
+	}
+	if e.Kind == paths.Dir {
+		return slices.ContainsFunc(l.all("--exclude-dir"), fits)
+	}
+	for _, kind := range l.all("-t --type") { // most types are named after their extension
+		wanted = append(wanted, "*."+kind)
+	}
+	return slices.ContainsFunc(l.all("--exclude"), fits) || len(wanted) > 0 && !slices.ContainsFunc(wanted, fits)
+}
+
+// isCheckout says whether an entry is git's own folder, or the top of another checkout.
+func (sh *shell) isCheckout(e entry) bool {
+	return e.Name() == ".git" || sh.Disk.Child(e.Node, ".git").Kind != paths.Missing
+}
+
+// sample stands for the files under a folder that a search would list: the guarded ones that accepts
+// lets through, and one unknown name for all the others, which are judged alike.
+func (sh *shell) sample(dir string, accepts func(entry) bool) []string {
+	names := []string{paths.Join(dir, unknownName)}
+	sh.guardedUnder(dir, func(e entry) bool {
+		if !accepts(e) {
+			return false
+		}
+		if e.Kind != paths.Dir {
+			names = append(names, paths.Join(strings.TrimPrefix(paths.Join(dir, ""), "./"), e.rel))
+		}
+		return true
+	})
+	return names
+}
+
+// matching keeps the lines that an expression may match.
+func (sh *shell) matching(lines []string, expr *regexp.Regexp, invert bool) []string {
+	return slices.DeleteFunc(lines, func(text string) bool {
+		sh.spend(1, len(text))
+		return expr != nil && known(text) && expr.MatchString(text) == invert
+	})
+}

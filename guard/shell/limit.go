@@ -1,0 +1,56 @@
+package shell
+
+// A limit is the cause of giving up. It travels as a panic, from any depth, to Analyse.
+type limit string
+
+const (
+	maxCommand     = 4 << 20  // bytes of text given to the parser at once
+	maxParseMemory = 40 << 20 // bytes that parsing it may allocate
+	maxParseFrames = 3000     // stack frames of the parser, about ten to a level of nesting
+	maxDepth       = 200      // commands, substitutions and function calls inside one another
+	maxWords       = 100_000  // from one word's braces
+	maxSteps       = 500_000  // commands run and words made
+	maxBytes       = 32 << 20 // text made by expansion
+	maxEffects     = 20_000
+	maxVisits      = 150_000 // folder entries looked at
+
+	// Past these the analysis turns coarser, and goes on.
+	sampleVisits   = 4000 // a search then enters only guarded folders
+	sampleGuarded  = 64   // guarded files reported under one folder
+	sampleSequence = 256  // a longer {1..n} becomes one unknown name
+	sampleBranches = 16   // more possible states are merged
+	sampleRounds   = 32   // of a loop that reads no input
+
+	tooLong        limit = "the command is longer than 4 MiB"
+	tooComplex     limit = "the command takes more than 40 MiB to parse"
+	tooDeep        limit = "the command is nested more than 200 deep"
+	tooManyWords   limit = "a word expands to more than 100,000 words"
+	tooManySteps   limit = "the command takes more than 500,000 steps to follow"
+	tooMuchText    limit = "the command expands to more than 32 MiB"
+	tooManyEffects limit = "the command has more than 20,000 effects"
+	tooManyVisits  limit = "the command searches more than 150,000 files"
+)
+
+func (a *analysis) spend(steps, bytes int) {
+	if a.steps += steps; a.steps > maxSteps {
+		panic(tooManySteps)
+	}
+	if a.bytes += bytes; a.bytes > maxBytes {
+		panic(tooMuchText)
+	}
+}
+
+func (a *analysis) visit(entries int) {
+	if a.visits += entries; a.visits > maxVisits {
+		panic(tooManyVisits)
+	}
+}
+
+func (a *analysis) enter() {
+	a.spend(1, 0)
+	if a.depth++; a.depth > maxDepth {
+		panic(tooDeep)
+	}
+}
+
+func (a *analysis) leave() { a.depth-- }

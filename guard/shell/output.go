@@ -1,0 +1,263 @@
+package shell
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"turngate/guard/paths"
+)
+
+// produce runs the programs whose output can be worked out, since it often ends up in a path.
+func (sh shell) produce(name string, l line, args []string) status {
+	if name == "mktemp" {
+		sh.print(sh.mktemp(l) + "\n")
+		return passed
+	}
+	if sh.out == nil {
+		return passed
+	}
+	var lines []string
+	switch name {
+	case "echo":
+		sh.print(echo(args))
+		return passed
+	case "ls":
+		sh.printLater(func() string { return sh.ls(args) })
+		return unsure
+	case "pwd":
+		if lines = []string{sh.dir}; l.has("-P") {
+			lines[0] = sh.realPath(".")
+		}
+	case "dirname":
+		for _, operand := range l.operands {
+			lines = append(lines, dirName(operand))
+		}
+	case "basename":
+		if lines = []string{strings.TrimSuffix(baseName(l.operand(0)), l.operand(1))}; len(l.options) > 0 {
+			lines[0] = unknownName
+		}
+	case "realpath", "readlink":
+		for _, operand := range l.operands {
+			lines = append(lines, sh.linkOrPath(name, l, operand))
+		}
+	default: // a date, a number or a name
+		lines = []string{unknownName}
+	}
+	sh.print(joinLines(lines))
+	return passed
+}
+
+func echo(args []string) string {
+	var flags string
+	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == "" {
+		flags, args = flags+args[0], args[1:]
+	}
+	text := strings.Join(args, " ")
+	if strings.Contains(flags, "e") {
+		text = decodeEscapes(text)
+	}
+	if !strings.Contains(flags, "n") {
+		text += "\n"
+	}
+	return text
+}
+
+func (sh *shell) printf(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	format, args := decodeEscapes(args[0]), args[1:]
+	for rest, before := format, len(args); ; {
+		plain, spec, found := strings.Cut(rest, "%")
+		sh.spend(1, len(plain))
+		text.WriteString(plain)
+		if verb := strings.TrimLeft(spec, "-+ #.0123456789"); found && verb != "" {
+			switch rest = verb[1:]; {
+			case verb[0] == '%':
+				text.WriteByte('%')
+			case len(args) == 0:
+			case len(verb) == len(spec) && strings.IndexByte("sbqd", verb[0]) >= 0:
+				text.WriteString(args[0])
+				args = args[1:]
+			default:
+				text.WriteString(vague(args[0]))
+				args = args[1:]
+			}
+			continue
+		}
+		// The format is used again while it takes arguments.
+		if len(args) == 0 || len(args) == before {
+			return text.String()
+		}
+		rest, before = format, len(args)
+	}
+}
+
+func (sh *shell) realPath(name string) string {
+	if strings.HasPrefix(name, unknown) {
+		return unknown
+	}
+	if !known(sh.abs(name)) {
+		return sh.abs(name)
+	}
+	path, _ := sh.resolve(name, true)
+	return path
+}
+
+func (sh *shell) linkOrPath(name string, l line, operand string) string {
+	path := sh.realPath(operand)
+	switch {
+	case l.has("--relative-to") && known(path) && known(sh.realPath(l.last("--relative-to", ""))):
+		return cmp.Or(sh.Disk.Between(sh.realPath(l.last("--relative-to", "")), path), ".")
+	case l.has("--relative-to --relative-base"):
+		return unknown
+	case name == "realpath" || l.has("-f -e -m --canonicalize --canonicalize-existing --canonicalize-missing"):
+		return path
+	case sh.kind(operand, false) == paths.Link:
+		_, link := sh.resolve(operand, false)
+		return link.Target
+	}
+	return unknown
+}
+
+// mktemp notes the new file or folder, under a name that stands for the random one.
+func (sh *shell) mktemp(l line) string {
+	sh.temporaries++
+	name := strings.TrimRight(cmp.Or(l.operand(0), "tmp."), "X") + "XXXXXX" + strconv.Itoa(sh.temporaries) + l.last("--suffix", "")
+	if len(l.operands) == 0 || l.has("-t -p --tmpdir") {
+		dir := l.last("-p --tmpdir", "")
+		if values, found := sh.lookup("TMPDIR"); dir == "" && found && len(values) > 0 {
+			dir = values[0]
+		}
+		name = paths.Join(cmp.Or(dir, "/tmp"), name)
+	}
+	switch {
+	case l.has("-u --dry-run"):
+	case l.has("-d --directory"):
+		sh.makeDir(name)
+	default:
+		sh.write(name)
+	}
+	return name
+}
+
+func (sh *shell) ls(args []string) string {
+	l := grammar{}.parse(args)
+	if slices.ContainsFunc(l.options, func(o option) bool { return !among("-1 -a -A -d -t -r -S --color", o.name) }) {
+		return unknown + "\n"
+	}
+	var names []string
+	for _, operand := range orDot(l.operands) {
+		switch kind := sh.kind(operand, true); {
+		case !known(sh.abs(operand)):
+			names = append(names, unknownName)
+		case kind == paths.Dir && !l.has("-d"):
+			_, dir := sh.resolve(operand, true)
+			for _, child := range dir.List() {
+				if sh.visit(1); child.Name()[0] != '.' || l.has("-a -A") {
+					names = append(names, child.Name())
+				}
+			}
+		case kind != paths.Missing || sh.unsettled:
+			names = append(names, operand)
+		}
+	}
+	return joinLines(names)
+}
+
+// filter runs the programs that pass lines on, which may be names for a later command.
+func (sh shell) filter(name string, l line, args []string) {
+	files := l.operands
+	switch name {
+	case "tee":
+		for _, file := range files {
+			if written := sh.write(file); written != nil && !l.has("-a --append") {
+				written.Text = func() string { return sh.peek(sh.in) }
+			}
+		}
+		files = nil
+	case "uniq":
+		sh.writeOperands(writesSecond, files)
+		files = files[:min(len(files), 1)]
+	case "tr":
+		files = nil
+	}
+	sh.printLater(func() string {
+		input := sh.input(files)
+		switch {
+		case name == "tee" || name == "cat" && len(l.options) == 0:
+			return input
+		case name == "tr":
+			return translate(l, input)
+		case name == "cut":
+			return sh.cut(l, input)
+		case name == "head" || name == "tail":
+			return sh.someLines(name, l, args, input)
+		case name == "cat" || name == "uniq" && l.has("-c --count"):
+			return unknown + "\n"
+		}
+		lines := sh.lines(input)
+		if name == "sort" {
+			slices.Sort(lines)
+		}
+		if name == "tac" || l.has("-r --reverse") {
+			slices.Reverse(lines)
+		}
+		return joinLines(slices.Compact(lines))
+	})
+}
+
+func translate(l line, input string) string {
+	from, to := decodeEscapes(l.operand(0)), decodeEscapes(l.operand(1))
+	if len(from) != 1 || len(to) > 1 || l.has("-c -C") {
+		return vague(input) + "\n"
+	}
+	return strings.ReplaceAll(input, from, to)
+}
+
+func (sh *shell) cut(l line, input string) string {
+	spec, separator := l.last("-f --fields", ""), l.last("-d --delimiter", "\t")
+	if spec == "" {
+		spec, separator = l.last("-c -b --characters --bytes", ""), ""
+	}
+	n, err := strconv.Atoi(strings.TrimSuffix(spec, "-"))
+	if err != nil || n < 1 || !known(input) {
+		return unknown + "\n"
+	}
+	lines := sh.lines(input)
+	for i, text := range lines {
+		sh.spend(len(text)/16, 0)
+		if fields := strings.Split(text, separator); len(fields) > 1 {
+			if fields = fields[min(n-1, len(fields)):]; !strings.HasSuffix(spec, "-") {
+				fields = fields[:min(len(fields), 1)]
+			}
+			lines[i] = strings.Join(fields, separator)
+		}
+	}
+	return joinLines(lines)
+}
+
+// someLines runs head and tail.
+func (sh *shell) someLines(name string, l line, args []string, input string) string {
+	count := l.last("-n --lines", "10")
+	if len(args) > 0 && len(args[0]) > 1 && strings.Trim(args[0], "-0123456789") == "" {
+		count = args[0][1:]
+	}
+	n, err := strconv.Atoi(count)
+	lines := sh.lines(input)
+	switch {
+	case l.has("-c --bytes"):
+		return vague(input) + "\n"
+	case err != nil || n < 0 || !known(input): // an unknown line may stand for many
+	case name == "head":
+		lines = lines[:min(n, len(lines))]
+	case count[0] == '+':
+		lines = lines[min(max(n-1, 0), len(lines)):]
+	default:
+		lines = lines[max(len(lines)-n, 0):]
+	}
+	return joinLines(lines)
+}

@@ -1,0 +1,305 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// parameter expands $name and ${name...}.
+func (sh *shell) parameter(e *expansion, p *syntax.ParamExp, inQuotes bool) {
+	if p.Param == nil || p.Excl || p.Flags != nil || p.Names != 0 {
+		sh.skim(p)
+		e.quoted(unknown)
+		return
+	}
+	values, found, isList := sh.selected(p)
+	if p.Exp != nil && sh.alternative(e, p, values, inQuotes) {
+		return
+	}
+	if !found {
+		values = []string{unknown}
+	}
+	switch {
+	case p.Length || p.Width || p.IsSet:
+		values = []string{unknownName}
+	case p.Slice != nil:
+		values = sh.slice(p, values, isList)
+	default:
+		values = sh.edit(p, values)
+	}
+	if !isList || e.mode != asFields || inQuotes && p.Param.Value == "*" {
+		sh.insert(e, strings.Join(values, " "), inQuotes)
+		return
+	}
+	for i, value := range values {
+		if i > 0 {
+			e.split()
+		}
+		sh.insert(e, value, inQuotes)
+	}
+}
+
+// selected returns the values that a name and its index pick.
+func (sh *shell) selected(p *syntax.ParamExp) (values []string, found, isList bool) {
+	name := p.Param.Value
+	if n, err := strconv.Atoi(name); err == nil && n > 0 {
+		values, found = sh.lookup(positionalKey)
+		return values[min(n-1, len(values)):min(n, len(values))], found, false
+	}
+	if name == "#" {
+		if values, found = sh.lookup(positionalKey); found && known(strings.Join(values, "")) {
+			return []string{strconv.Itoa(len(values))}, true, false
+		}
+		return []string{unknownName}, true, false
+	}
+	values, found = sh.lookup(name)
+	index := "0"
+	if word, ok := p.Index.(*syntax.Word); ok {
+		index = sh.text(word)
+	} else if p.Index != nil {
+		sh.skim(p.Index)
+		index = unknown
+	}
+	if name == "@" || name == "*" || index == "@" || index == "*" {
+		return values, found, true
+	}
+	n, err := strconv.Atoi(index)
+	if err != nil || n < 0 {
+		return []string{unknown}, true, false
+	}
+	n = min(n, len(values))
+	return values[n:min(n+1, len(values))], found, false
+}
+
+// alternative handles ${name:-word} and its like, and says whether it added the value itself.
+// A name that is nowhere to be found is taken to be unset, as the author of the fallback expects.
+func (sh *shell) alternative(e *expansion, p *syntax.ParamExp, values []string, inQuotes bool) bool {
+	op := p.Exp.Op.String()
+	unset := len(values) == 0 || op[0] == ':' && len(values) == 1 && values[0] == ""
+	kind := strings.TrimPrefix(op, ":")
+	switch {
+	case kind == "=" && unset:
+		sh.set(p.Param.Value, sh.text(p.Exp.Word))
+		sh.insert(e, sh.value(p.Param.Value), inQuotes)
+	case kind == "-" && unset || kind == "+" && !unset:
+		e.started = e.started || inQuotes
+		if p.Exp.Word != nil {
+			sh.expand(e, p.Exp.Word.Parts, inQuotes)
+		}
+	case kind == "+":
+		sh.insert(e, "", inQuotes)
+	case among("- = ?", kind):
+		// The word's substitutions run if the value turns out to be empty.
+		if p.Exp.Word != nil && !known(strings.Join(values, "")) {
+			sh.skim(p.Exp.Word)
+		}
+		return false
+	default:
+		return false
+	}
+	return true
+}
+
+func (sh *shell) slice(p *syntax.ParamExp, values []string, isList bool) []string {
+	number := func(expr syntax.ArithmExpr, absent int) int {
+		if expr == nil {
+			return absent
+		}
+		if word, ok := expr.(*syntax.Word); ok && word.Lit() != "" {
+			if n, err := strconv.Atoi(word.Lit()); err == nil {
+				return min(n, maxBytes)
+			}
+		}
+		sh.skim(expr)
+		return -1
+	}
+	offset, length := number(p.Slice.Offset, 0), number(p.Slice.Length, maxBytes)
+	text := strings.Join(values, " ")
+	switch {
+	case offset < 0 || length < 0 || !isList && !known(text):
+		return []string{vague(text)}
+	case !isList:
+		letters := []rune(text)
+		return []string{string(letters[min(offset, len(letters)):min(offset+length, len(letters))])}
+	case p.Index == nil: // ${@:1} starts at the first argument
+		offset = max(offset-1, 0)
+	}
+	return values[min(offset, len(values)):min(offset+length, len(values))]
+}
+
+// vague stands for some part of a value.
+func vague(value string) string {
+	if strings.ContainsAny(value, "/"+unknown) {
+		return unknown
+	}
+	return unknownName
+}
+
+// edit applies ${name#pattern}, ${name/old/new}, ${name^^} and their like to each value.
+func (sh *shell) edit(p *syntax.ParamExp, values []string) []string {
+	var change func(string) string
+	switch {
+	case p.Repl != nil:
+		old, fresh := sh.pattern(p.Repl.Orig), sh.text(p.Repl.With)
+		change = func(value string) string { return sh.replace(value, old, fresh, p.Repl.All) }
+	case len(p.Modifiers) > 0:
+		change = func(value string) string { return modify(value, p.Modifiers) }
+	case p.Exp == nil:
+		return values
+	default:
+		switch op := p.Exp.Op.String(); op {
+		case "#", "##", "%", "%%":
+			pattern := sh.pattern(p.Exp.Word)
+			change = func(value string) string { return sh.trim(value, op, pattern) }
+		case "^^":
+			change = strings.ToUpper
+		case ",,":
+			change = strings.ToLower
+		case "-", ":-", "=", ":=", "?", ":?":
+			return values
+		default:
+			change = vague
+		}
+	}
+	values = slices.Clone(values)
+	for i := range values {
+		values[i] = change(values[i])
+	}
+	return values
+}
+
+func (sh *shell) trim(value, op, pattern string) string {
+	switch {
+	case !known(pattern):
+		return vague(value)
+	case op == "##" && pattern == "*/":
+		return baseName(value)
+	}
+	for n := range len(value) + 1 {
+		if len(op) == 2 {
+			n = len(value) - n
+		}
+		if op[0] == '#' && sh.match(pattern, value[:n]) {
+			return value[n:]
+		}
+		if op[0] == '%' && sh.match(pattern, value[len(value)-n:]) {
+			return value[:len(value)-n]
+		}
+	}
+	return value
+}
+
+func (sh *shell) replace(value, pattern, fresh string, all bool) string {
+	switch {
+	case !known(pattern) || hasWildcard(pattern):
+		return vague(value + fresh)
+	case pattern == "":
+		return value
+	}
+	old := unescape(pattern)
+	if all {
+		sh.spend(0, strings.Count(value, old)*len(fresh))
+		return strings.ReplaceAll(value, old, fresh)
+	}
+	if rest, ok := strings.CutPrefix(value, old[1:]); ok && pattern[0] == '#' {
+		return fresh + rest
+	}
+	if rest, ok := strings.CutSuffix(value, old[1:]); ok && pattern[0] == '%' {
+		return rest + fresh
+	}
+	return strings.Replace(value, old, fresh, 1)
+}
+
+// modify applies zsh's ${name:h}, :t and :r.
+func modify(value string, modifiers []*syntax.Lit) string {
+	for _, modifier := range modifiers {
+		switch modifier.Value {
+		case "h":
+			value = dirName(value)
+		case "t":
+			value = baseName(value)
+		case "r":
+			value = strings.TrimSuffix(value, path.Ext(value))
+		default:
+			value = vague(value)
+		}
+	}
+	return value
+}
+
+func baseName(name string) string { return strings.ReplaceAll(path.Base(name), unknown, unknownName) }
+
+// dirName is dirname(1), which unlike path.Dir leaves ".." alone.
+func dirName(name string) string {
+	trimmed := strings.TrimRight(name, "/")
+	end := strings.LastIndexByte(trimmed, '/')
+	switch {
+	case strings.Contains(trimmed[end+1:], unknown):
+		return name
+	case end < 0 && !strings.HasPrefix(name, "/"):
+		return "."
+	case end <= 0:
+		return "/"
+	}
+	return trimmed[:end]
+}
+
+// assign carries out name=value, name+=value and name=(a b).
+func (sh *shell) assign(a *syntax.Assign) {
+	name := a.Name.Value
+	var values []string
+	if a.Append {
+		values, _ = sh.lookup(name)
+	}
+	switch {
+	case a.Array != nil:
+		values = slices.Clone(values)
+		for _, elem := range a.Array.Elems {
+			if elem.Value != nil {
+				values = append(values, sh.fields([]*syntax.Word{elem.Value}, true)...)
+			}
+		}
+	case a.Index != nil:
+		// Which element it is matters less than that a loop over the array meets it.
+		sh.skim(a.Index)
+		values = slices.Concat(sh.values(name), []string{sh.text(a.Value)})
+	default:
+		values = []string{strings.Join(values, "") + sh.text(a.Value)}
+	}
+	sh.spend(len(values)/8, len(strings.Join(values, "")))
+	sh.set(name, values...)
+}
+
+// declare carries out export, local, declare, typeset and readonly.
+func (sh *shell) declare(c *syntax.DeclClause) {
+	var flags string
+	for _, a := range c.Args {
+		var name string
+		if a.Name != nil {
+			if name = a.Name.Value; !a.Naked {
+				sh.assign(a)
+			}
+		} else if word := sh.text(a.Value); strings.HasPrefix(word, "-") {
+			flags += word
+			continue
+		} else if before, value, ok := strings.Cut(word, "="); ok {
+			name = before
+			sh.set(name, value)
+		}
+		exports := c.Variant.Value == "export" || strings.Contains(flags, "x")
+		if strings.Contains(flags, "f") {
+			name += functionMark
+		}
+		if b := sh.binding(name); b != nil && exports {
+			sh.bind(binding{name: name, values: b.values, body: b.body, exported: !strings.Contains(flags, "n")})
+		}
+		if among("local declare typeset", c.Variant.Value) && !strings.Contains(flags, "g") {
+			sh.set(localsKey, slices.Concat(sh.values(localsKey), []string{name})...)
+			sh.spend(len(sh.values(localsKey))/8, 0)
+		}
+	}
+}

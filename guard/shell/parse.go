@@ -1,0 +1,93 @@
+package shell
+
+import (
+	"errors"
+	"runtime"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// script runs a text in this shell.
+func (sh shell) script(text string) []outcome {
+	if len(text) > maxCommand {
+		panic(tooLong)
+	}
+	sh.enter()
+	defer sh.leave()
+	sh.spend(len(text)/64, len(text))
+	text = strings.ToValidUTF8(strings.TrimPrefix(text, "\uFEFF"), unknownName)
+	file, err := parse(text, syntax.LangBash)
+	if delimiter, ok := unclosedHeredoc(err); ok {
+		// A shell only warns, and ends the heredoc with the text.
+		file, err = parse(text+"\n"+delimiter+"\n", syntax.LangBash)
+	}
+	if err != nil {
+		if asZsh, zshErr := parse(text, syntax.LangZsh); zshErr == nil {
+			file, err = asZsh, nil
+		}
+	}
+	if err != nil {
+		sh.unreadable("it parses as neither bash nor zsh (" + err.Error() + ")")
+	}
+	// A shell runs the commands that come before a syntax error.
+	return sh.list(file)
+}
+
+func parse(text string, language syntax.LangVariant) ([]*syntax.Stmt, error) {
+	var stmts []*syntax.Stmt
+	for stmt, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(&meteredReader{rest: text}) {
+		if err != nil {
+			return stmts, err
+		}
+		stmts = append(stmts, stmt)
+	}
+	return stmts, nil
+}
+
+func unclosedHeredoc(err error) (delimiter string, ok bool) {
+	if err == nil {
+		return "", false
+	}
+	failure, _ := errors.AsType[syntax.ParseError](err)
+	delimiter, ok = strings.CutPrefix(failure.Text, "unclosed here-document ")
+	return strings.Trim(delimiter, "`'\""), ok
+}
+
+// A meteredReader feeds the parser, which has no limits of its own, and checks on it at each call.
+// Counting brackets in the text would not do: in a heredoc they are ordinary and cost nothing.
+type meteredReader struct {
+	rest      string
+	given     int
+	allocated uint64 // by the process, when first looked at
+}
+
+func (r *meteredReader) Read(buffer []byte) (int, error) {
+	const chunk, meterEvery = 1 << 10, 64 << 10
+	if r.given >= chunk {
+		var frame [1]uintptr
+		if runtime.Callers(maxParseFrames, frame[:]) > 0 {
+			panic(tooDeep)
+		}
+	}
+	n, err := strings.NewReader(r.rest).Read(buffer[:min(len(buffer), chunk)])
+	if r.given/meterEvery != (r.given+n)/meterEvery {
+		r.meter()
+	}
+	r.rest, r.given = r.rest[n:], r.given+n
+	return n, err
+}
+
+// meter is kept out of Read, whose frame would otherwise grow the stack for every command.
+//
+//go:noinline
+func (r *meteredReader) meter() {
+	var memory runtime.MemStats
+	runtime.ReadMemStats(&memory)
+	if r.allocated == 0 {
+		r.allocated = memory.TotalAlloc
+	}
+	if memory.TotalAlloc-r.allocated > maxParseMemory {
+		panic(tooComplex)
+	}
+}

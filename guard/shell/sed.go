@@ -1,0 +1,222 @@
+package shell
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"turngate/guard/paths"
+)
+
+// editFiles runs the stream editors, which can also edit in place.
+func (sh shell) editFiles(name string, l line) {
+	switch name {
+	case "sed":
+		sh.sed(l)
+	case "perl", "ruby":
+		sh.oneLiner(name, l)
+	default:
+		sh.awk(l)
+	}
+}
+
+// inPlace notes files that are rewritten by renaming a new one over them, which replaces a symlink.
+func (sh *shell) inPlace(files []string, suffix string, follow bool) {
+	for _, file := range files {
+		if sh.kind(file, true) == paths.Dir { // refused, with a message
+			sh.note(Effect{Op: Write, Unmatched: true}, file, true)
+			continue
+		}
+		if sh.kind(file, false) == paths.Missing && strings.ContainsAny(file, "*?") {
+			sh.note(Effect{Op: Write, Unmatched: true}, file, false)
+			continue
+		}
+		sh.put(file, follow)
+		if strings.Contains(suffix, "*") {
+			sh.overwrite(sh.under(dirName(file), strings.ReplaceAll(suffix, "*", baseName(file))))
+		} else if suffix != "" && file != "" {
+			sh.overwrite(file + suffix)
+		}
+	}
+}
+
+func (sh shell) sed(l line) {
+	files, suffix := l.operands, l.last("-i -I --in-place", "")
+	inPlace := l.has("-i -I --in-place")
+	// BSD sed takes the suffix as an argument of its own.
+	if first := l.operand(0); inPlace && suffix == "" && len(files) > 1 &&
+		(first == "" || among(".bak .orig .old .tmp .backup .bk ~", first)) {
+		files, suffix = files[1:], first
+	}
+	script := strings.Join(l.all("-e --expression"), "\n")
+	if l.has("-f --file") {
+		script += "\n" + sh.input(l.all("-f --file"))
+	} else if !l.has("-e --expression") && len(files) > 0 {
+		script, files = files[0], files[1:]
+	}
+	commands := parseSed(script)
+	sh.spend(len(commands), len(script))
+	for _, c := range commands {
+		if c.file != "" {
+			sh.write(c.file)
+		}
+		if c.name == 'e' || c.name == unknown[0] && c.address == "" && strings.TrimSpace(script) == unknown || strings.Contains(c.flags, "e") {
+			sh.unreadable("its script may run commands")
+		}
+	}
+	if inPlace {
+		sh.inPlace(files, suffix, l.has("--follow-symlinks"))
+		return
+	}
+	sh.printLater(func() string { return sh.sedOutput(commands, l, sh.input(files)) })
+}
+
+type sedCommand struct {
+	address           string
+	name              byte
+	old, fresh, flags string // of s
+	file              string // that it writes
+}
+
+// parseSed reads just enough of a script to tell its commands from their text.
+func parseSed(script string) (commands []sedCommand) {
+	for len(commands) < maxSteps {
+		if script = strings.TrimLeft(script, " \t\n;{}"); script == "" {
+			break
+		}
+		rest := skipSedAddress(script)
+		c := sedCommand{address: strings.TrimSpace(script[:len(script)-len(rest)])}
+		if rest == "" {
+			if !known(c.address) {
+				commands = append(commands, sedCommand{name: unknown[0]})
+			}
+			break
+		}
+		c.name, script = rest[0], rest[1:]
+		switch {
+		case (c.name == 's' || c.name == 'y') && script != "":
+			delimiter := script[0]
+			c.old, script = cutUnescaped(script[1:], delimiter, c.name == 's')
+			c.fresh, script = cutUnescaped(script, delimiter, false)
+			rest := strings.TrimLeft(script, "gpiImMe0123456789")
+			c.flags, script = script[:len(script)-len(rest)], rest
+			if strings.HasPrefix(script, "w") {
+				c.file, script, _ = strings.Cut(script[1:], "\n")
+			}
+		case c.name == 'w' || c.name == 'W':
+			c.file, script, _ = strings.Cut(script, "\n")
+		case strings.IndexByte("aicrRe#", c.name) >= 0:
+			_, script = cutUnescaped(script, '\n', false)
+		case strings.IndexByte("btT:", c.name) >= 0:
+			script = strings.TrimLeftFunc(script, func(r rune) bool { return r != ';' && r != '\n' })
+		}
+		c.file = strings.TrimSpace(c.file)
+		commands = append(commands, c)
+	}
+	return commands
+}
+
+func skipSedAddress(script string) string {
+	for {
+		script = strings.TrimLeft(script, "0123456789$,~+! \t"+unknown+unknownName)
+		if len(script) > 1 && script[0] == '\\' {
+			script = script[1:]
+		} else if !strings.HasPrefix(script, "/") {
+			return script
+		}
+		_, script = cutUnescaped(script[1:], script[0], true)
+		script = strings.TrimLeft(script, "IM")
+	}
+}
+
+// cutUnescaped cuts at the first delimiter that no backslash precedes, nor in a regular expression a bracket encloses.
+func cutUnescaped(text string, delimiter byte, isRegexp bool) (before, after string) {
+	for i := 0; i < len(text); i++ {
+		switch {
+		case text[i] == delimiter:
+			return text[:i], text[i+1:]
+		case text[i] == '\\':
+			i++
+		case text[i] == '[' && isRegexp:
+			if width, _ := matchClass(text[i:], 0); width > 0 {
+				i += width - 1
+			}
+		}
+	}
+	return text, ""
+}
+
+// sedOutput follows the scripts that pick or trim a path, such as 1p and s/^worktree //.
+func (sh *shell) sedOutput(commands []sedCommand, l line, input string) string {
+	lines, quiet := sh.lines(input), l.has("-n --quiet --silent")
+	for _, c := range commands {
+		if c.address == "1" && (c.name == 'p' && quiet || c.name == 'q' || c.name == 's' && quiet) {
+			lines = lines[:min(len(lines), 1)]
+			if quiet = quiet && c.name == 's'; !quiet {
+				continue
+			}
+		} else if c.name != 's' || c.address != "" {
+			return unknown + "\n"
+		}
+		expr := sh.compile(c.old, l.has("-E -r --regexp-extended"), false)
+		if expr == nil || strings.ContainsAny(c.fresh, `\$`) || !known(input) {
+			return unknown + "\n"
+		}
+		if quiet {
+			lines = slices.DeleteFunc(lines, func(text string) bool { return !expr.MatchString(text) })
+		}
+		for i, text := range lines {
+			sh.spend(1, len(text)*len(c.old))
+			matches := expr.FindAllStringIndex(text, sampleSequence)
+			if !strings.Contains(c.flags, "g") {
+				matches = matches[:min(len(matches), 1)]
+			}
+			for _, at := range slices.Backward(matches) {
+				sh.spend(0, len(text)*(1+len(c.fresh)))
+				text = text[:at[0]] + strings.ReplaceAll(c.fresh, "&", text[at[0]:at[1]]) + text[at[1]:]
+			}
+			lines[i] = text
+		}
+	}
+	return joinLines(lines)
+}
+
+// compile reads a POSIX regular expression. It returns nil for one that Go's engine would read otherwise.
+func (sh *shell) compile(pattern string, extended, ignoreCase bool) *regexp.Regexp {
+	if len(pattern) > 256 || !known(pattern) || strings.Contains(pattern, `\<`) || strings.Contains(pattern, `\>`) || strings.Contains(pattern, "{") {
+		return nil
+	}
+	sh.spend(100, 0)
+	if !extended {
+		// In a basic expression these are operators only after a backslash.
+		pattern = strings.NewReplacer(`\\`, `\\`, `\|`, `|`, `\(`, `(`, `\)`, `)`, `\+`, `+`, `\?`, `?`, `|`, `\|`, `(`, `\(`, `)`, `\)`, `+`, `\+`, `?`, `\?`).Replace(pattern)
+	}
+	if ignoreCase {
+		pattern = "(?i)" + pattern
+	}
+	expr, _ := regexp.Compile("(?m)" + pattern) // nil on an error
+	return expr
+}
+
+// oneLiner runs perl and ruby. Only perl that filters lines and uses none of its other powers counts as read.
+func (sh *shell) oneLiner(name string, l line) {
+	files, code := l.operands, strings.Join(l.all("-e -E"), "\n")
+	if !l.has("-e -E") {
+		if l.has("-v -V -c") {
+			return
+		}
+		files = l.after(1)
+	}
+	if l.has("-i") {
+		sh.inPlace(files, l.last("-i", ""), false)
+	} else {
+		sh.print(unknown + "\n")
+	}
+	words := strings.FieldsFunc(code, func(r rune) bool { return (r < 'a' || r > 'z') && r != '_' })
+	powerful := slices.ContainsFunc(words, func(word string) bool {
+		return among("open sysopen system exec qx fork syscall unlink rename mkdir rmdir link symlink chmod chown utime truncate dbmopen eval do require use kill", word)
+	})
+	if name != "perl" || code == "" || !l.has("-n -p") || l.has("-M -m") || powerful || strings.ContainsAny(code, "`") || strings.Contains(code, "$^I") {
+		sh.unreadable("it runs a script")
+	}
+}

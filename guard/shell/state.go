@@ -1,0 +1,251 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+)
+
+// Values are strings with a mark wherever text is not known. The marks survive the parser,
+// so a partly known value can itself be run as a script.
+const (
+	unknown     = "\x01" // any text, slashes included
+	unknownName = "\x02" // text within one file name, such as a date or a number
+)
+
+func known(value string) bool {
+	return !strings.Contains(value, unknown) && !strings.Contains(value, unknownName)
+}
+
+// Show spells the parts of a value that are not known as *.
+func Show(value string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(value, unknown, "*"), unknownName, "*")
+}
+
+// Bindings that are not variables have names that no variable can have.
+const (
+	positionalKey = "@"
+	zeroKey       = "0"
+	dirStackKey   = "(dirs)"
+	trapKey       = "(trap)"
+	localsKey     = "(locals)"
+	dotGlobKey    = "(dotglob)"
+	functionMark  = "()"
+)
+
+// A shell is a process at one moment. It is passed by value, so a copy is a subshell.
+type shell struct {
+	*analysis
+	state
+	in, out *stream  // nil for input that is not known, and for output that nobody reads
+	by      string   // the program being run
+	argv    []string // its whole command
+}
+
+// A state is never changed in place: two states are the same if they are ==.
+type state struct {
+	dir  string // as cd spells it, symlinks included
+	vars *binding
+}
+
+type binding struct {
+	name     string
+	values   []string // one, unless it is an array
+	exported bool
+	body     *function
+	next     *binding
+}
+
+func (sh *shell) binding(name string) *binding {
+	passed := 0
+	b := sh.vars
+	for ; b != nil && b.name != name; b = b.next {
+		passed++
+	}
+	sh.spend(passed/32, 0)
+	return b
+}
+
+// bind replaces the binding of a name, copying the part of the list that leads to it.
+func (sh *shell) bind(fresh binding) {
+	old := sh.binding(fresh.name)
+	if old != nil && old.exported == fresh.exported && old.body == fresh.body && slices.Equal(old.values, fresh.values) {
+		return
+	}
+	sh.unbind(fresh.name)
+	fresh.next = sh.vars
+	sh.vars = &fresh
+}
+
+func (sh *shell) unbind(name string) {
+	old := sh.binding(name)
+	if old == nil {
+		return
+	}
+	b, link := sh.vars, &sh.vars
+	for ; b != old; b = b.next {
+		sh.spend(0, 16)
+		twin := *b
+		*link, link = &twin, &twin.next
+	}
+	*link = old.next
+}
+
+// restore gives a name the binding that it had in an earlier state.
+func (sh *shell) restore(name string, earlier shell) {
+	if old := earlier.binding(name); old != nil {
+		sh.bind(*old)
+	} else {
+		sh.unbind(name)
+	}
+}
+
+func (sh *shell) set(name string, values ...string) {
+	old := sh.binding(name)
+	sh.bind(binding{name: name, values: values, exported: old != nil && old.exported || sh.inherited(name) != ""})
+}
+
+func (sh *shell) export(name, value string) {
+	sh.bind(binding{name: name, values: []string{value}, exported: true})
+}
+
+// values returns what the command line itself gave a name.
+func (sh *shell) values(name string) []string {
+	if b := sh.binding(name); b != nil {
+		return b.values
+	}
+	return nil
+}
+
+// exported returns a variable that the command line hands to the programs that it runs.
+func (sh *shell) exported(name string) string {
+	if b := sh.binding(name); b != nil && b.exported && len(b.values) > 0 {
+		return b.values[0]
+	}
+	return ""
+}
+
+// lookup returns a parameter's values. A name that is not found may have been set elsewhere.
+func (sh *shell) lookup(name string) (values []string, found bool) {
+	if name == "*" {
+		name = positionalKey
+	}
+	if b := sh.binding(name); b != nil {
+		return b.values, true
+	}
+	switch name {
+	case "PWD":
+		return []string{sh.dir}, true
+	case "$", "!", "?", "RANDOM", "SRANDOM", "BASHPID", "PPID", "UID", "EUID", "SECONDS", "EPOCHSECONDS", "LINENO", "HOSTNAME":
+		return []string{unknownName}, true
+	}
+	if value := sh.inherited(name); value != "" {
+		return []string{value}, true
+	}
+	return nil, false
+}
+
+// value is lookup for a plain variable.
+func (sh *shell) value(name string) string {
+	values, found := sh.lookup(name)
+	switch {
+	case !found:
+		return unknown
+	case len(values) == 0:
+		return ""
+	}
+	return values[0]
+}
+
+// inherited reads the guard's own environment, which is the agent's too except where a shell keeps its own.
+func (sh *shell) inherited(name string) string {
+	switch name {
+	case "OLDPWD", "IFS", "_", "SHLVL":
+		return ""
+	}
+	return sh.Getenv(name)
+}
+
+// child returns the shell as a program that it starts would see it.
+func (sh shell) child() shell {
+	b := sh.vars
+	for sh.vars = nil; b != nil; b = b.next {
+		if b.exported {
+			sh.spend(1, 0)
+			twin := *b
+			twin.next, sh.vars = sh.vars, &twin
+		}
+	}
+	return sh
+}
+
+// unreadable notes that the current command does something that cannot be worked out.
+func (sh *shell) unreadable(why string) {
+	e := Effect{Op: Run, IsDir: true, By: Show(sh.by), Args: sh.argv, Note: why}
+	if known(sh.dir) {
+		e.Path, _ = sh.Disk.Resolve(sh.dir, true)
+	}
+	sh.record(e)
+}
+
+// A stream is text on its way through a pipe. Most output is never looked at, so it is made on demand.
+type stream struct {
+	pending []func() string
+	text    string // made and not yet read
+	making  bool
+}
+
+func streamOf(text string) *stream { return &stream{text: text} }
+
+// print adds to the shell's output.
+func (sh *shell) print(text string) {
+	if sh.out != nil {
+		sh.printLater(func() string { return text })
+	}
+}
+
+func (sh *shell) printLater(text func() string) {
+	if sh.out != nil {
+		sh.out.pending = append(sh.out.pending, text)
+	}
+}
+
+// peek returns what is left in a stream.
+func (a *analysis) peek(s *stream) string {
+	if s == nil || s.making { // as in cat f > f
+		return unknown + "\n"
+	}
+	if len(s.pending) > 0 {
+		a.enter()
+		s.making = true
+		var text strings.Builder
+		text.WriteString(s.text)
+		for _, part := range s.pending {
+			made := part()
+			a.spend(1, len(made))
+			text.WriteString(made)
+		}
+		*s = stream{text: text.String()}
+		a.leave()
+	}
+	return s.text
+}
+
+func (a *analysis) lines(text string) []string {
+	if text == "" {
+		return nil
+	}
+	a.spend(strings.Count(text, "\n"), 0)
+	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+}
+
+func joinLines(lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func firstLine(text string) string {
+	first, _, _ := strings.Cut(text, "\n")
+	return first
+}

@@ -1,0 +1,62 @@
+package guard
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"turngate/checks/checkout"
+)
+
+// Local returns a Policy for a root on this machine, without rules or a client.
+func Local(root checkout.Checkout) Policy {
+	return Policy{
+		Root:        root,
+		Windows:     runtime.GOOS == "windows",
+		IgnoresCase: func() bool { return ignoresCase(root) },
+		Getenv:      getenv,
+		Temporary:   temporary,
+	}
+}
+
+// ignoresCase asks the file system, since any system can have either kind.
+func ignoresCase(root checkout.Checkout) bool {
+	name := root.Top
+	if root.InGit() {
+		name = filepath.Join(name, ".git")
+	}
+	dir, base := filepath.Split(name)
+	other := strings.ToUpper(base)
+	if other == base {
+		other = strings.ToLower(base)
+	}
+	if other == base {
+		return runtime.GOOS == "darwin" || runtime.GOOS == "windows"
+	}
+	respelled, err := os.Lstat(dir + other)
+	if err != nil {
+		return false
+	}
+	original, err := os.Lstat(name)
+	return err == nil && os.SameFile(original, respelled)
+}
+
+func getenv(name string) string {
+	value := os.Getenv(name)
+	if value == "" && name == "HOME" { // Git Bash sets it only for itself
+		value, _ = os.UserHomeDir()
+	}
+	return value
+}
+
+func temporary() []string {
+	dirs := []string{os.TempDir(), "/tmp", "/var/tmp", "/dev"}
+	if cache, err := os.UserCacheDir(); err == nil {
+		dirs = append(dirs, cache)
+	}
+	if runtime.GOOS == "darwin" { // where tools from other systems keep their caches
+		dirs = append(dirs, "/var/folders", filepath.Join(getenv("HOME"), ".cache"))
+	}
+	return dirs
+}
