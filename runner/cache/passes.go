@@ -24,29 +24,30 @@ type Coverage struct {
 	Only []string // sorted
 }
 
-// A list is already split into batches, so a pass on some files is a pass on any of them.
-func (c Coverage) includes(other Coverage) bool {
-	return c.Only == nil || other.Only != nil && !slices.ContainsFunc(other.Only, func(file string) bool {
-		_, found := slices.BinarySearch(c.Only, file)
-		return !found
-	})
+type pass struct {
+	Time time.Time
+	Only []byte // names parted by NUL, as JSON's strings would mangle those that are not UTF-8
 }
 
-type pass struct {
-	Time     time.Time
-	Coverage Coverage
+// A list is already split into batches, so a pass on some files is a pass on any of them.
+func (p pass) covers(wanted Coverage) bool {
+	only := strings.Split(string(p.Only), "\x00")
+	return len(p.Only) == 0 || wanted.Only != nil && !slices.ContainsFunc(wanted.Only, func(file string) bool {
+		_, found := slices.BinarySearch(only, file)
+		return !found
+	})
 }
 
 // Find returns how long ago the check passed under this key.
 func (p Passes) Find(key Key, coverage Coverage) (age time.Duration, found bool) {
 	record, ok := state.Load[pass](p.path("passes", key))
 	age = time.Since(record.Time)
-	return age, ok && age >= 0 && age < lifetime && record.Coverage.includes(coverage)
+	return age, ok && age >= 0 && age < lifetime && record.covers(coverage)
 }
 
 // Add records a pass.
 func (p Passes) Add(key Key, coverage Coverage) {
-	_ = state.Save(p.path("passes", key), pass{time.Now(), coverage})
+	_ = state.Save(p.path("passes", key), pass{time.Now(), []byte(strings.Join(coverage.Only, "\x00"))})
 	_ = state.Save(filepath.Join(p.Dir, "keys", FileName(key.Check)), key)
 	for _, folder := range [...]string{"passes", "locks", "keys"} {
 		state.TrimHourly(filepath.Join(p.Dir, folder), state.Limits{Age: lifetime, Count: 5000})
