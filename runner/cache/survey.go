@@ -94,6 +94,10 @@ func (s Sources) Disturbed(later Sources) []string {
 	names := s.survey.Tree.Disturbed(later.survey.Tree, func(file string) bool {
 		return s.check.Covers(file) || slices.ContainsFunc(s.facts, func(f fact) bool { return f.name == file })
 	})
+	names = slices.DeleteFunc(names, func(name string) bool {
+		folder, isFolder := strings.CutSuffix(name, "/")
+		return isFolder && (s.check.Exclude.MatchDir(folder) || !s.check.Glob.Empty() && !s.check.Glob.MayMatchUnder(folder))
+	})
 	names = append(names, s.beyond.Disturbed(later.beyond, nil)...)
 	for _, f := range slices.Concat(s.facts, later.facts) {
 		if !slices.Contains(s.facts, f) || !slices.Contains(later.facts, f) {
