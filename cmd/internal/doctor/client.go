@@ -68,7 +68,7 @@ func (c clientExam) examine(ctx context.Context, ifAbsent Level) {
 	}
 	c.reportMissing(missing)
 	if len(twice) > 0 {
-		c.report(Fault, "turngate install; if that leaves two, remove the other by hand", "registered twice, in %s: %s", strings.Join(files, " and "), strings.Join(twice, ", "))
+		c.report(Fault, c.reinstall(install.Settings{})+", which leaves the project one set; remove any other by hand", "registered twice, in %s: %s", strings.Join(files, " and "), strings.Join(twice, ", "))
 	}
 	c.runProbes(ctx, sound)
 	switch c.client {
@@ -87,8 +87,12 @@ func (c clientExam) registered(event install.Event) []registration {
 	for _, s := range slices.Backward(c.settings) {
 		for _, h := range s.Hooks {
 			same := func(r registration) bool { return r.Command == h.Command && slices.Equal(r.Args, h.Args) }
-			if h.Event == event.Name && (c.client == hookio.Codex || !slices.ContainsFunc(all, same)) {
+			switch {
+			case h.Event != event.Name:
+			case c.client == hookio.Codex || !slices.ContainsFunc(all, same):
 				all = append(all, registration{h, s})
+			case s.Scope != install.User:
+				c.report(Warning, "turngate install", "a command in %s is registered twice; the client runs it once", c.show(s.Path))
 			}
 		}
 	}

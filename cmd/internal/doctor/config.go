@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"turngate/checks"
+	"turngate/cmd/internal/install"
+	"turngate/runner"
 	"turngate/runner/git"
 )
 
@@ -34,6 +36,9 @@ func (e *exam) examineConfig(ctx context.Context) {
 		if info, err := os.Stat(filepath.Join(e.Root.Top, check.Dir)); err != nil || !info.IsDir() {
 			e.report(Fault, "correct its dir", "check %q: there is no folder %s", check.Name, check.Dir)
 			continue
+		}
+		for _, program := range runner.MissingPrograms(e.Root.Top, check, install.SavedPath(e.Root)) {
+			e.report(Fault, "install it; if it is installed, run turngate install from a shell that finds it", "check %q: the program %s is missing", check.Name, program)
 		}
 		e.examineFiles(check)
 		e.examinePatterns(ctx, "check "+quote(check.Name)+": inputs", check.Inputs)

@@ -66,6 +66,9 @@ func (r Request) installClient(ctx context.Context, plan *Plan, client hookio.Cl
 	if _, err := exec.LookPath(marker); err != nil && how.program == "" {
 		plan.add(string(client), nil, "next: put %s on your PATH, or these hooks will not find it", filepath.Dir(r.Program))
 	}
+	if how.program == "" && place == ignored && !isExcluded(r.Root, rel) {
+		plan.add(string(client), nil, `next: git ignores %s; add it with "git add -f"`, r.show(file))
+	}
 	// Left in place, the personal entries would fire beside the shared ones.
 	if personal := settingsPath(r.Root, client, Personal); client == hookio.Claude && r.Scope != User && personal != file {
 		if err := r.clear(ctx, plan, client, personal); err != nil {
@@ -80,7 +83,7 @@ func (r Request) installClient(ctx context.Context, plan *Plan, client hookio.Cl
 func (r Request) destination(client hookio.Client) (file string, portable bool) {
 	if r.Scope == Personal {
 		for _, s := range Loaded(r.Root, client) {
-			if s.Scope != User && s.Portable() {
+			if s.Scope != User && s.Portable() || s.Scope == Shared && len(s.Hooks) > 0 {
 				return s.Path, true
 			}
 		}
@@ -135,7 +138,7 @@ func (r Request) uninstallClient(ctx context.Context, plan *Plan, client hookio.
 
 // clear plans the removal of turngate's entries from one file.
 func (r Request) clear(ctx context.Context, plan *Plan, client hookio.Client, file string) error {
-	if s, _ := ReadSettings(client, r.Scope, file); s.Err != nil && !mentionsTurngate(file) {
+	if s, _ := ReadSettings(client, r.Scope, file); s.Err != nil && !fileContains(file, marker) {
 		return nil
 	}
 	edit, err := r.prepare(client, file, nil)

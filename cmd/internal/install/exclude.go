@@ -41,10 +41,18 @@ func exclusion(rel string) string {
 	return "# turngate: names a path on this machine\n/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(rel) + "\n"
 }
 
+func excludeFile(root checkout.Checkout) string {
+	return filepath.Join(root.CommonDir, "info", "exclude")
+}
+
+func isExcluded(root checkout.Checkout, rel string) bool {
+	return fileContains(excludeFile(root), exclusion(rel))
+}
+
 // setExcluded adds or removes a line of the repository's own ignore file, which is never committed.
 // It goes first, where it needs no line break added to the user's last line.
 func setExcluded(root checkout.Checkout, rel string, excluded bool) error {
-	file := filepath.Join(root.CommonDir, "info", "exclude")
+	file := excludeFile(root)
 	old, err := readText(file)
 	if err != nil {
 		return fmt.Errorf("%s: %w", file, err)

@@ -77,9 +77,9 @@ func isLink(path string) bool {
 	return err == nil
 }
 
-func mentionsTurngate(path string) bool {
+func fileContains(path, part string) bool {
 	text, _ := readText(path)
-	return text != nil && strings.Contains(*text, marker)
+	return text != nil && strings.Contains(*text, part)
 }
 
 func sameText(a, b *string) bool { return a == b || a != nil && b != nil && *a == *b }
