@@ -1,11 +1,9 @@
 package cache
 
 import (
-	"io"
 	"path"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"turngate/checks"
@@ -34,11 +32,6 @@ func Words(check checks.Check, env []string) []Word {
 	if err != nil {
 		return splitWords(nil, string(check.Run), "")
 	}
-	config := &expand.Config{
-		Env:       expand.FuncEnviron(func(name string) string { return Getenv(env, name) }),
-		CmdSubst:  func(io.Writer, *syntax.CmdSubst) error { return nil },
-		ProcSubst: func(*syntax.ProcSubst) (string, error) { return "", nil },
-	}
 	var words []Word
 	dir, functions := "", map[string]bool{}
 	for node := range syntax.Preorder(file) {
@@ -52,7 +45,7 @@ func Words(check checks.Check, env []string) []Word {
 		case *syntax.CallExpr:
 			role, program := Program, ""
 			for _, arg := range node.Args {
-				text, _ := expand.Literal(config, arg) // what cannot be expanded names nothing
+				text := literal(arg.Parts, env)
 				switch {
 				case role == Program && (functions[text] || arg.Lit() == ""):
 					words = append(words, Word{text, dir, Script})
@@ -77,6 +70,31 @@ func Words(check checks.Check, env []string) []Word {
 		}
 	}
 	return words
+}
+
+// literal expands quotes, ~ and variables. The library's own expansion imports os/user, which would
+// link the C library into a plain "go install" and add a third to every start.
+func literal(parts []syntax.WordPart, env []string) string {
+	var text string
+	for i, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			if text += strings.ReplaceAll(part.Value, `\ `, " "); i == 0 && strings.HasPrefix(text, "~/") {
+				text = Getenv(env, "HOME") + text[1:]
+			}
+		case *syntax.SglQuoted:
+			text += part.Value
+		case *syntax.DblQuoted:
+			text += literal(part.Parts, env)
+		case *syntax.ParamExp:
+			if value := Getenv(env, part.Param.Value); value == "" && part.Exp != nil && part.Exp.Word != nil {
+				text += literal(part.Exp.Word.Parts, env) // a default, as in ${CC:-cc}
+			} else {
+				text += value
+			}
+		}
+	}
+	return text
 }
 
 // splitWords looks inside text that some other program will parse: sh -c '...', --config=FILE.
