@@ -140,6 +140,9 @@ func runChecks(root checkout.Checkout, options runOptions, terminal report.Termi
 	for i, name := range request.Skip {
 		request.Skip[i] = strings.TrimSpace(name)
 	}
+	if options.staged {
+		return runStaged(ctx, request, options)
+	}
 	return runWorkingTree(ctx, request, options)
 }
 

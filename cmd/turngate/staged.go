@@ -1,0 +1,194 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"turngate/checks"
+	"turngate/runner"
+	"turngate/runner/report"
+	"turngate/runner/staged"
+	"turngate/runner/tree"
+)
+
+// A commit is one index on its way to a verdict.
+type commit struct {
+	index    *staged.Index
+	request  runner.Request
+	selected []checks.Check
+}
+
+// runStaged judges the index that git is about to commit.
+func runStaged(ctx context.Context, request runner.Request, options runOptions) (finishedRun, error) {
+	if !request.Checkout.InGit() {
+		return finishedRun{}, fmt.Errorf("nothing is staged in %s: it is not a git repository; leave out --staged", request.Checkout.Top)
+	}
+	const attempts = 3
+	var fixes []string
+	for attempt := range attempts {
+		c, err := surveyCommit(ctx, request, options.names)
+		if errors.Is(err, errNoConfig{}) {
+			return finishedRun{notes: []string{err.Error()}}, nil
+		} else if err != nil || len(c.selected) == 0 {
+			return finishedRun{}, err
+		}
+		if options.fix && attempt == 0 {
+			if fixes, err = c.fix(ctx); err != nil {
+				return finishedRun{}, err
+			}
+			if c, err = surveyCommit(ctx, request, options.names); err != nil {
+				return finishedRun{}, err
+			}
+		}
+		run, err := c.judge(ctx)
+		if err != nil || ctx.Err() != nil || !c.index.Moved(ctx) {
+			run.notes = append(fixes, run.notes...)
+			return run, err
+		}
+	}
+	return finishedRun{}, errors.New("the index kept changing while the checks ran; commit again when nothing else is staging files")
+}
+
+type errNoConfig struct{}
+
+func (errNoConfig) Error() string {
+	return `there is no checks.toml, so nothing was checked; "turngate init" writes one`
+}
+
+func surveyCommit(ctx context.Context, request runner.Request, names []string) (c commit, err error) {
+	if c.index, err = staged.Survey(ctx, request.Checkout, os.Getenv("GIT_INDEX_FILE")); err != nil {
+		return c, err
+	}
+	if request.Config, err = c.index.Config(ctx); errors.Is(err, fs.ErrNotExist) {
+		return c, errNoConfig{}
+	} else if err != nil {
+		return c, err
+	}
+	c.selected, err = selectChecks(request.Config, names, checks.OnCommit)
+	request.Jobs = runner.Narrowed(c.selected, c.index.Staged())
+	c.request = request
+	return c, err
+}
+
+func (c commit) judge(ctx context.Context) (run finishedRun, err error) {
+	if c.request.Config.Commit.Tree == checks.TreeWorking {
+		run.results = runner.Run(ctx, c.request)
+	} else if results, sound := c.runInPlace(ctx); sound {
+		run.results = results
+	} else {
+		run, err = c.runInCopy(ctx)
+	}
+	run.notes = appendNote(run.notes, "not checked, as they are outside the sparse checkout: ", c.index.OutsideSparseCheckout())
+	return run, err
+}
+
+// runInPlace is sound only if the working tree equalled the index from start to end. Agents edit meanwhile.
+func (c commit) runInPlace(ctx context.Context) (results []runner.Result, sound bool) {
+	if !c.index.MatchesTree() {
+		return nil, false
+	}
+	before, err := tree.Scan(ctx, c.request.Checkout)
+	if err != nil || !c.index.StillMatches(ctx, before) {
+		return nil, false
+	}
+	if !c.request.NoCache {
+		c.request.Snapshot = before
+	}
+	results = runner.Run(ctx, c.request)
+	// The runner has looked again after each pass that it could keep.
+	unconfirmed := func(r runner.Result) bool {
+		return r.Status == runner.Failed || r.Status == runner.Passed && (c.request.NoCache || len(r.Disturbed) > 0)
+	}
+	if ctx.Err() != nil || !slices.ContainsFunc(results, unconfirmed) {
+		return results, true
+	}
+	after, err := tree.Scan(ctx, c.request.Checkout)
+	// A folder alone means that something came and went, as a test's own temporary file does.
+	isFile := func(name string) bool { return !strings.HasSuffix(name, "/") }
+	return results, err == nil && !slices.ContainsFunc(before.Disturbed(after, nil), isFile)
+}
+
+// openCopy also returns the request that runs in it.
+func (c commit) openCopy(ctx context.Context) (*staged.Copy, runner.Request, error) {
+	request := c.request
+	private, err := staged.Open(ctx, c.index, request.Config.Checks, func() {
+		fmt.Fprintln(os.Stderr, "turngate: waiting for another commit from this worktree")
+	})
+	if err == nil {
+		request.Copy, request.Env, request.Prepare = private.Checkout, private.Env, private.Furnish
+	}
+	return private, request, err
+}
+
+func (c commit) runInCopy(ctx context.Context) (run finishedRun, err error) {
+	private, request, err := c.openCopy(ctx)
+	if err != nil {
+		return run, err
+	}
+	defer private.Close()
+	// A pass that may rest on unstaged code must not be kept for the staged code.
+	if request.NoCache = request.NoCache || len(private.Doubts) > 0; !request.NoCache {
+		request.Snapshot = private.Snapshot
+	}
+	run.results = runner.Run(ctx, request)
+	for _, doubt := range private.Doubts {
+		run.notes = append(run.notes, string(doubt))
+	}
+	if slices.ContainsFunc(run.results, func(r runner.Result) bool { return r.Status == runner.Failed || r.Status == runner.Broken }) {
+		run.notes = append(run.notes, "the checks ran on a copy of what is staged")
+		_, partly := c.index.SplitStaged()
+		run.notes = appendNote(run.notes, "these have changes that are not staged; git add them if they hold the fix: ", partly)
+		run.notes = appendNote(run.notes, "these are not in the commit; git add any that it needs: ", c.index.Untracked())
+		run.notes = appendNote(run.notes, "these ignored files are not in the copy; if a check needs one, name it in inputs or build it in needs: ", private.LeftOut())
+	}
+	return run, nil
+}
+
+// fix runs the fix commands and restages what they changed, and returns notes on what it did.
+func (c commit) fix(ctx context.Context) (notes []string, err error) {
+	fixable := slices.DeleteFunc(slices.Clone(c.selected), func(check checks.Check) bool {
+		return check.Fix == "" || slices.Contains(c.request.Skip, check.Name)
+	})
+	if len(fixable) == 0 {
+		return nil, nil
+	}
+	whole, partly := c.index.SplitStaged()
+	c.request.Jobs = runner.Narrowed(fixable, whole)
+	var fixed, withheld []string
+	if c.request.Config.Commit.Tree == checks.TreeWorking {
+		notes = fixNotes(runner.Fix(ctx, c.request))
+		fixed, err = c.index.Rewritten(ctx)
+	} else {
+		// Always in the copy: a command without {files} rewrites whatever it likes.
+		private, request, openErr := c.openCopy(ctx)
+		if openErr != nil {
+			return nil, openErr
+		}
+		defer private.Close()
+		notes = fixNotes(runner.Fix(ctx, request))
+		fixed, withheld, err = private.Deliver(ctx)
+	}
+	if err = errors.Join(err, c.index.Restage(ctx, fixed)); err != nil {
+		return nil, err
+	}
+	for _, name := range partly {
+		if slices.ContainsFunc(fixable, func(check checks.Check) bool { return check.Covers(name) }) {
+			withheld = append(withheld, name)
+		}
+	}
+	slices.Sort(withheld)
+	notes = appendNote(notes, "fixed and restaged: ", fixed)
+	return appendNote(notes, "not fixed, as they have unstaged changes or are not part of this commit: ", slices.Compact(withheld)), nil
+}
+
+func appendNote(notes []string, lead string, files []string) []string {
+	if len(files) == 0 {
+		return notes
+	}
+	return append(notes, lead+report.Names(files))
+}

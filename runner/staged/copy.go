@@ -1,0 +1,204 @@
+package staged
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/sourcegraph/conc"
+
+	"turngate/checks"
+	"turngate/checks/checkout"
+	"turngate/runner/state"
+	"turngate/runner/tree"
+)
+
+// A Copy is an index as a folder: a repository of its own in the user's cache, at the same path
+// for every commit from one worktree. It is locked until Close.
+type Copy struct {
+	Checkout checkout.Checkout
+	Snapshot *tree.Snapshot // of the copy, before anything ran in it
+	Env      []string       // NAME=value entries that checks need there
+	Doubts   []Doubt        // empty if the copy is faithful
+
+	index        *Index
+	home         string // holds the copy and what is kept about it
+	repositories []*repository
+	ignored      ignoredFiles
+	unlock       func()
+}
+
+// A Doubt is a way in which checks in the copy may see something other than the commit.
+type Doubt string
+
+// A record says what state the copy was left in. There is none while it is being updated, so that
+// one that was killed midway is built anew.
+type record struct {
+	Conversion tree.Digest
+	Snapshot   tree.Digest
+	Carried    []string
+}
+
+// Open brings the worktree's copy up to date with the index, for the given checks. Call Furnish before running one.
+// waiting is called if another run has the copy.
+func Open(ctx context.Context, x *Index, list []checks.Check, waiting func()) (*Copy, error) {
+	c := &Copy{index: x}
+	if err := c.claim(ctx, waiting); err != nil {
+		return nil, c.explain(err)
+	}
+	if err := c.prepare(ctx, list); err != nil {
+		c.Close()
+		return nil, c.explain(err)
+	}
+	return c, nil
+}
+
+// Close lets the next commit use the copy.
+func (c *Copy) Close() { c.unlock() }
+
+func (c *Copy) explain(err error) error {
+	return fmt.Errorf("cannot copy the staged files to %s: %w\nmend that, or set tree = \"working\" under [commit] in %s to check the working tree",
+		copiesDir(), err, checkout.ConfigName)
+}
+
+func (c *Copy) prepare(ctx context.Context, list []checks.Check) error {
+	repositories, missing, err := c.index.repositories(ctx)
+	if err != nil {
+		return err
+	}
+	c.repositories = repositories
+	for _, folder := range missing {
+		c.doubt("submodule %q lacks its staged commit and is empty in the copy; run git submodule update", folder)
+	}
+	c.ignored = c.sortIgnored(list)
+
+	recordFile := filepath.Join(c.home, "record")
+	last, intact := state.Load[record](recordFile)
+	_ = os.Remove(recordFile)
+	next := record{Conversion: c.conversion(), Carried: c.ignored.carried()}
+	if !intact || last.Conversion != next.Conversion || c.refresh(ctx, last) != nil {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := c.rebuild(ctx); err != nil {
+			return err
+		}
+	}
+	if err := c.Snapshot.Keep(); err != nil {
+		return err
+	}
+	next.Snapshot = c.Snapshot.ID()
+	if err := state.Save(recordFile, next); err != nil {
+		return err
+	}
+	if err := c.linkNeighbours(list); err != nil {
+		return err
+	}
+	c.Env = c.environment(ctx, os.Environ())
+	return nil
+}
+
+func (c *Copy) conversion() tree.Digest {
+	hash := sha256.New()
+	for _, r := range c.repositories {
+		_, _ = io.WriteString(hash, r.conversion())
+	}
+	return tree.Digest(hash.Sum(nil))
+}
+
+// rebuild starts from nothing. The old files are moved before they are deleted, which takes along
+// any process of a killed run that still works in them.
+func (c *Copy) rebuild(ctx context.Context) error {
+	discarded := filepath.Join(c.home, "discarded")
+	if err := removeAll(discarded); err != nil {
+		return err
+	}
+	_ = os.Rename(c.root(), discarded)
+	if err := removeOthers(c.home, func(name string) bool { return name == originFile }); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(c.Checkout.Top, 0o700); err != nil {
+		return err
+	}
+	if _, err := c.updateAll(ctx); err != nil {
+		return err
+	}
+	return c.scan(ctx)
+}
+
+// refresh applies what was staged since the last run. Any other difference from that run's snapshot
+// is something that a check left behind, and is undone.
+func (c *Copy) refresh(ctx context.Context, last record) error {
+	if resolved, err := filepath.EvalSymlinks(c.Checkout.Top); err != nil || resolved != c.Checkout.Top {
+		return errors.New("the copy is gone")
+	}
+	carried := setOf(c.ignored.carried())
+	for _, name := range last.Carried {
+		if !carried[name] {
+			if err := c.remove(name); err != nil {
+				return err
+			}
+		}
+	}
+	var before *tree.Snapshot
+	var loadErr error
+	var loading conc.WaitGroup
+	loading.Go(func() { before, loadErr = tree.Load(c.Checkout, last.Snapshot) })
+	touched, err := c.updateAll(ctx)
+	loading.Wait()
+	if err = errors.Join(err, loadErr); err != nil {
+		return err
+	}
+	// Removing a stray .gitignore uncovers more, hence the rounds.
+	for range 3 {
+		if err := c.scan(ctx); err != nil {
+			return err
+		}
+		damaged := slices.DeleteFunc(c.Snapshot.Diff(before), func(name string) bool { return touched[name] })
+		if len(damaged) == 0 {
+			return nil
+		}
+		if slices.ContainsFunc(damaged, isAttributes) {
+			break // it may have spoilt the files just written
+		}
+		if err := c.restore(ctx, damaged); err != nil {
+			return err
+		}
+	}
+	return errors.New("the copy cannot be mended")
+}
+
+func (c *Copy) updateAll(ctx context.Context) (touched pathSet, err error) {
+	touched = pathSet{}
+	for _, r := range c.repositories {
+		if err := c.update(ctx, r, touched); err != nil {
+			return nil, err
+		}
+	}
+	return touched, c.carry(ctx, c.ignored.inputs, "inputs")
+}
+
+func (c *Copy) scan(ctx context.Context) (err error) {
+	for _, r := range c.repositories {
+		index, err := os.ReadFile(c.ledger(r, "index"))
+		if err != nil && len(r.entries) > 0 {
+			return err
+		}
+		if err := r.writeGitDir(c.Checkout.Top, index, c.ignored.carried()); err != nil {
+			return err
+		}
+	}
+	c.Snapshot, err = tree.Scan(ctx, c.Checkout)
+	return err
+}
+
+func (c *Copy) doubt(format string, names ...any) {
+	if doubt := Doubt(fmt.Sprintf(format, names...)); !slices.Contains(c.Doubts, doubt) {
+		c.Doubts = append(c.Doubts, doubt)
+	}
+}

@@ -1,0 +1,161 @@
+//go:build unix
+
+package staged
+
+import (
+	"flag"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"strconv"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"turngate/runner/state"
+	"turngate/runner/tree"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "20")
+	os.Exit(m.Run())
+}
+
+// change does one random thing to a tree. The names overlap, so that files and folders replace each other.
+func change(t *rapid.T, top, outside string) {
+	name := rapid.SampledFrom([]string{"a", "a/b", "a/b/c", "a.txt", "d/e", "d/f g", "d", "-x", "new\nline", "é*"}).Draw(t, "name")
+	must(t, ensureFolder(top, path.Dir(name)))
+	must(t, removeAll(under(top, name)))
+	switch rapid.IntRange(0, 5).Draw(t, "kind") {
+	case 0:
+	case 1:
+		must(t, os.Symlink(outside, under(top, name)))
+	case 2:
+		must(t, os.WriteFile(under(top, name), []byte("program"), 0o755))
+	default:
+		write(t, top, name, strconv.Itoa(rapid.IntRange(0, 2).Draw(t, "content")))
+	}
+}
+
+func TestCopyEqualsAFreshCheckoutWhateverChecksDidToIt(t *testing.T) {
+	base := isolate(t)
+	outside := filepath.Join(base, "outside")
+	for _, name := range []string{"b/c", "e", "f g"} {
+		write(t, outside, name, "not to be touched")
+	}
+	untouched := contents(t, outside)
+	rapid.Check(t, func(t *rapid.T) {
+		scratch, err := os.MkdirTemp(base, "")
+		must(t, err)
+		top := stagedProject(t, filepath.Join(scratch, "project"), "steady", "steady")
+		var steady tree.Stamp
+		for round := range 4 {
+			for range rapid.IntRange(0, 4).Draw(t, "staged changes") {
+				change(t, top, outside)
+			}
+			runGit(t, top, "add", "-A")
+			change(t, top, outside)
+			before := contents(t, top)
+
+			private := refreshed(t, top).Checkout.Top
+			fresh := filepath.Join(scratch, strconv.Itoa(round))
+			runGit(t, top, "checkout-index", "-a", "--prefix="+fresh+"/")
+			if got, want := contents(t, private), contents(t, fresh); !maps.Equal(got, want) {
+				t.Fatalf("the copy holds %q, want %q", got, want)
+			}
+			if got, want := runGit(t, private, "ls-files", "-s"), runGit(t, top, "ls-files", "-s"); got != want {
+				t.Fatalf("the copy's index is\n%swant\n%s", got, want)
+			}
+			runGit(t, private, "diff-files", "--quiet")
+			if !maps.Equal(contents(t, top), before) || !maps.Equal(contents(t, outside), untouched) {
+				t.Fatalf("files outside the copy changed")
+			}
+			stamp, _ := tree.StampOf(under(private, "steady"))
+			if round > 0 && stamp != steady {
+				t.Fatalf("a file that nobody changed was written again")
+			}
+			steady = stamp
+			for range rapid.IntRange(0, 3).Draw(t, "damage") {
+				change(t, private, outside)
+			}
+		}
+	})
+}
+
+func TestCopySurvivesTheLossOfAnyPart(t *testing.T) {
+	top := stagedProject(t, filepath.Join(isolate(t), "project"), "src/a", "a", ".gitattributes", "")
+	want := contents(t, top)
+	for name, harm := range map[string]func(c *Copy){
+		"git folder":  func(c *Copy) { must(t, removeAll(c.Checkout.GitDir)) },
+		"files":       func(c *Copy) { must(t, removeAll(c.root())) },
+		"record":      func(c *Copy) { write(t, c.home, "record", "garbage") },
+		"entries":     func(c *Copy) { must(t, os.WriteFile(c.ledger(c.repositories[0], "entries"), []byte("garbage"), 0o600)) },
+		"index":       func(c *Copy) { must(t, os.WriteFile(c.ledger(c.repositories[0], "index"), []byte("garbage"), 0o600)) },
+		"stale lock":  func(c *Copy) { write(t, c.Checkout.GitDir, "index.lock", "") },
+		"attributes":  func(c *Copy) { write(t, c.Checkout.Top, ".gitattributes", "* eol=crlf") },
+		"nested repo": func(c *Copy) { stagedProject(t, under(c.Checkout.Top, "nested"), "x", "x") },
+		"hidden litter": func(c *Copy) {
+			write(t, c.Checkout.Top, "src/.gitignore", "litter")
+			write(t, c.Checkout.Top, "src/litter", "")
+		},
+		"read-only folder": func(c *Copy) {
+			write(t, c.Checkout.Top, "locked/litter", "")
+			must(t, os.Chmod(under(c.Checkout.Top, "locked"), 0o500))
+		},
+	} {
+		harm(refreshed(t, top))
+		private := refreshed(t, top).Checkout.Top
+		if got := contents(t, private); !maps.Equal(got, want) {
+			t.Errorf("%s: the copy holds %q, want %q", name, got, want)
+		}
+		runGit(t, private, "add", ".")
+	}
+}
+
+func TestBuildOutputStaysWarmButBytecodeOfAChangedFileGoes(t *testing.T) {
+	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "target/\n__pycache__/", "pkg/a.py", "x = 1")
+	private := refreshed(t, top).Checkout.Top
+	write(t, private, "target/built", "")
+	write(t, private, "pkg/__pycache__/a.pyc", "")
+	stagedProject(t, top, "pkg/a.py", "x = 2")
+	refreshed(t, top)
+	if !exists(under(private, "target/built")) || exists(under(private, "pkg/__pycache__")) {
+		t.Errorf("the copy holds %q", contents(t, private))
+	}
+}
+
+func TestSHA256Repository(t *testing.T) {
+	base := isolate(t)
+	runGit(t, base, "init", "-q", "--object-format=sha256", "project")
+	top := stagedProject(t, filepath.Join(base, "project"), "a", "one")
+	runGit(t, top, "commit", "-qm", "first")
+	stagedProject(t, top, "a", "two")
+	if got := runGit(t, refreshed(t, top).Checkout.Top, "status", "--porcelain"); got != "M  a\n" {
+		t.Errorf("git status in the copy says %q", got)
+	}
+}
+
+func TestCopiesOfOldAndRemovedWorktreesAreTrimmed(t *testing.T) {
+	base := isolate(t)
+	homes := map[string]string{}
+	for _, name := range []string{"recent", "old", "removed", "busy"} {
+		homes[name] = refreshed(t, stagedProject(t, filepath.Join(base, name), "a", "a")).home
+	}
+	longAgo := time.Now().Add(-unusedFor - time.Hour)
+	must(t, os.Chtimes(filepath.Join(homes["old"], originFile), longAgo, longAgo))
+	must(t, removeAll(filepath.Join(base, "removed")))
+	must(t, removeAll(filepath.Join(base, "busy")))
+	unlock, err := state.Lock(t.Context(), homes["busy"]+".lock", nil)
+	must(t, err)
+	defer unlock()
+
+	refreshed(t, stagedProject(t, filepath.Join(base, "another"), "a", "a"))
+	for name, want := range map[string]bool{"recent": true, "old": false, "removed": false, "busy": true} {
+		if got := exists(homes[name]); got != want {
+			t.Errorf("the %s copy exists: %v, want %v", name, got, want)
+		}
+	}
+}

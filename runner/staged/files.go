@@ -1,0 +1,168 @@
+package staged
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"turngate/checks/checkout"
+	"turngate/runner/git"
+)
+
+// ledger names a file that the copy keeps about a repository, out of the checks' way.
+func (c *Copy) ledger(r *repository, kind string) string {
+	return filepath.Join(c.home, kind+"-"+checkout.Checkout{Top: r.folder}.ID())
+}
+
+// update brings a repository's files from what was last checked out to what it should hold.
+// It adds the paths that it wrote or removed to touched.
+func (c *Copy) update(ctx context.Context, r *repository, touched pathSet) error {
+	listing := r.entries.format()
+	saved, err := os.ReadFile(c.ledger(r, "entries"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if bytes.Equal(saved, listing) {
+		return nil
+	}
+	older, err := parseEntries(string(saved))
+	if err != nil {
+		return err
+	}
+	changed, removed := r.entries.since(older)
+	for _, e := range slices.Concat(changed, removed) {
+		touched[path.Join(r.folder, e.path)] = true
+	}
+	if err := c.checkOut(ctx, r, changed, removed); err != nil {
+		return err
+	}
+	return os.WriteFile(c.ledger(r, "entries"), listing, 0o600)
+}
+
+func (c *Copy) checkOut(ctx context.Context, r *repository, changed, removed entries) error {
+	var info, present, sparse []byte
+	for _, e := range removed {
+		e.mode = modeNone
+		info = e.appendIndexInfo(info)
+		if err := c.remove(path.Join(r.folder, e.path)); err != nil {
+			return err
+		}
+	}
+	for _, e := range changed {
+		info = e.appendIndexInfo(info)
+		name := path.Join(r.folder, e.path)
+		if e.flag == flagSparse {
+			sparse = append(append(sparse, e.path...), 0)
+			if err := c.remove(name); err != nil {
+				return err
+			}
+			continue
+		}
+		present = append(append(present, e.path...), 0)
+		c.forgetBytecode(name)
+	}
+	if err := ensureFolder(c.Checkout.Top, r.folder); err != nil {
+		return err
+	}
+	// Git reads again every file that is as new as its index, which after a first checkout is most of
+	// them. The copy is verified by its snapshot instead.
+	soon := time.Now().Add(time.Second)
+	_ = os.Chtimes(c.ledger(r, "index"), soon, soon)
+
+	if err := c.feed(ctx, r, info, "update-index", "-z", "--index-info"); err != nil {
+		return err
+	}
+	if err := c.feed(ctx, r, sparse, "update-index", "--skip-worktree", "-z", "--stdin"); err != nil {
+		return err
+	}
+	return c.feed(ctx, r, present, "checkout-index", "--force", "--index", "-z", "--stdin")
+}
+
+func (c *Copy) remove(name string) error {
+	c.forgetBytecode(name)
+	return removeInside(c.Checkout.Top, name)
+}
+
+// forgetBytecode keeps Python from running a file's old bytecode, which it trusts as long as
+// the source has the same size and was written in the same second.
+func (c *Copy) forgetBytecode(name string) {
+	if strings.HasSuffix(name, ".py") {
+		if cache := path.Join(path.Dir(name), "__pycache__"); exists(under(c.Checkout.Top, cache)) {
+			_ = removeInside(c.Checkout.Top, cache)
+		}
+	}
+}
+
+// feed runs git on the copy's files and index, but as the user's repository: only there do filters
+// find their keys and stores, and a partial clone its remote. Neither command writes an object or a ref.
+func (c *Copy) feed(ctx context.Context, r *repository, input []byte, args ...string) error {
+	if len(input) == 0 {
+		return nil
+	}
+	dir := under(c.Checkout.Top, r.folder)
+	var options []string
+	for _, option := range []string{
+		"core.hooksPath=" + os.DevNull, "core.fsmonitor=", "core.splitIndex=false", "core.untrackedCache=false",
+		"core.sparseCheckout=false", "index.sparse=false", "core.ignoreStat=false", "checkout.workers=0",
+	} {
+		options = append(options, "-c", option)
+	}
+	cmd := git.Command(ctx, dir, append(options, args...)...)
+	cmd.Env = append(cmd.Env, "GIT_DIR="+r.source.GitDir, "GIT_WORK_TREE="+dir, "GIT_INDEX_FILE="+c.ledger(r, "index"))
+	cmd.Stdin = bytes.NewReader(input)
+	_, err := git.Output(cmd)
+	return err
+}
+
+// restore puts back the paths that a check changed, added or deleted.
+func (c *Copy) restore(ctx context.Context, damaged []string) error {
+	wanted := map[*repository]entries{}
+	for _, name := range damaged {
+		if r, e := c.lookUp(name); r != nil {
+			wanted[r] = append(wanted[r], e)
+			if e.mode == modeSubmodule {
+				continue
+			}
+		}
+		if err := errors.Join(c.remove(name), c.removeStrayRepositories(name)); err != nil {
+			return err
+		}
+	}
+	for r, list := range wanted {
+		if err := c.checkOut(ctx, r, list, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeStrayRepositories removes a .git that a check made in a folder above a path.
+func (c *Copy) removeStrayRepositories(name string) error {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if _, e := c.lookUp(dir); e.mode != modeSubmodule && exists(under(c.Checkout.Top, dir+"/.git")) {
+			if err := removeInside(c.Checkout.Top, dir+"/.git"); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// lookUp finds the repository that tracks a path, or gives nil.
+func (c *Copy) lookUp(name string) (*repository, entry) {
+	for _, r := range c.repositories {
+		if own, ok := r.own(name); ok {
+			if e, found := r.entries.find(own); found {
+				return r, e
+			}
+		}
+	}
+	return nil, entry{}
+}

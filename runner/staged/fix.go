@@ -1,0 +1,123 @@
+package staged
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"turngate/runner/git"
+	"turngate/runner/state"
+	"turngate/runner/tree"
+)
+
+// SplitStaged divides the staged paths by whether their files have unstaged changes too.
+func (x *Index) SplitStaged() (whole, partly []string) {
+	differing := setOf(slices.Concat(x.unstaged, x.Untracked()))
+	for _, name := range x.staged {
+		if differing.covers(name) {
+			partly = append(partly, name)
+		} else {
+			whole = append(whole, name)
+		}
+	}
+	return whole, partly
+}
+
+// Deliver writes what fix commands changed in the copy to the working tree, but only into files that are
+// staged and have no unstaged changes, even now. withheld lists the other tracked files that they changed.
+func (c *Copy) Deliver(ctx context.Context) (delivered, withheld []string, err error) {
+	fixed, err := tree.Scan(ctx, c.Checkout)
+	if err != nil {
+		return nil, nil, err
+	}
+	changed := fixed.Diff(c.Snapshot)
+	if len(changed) == 0 {
+		return nil, nil, nil
+	}
+	user := c.index.user
+	stamps := make([]tree.Stamp, len(changed))
+	for i, name := range changed {
+		stamps[i], _ = tree.StampOf(under(user.Top, name))
+	}
+	now, err := Survey(ctx, user, c.index.file)
+	if err != nil {
+		return nil, nil, err
+	}
+	whole, _ := now.SplitStaged()
+	open := setOf(whole)
+	for i, name := range changed {
+		was, tracked := c.index.entries.find(name)
+		is, _ := now.entries.find(name)
+		stamp, _ := tree.StampOf(under(user.Top, name))
+		info, err := os.Lstat(under(c.Checkout.Top, name))
+		switch {
+		case !tracked:
+		case !open[name] || is != was || stamp != stamps[i] || !is.isRegular() || err != nil || !info.Mode().IsRegular():
+			withheld = append(withheld, name)
+		default:
+			if err := c.overwrite(name, info.Mode()); err != nil {
+				return delivered, withheld, fmt.Errorf("cannot write the fixed %q: %w", name, err)
+			}
+			delivered = append(delivered, name)
+		}
+	}
+	return delivered, withheld, nil
+}
+
+// overwrite replaces the user's file in one step, by way of a folder where a kill leaves nothing in sight.
+func (c *Copy) overwrite(name string, fixedMode os.FileMode) error {
+	target := under(c.index.user.Top, name)
+	info, err := os.Stat(target)
+	if err != nil {
+		return err
+	}
+	content, err := os.ReadFile(under(c.Checkout.Top, name))
+	if err != nil {
+		return err
+	}
+	const executable = 0o111
+	perm := info.Mode().Perm()
+	if (perm^fixedMode)&0o100 != 0 {
+		perm = perm&^executable | fixedMode&executable
+	}
+	draft := filepath.Join(c.index.user.StateDir(), "fixed")
+	if state.WriteFile(draft, content, perm) == nil && os.Rename(draft, target) == nil {
+		return nil
+	}
+	return state.WriteFile(target, content, perm) // a linked worktree may be on another file system
+}
+
+// Restage is git add for files that a fix rewrote.
+func (x *Index) Restage(ctx context.Context, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	files := []string{x.file}
+	// Under git commit PATH, the index that stays afterwards waits in index.lock, and would undo the fix.
+	if pending := filepath.Join(x.user.GitDir, "index.lock"); strings.HasPrefix(filepath.Base(x.file), "next-index-") && exists(pending) {
+		files = append(files, pending)
+	}
+	for _, file := range files {
+		cmd := x.command(ctx, "update-index", "--add", "-z", "--stdin")
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+file)
+		cmd.Stdin = strings.NewReader(strings.Join(paths, "\x00") + "\x00")
+		if _, err := git.Output(cmd); err != nil {
+			return fmt.Errorf("the files are fixed but not staged; git add them: %w", err)
+		}
+	}
+	return nil
+}
+
+// Rewritten lists the staged files that had no unstaged changes at the survey, and have some now.
+func (x *Index) Rewritten(ctx context.Context) ([]string, error) {
+	now, err := Survey(ctx, x.user, x.file)
+	if err != nil {
+		return nil, err
+	}
+	whole, _ := x.SplitStaged()
+	changed, vanished := setOf(now.unstaged), setOf(now.vanished)
+	return slices.DeleteFunc(whole, func(name string) bool { return !changed[name] || vanished[name] }), nil
+}

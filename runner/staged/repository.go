@@ -1,0 +1,228 @@
+package staged
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/pool"
+
+	"turngate/checks/checkout"
+	"turngate/runner/git"
+)
+
+// A repository is the user's own or one of its submodules, with what the copy should hold of it.
+type repository struct {
+	source         checkout.Checkout
+	folder         string // relative to the outermost top, which is "."
+	commit, branch string
+	entries        entries
+	ignored        []string // relative to the outermost top
+	refs           []byte   // as the lines of a packed-refs file
+	settings       []setting
+}
+
+type setting struct{ key, value string }
+
+// repositories describes the index and, after it, every submodule that the user has checked out, at its staged commit.
+func (x *Index) repositories(ctx context.Context) (all []*repository, missing []string, err error) {
+	all = []*repository{{source: x.user, folder: ".", commit: x.commit, branch: x.branch, entries: x.entries, ignored: x.ignored}}
+	reads := pool.New().WithErrors().WithFirstError()
+	for i := 0; i < len(all); i++ {
+		r := all[i]
+		reads.Go(func() error { return r.readSettings(ctx) })
+		reads.Go(func() (err error) {
+			r.refs, err = git.Run(ctx, r.source.Top, "for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes", "refs/tags")
+			return err
+		})
+		for _, e := range r.entries {
+			if e.mode != modeSubmodule || e.flag == flagSparse {
+				continue
+			}
+			source, checkedOut := checkout.At(under(r.source.Top, e.path))
+			if !checkedOut {
+				continue
+			}
+			sub := &repository{source: source, folder: path.Join(r.folder, e.path), commit: e.object}
+			if sub.readCommit(ctx) != nil {
+				missing = append(missing, sub.folder)
+				continue
+			}
+			all = append(all, sub)
+			reads.Go(func() error { return sub.readIgnored(ctx) })
+		}
+	}
+	return all, missing, reads.Wait()
+}
+
+func (r *repository) readCommit(ctx context.Context) error {
+	out, err := git.Run(ctx, r.source.Top, "ls-tree", "-r", "-z", r.commit)
+	if err == nil {
+		r.entries, err = parseEntries(string(out))
+	}
+	return err
+}
+
+func (r *repository) readIgnored(ctx context.Context) error {
+	out, err := git.Run(ctx, r.source.Top, "status", "--porcelain=v2", "-z", "--no-renames",
+		"--untracked-files=normal", "--ignored=matching", "--ignore-submodules=all")
+	if err != nil {
+		return err
+	}
+	found, err := parseStatus(out)
+	for _, name := range found.ignored {
+		r.ignored = append(r.ignored, r.folder+"/"+name)
+	}
+	return err
+}
+
+func (r *repository) readSettings(ctx context.Context) error {
+	out, err := git.Run(ctx, r.source.Top, "config", "--list", "-z")
+	for _, record := range git.Fields(out) {
+		key, value, hasValue := strings.Cut(record, "\n")
+		if !hasValue {
+			value = "true"
+		}
+		if s := (setting{key, value}); s.converts() || s.describes() {
+			r.settings = append(r.settings, s)
+		}
+	}
+	return err
+}
+
+// converts says whether a setting changes the bytes that a checkout writes.
+func (s setting) converts() bool {
+	switch s.key {
+	case "core.autocrlf", "core.eol", "core.symlinks", "core.attributesfile":
+		return true
+	}
+	return strings.HasPrefix(s.key, "filter.")
+}
+
+// describes says whether git needs a setting to give the same answers in the copy as in the checkout.
+// The list is closed: many others, such as core.worktree and core.hooksPath, lead back to the user's files.
+func (s setting) describes() bool {
+	switch s.key {
+	case "core.filemode", "core.ignorecase", "core.precomposeunicode", "core.excludesfile", "core.whitespace",
+		"core.longpaths", "core.quotepath", "core.abbrev", "user.name", "user.email":
+		return true
+	}
+	section, _, _ := strings.Cut(s.key, ".")
+	switch section + " " + s.key[strings.LastIndexByte(s.key, '.')+1:] {
+	case "remote url", "remote fetch", "remote promisor", "remote partialclonefilter",
+		"branch remote", "branch merge", "submodule url", "submodule active":
+		return true
+	}
+	return false
+}
+
+func (r *repository) configText() string {
+	var text strings.Builder
+	text.WriteString("[core]\nrepositoryformatversion = 1\nbare = false\nfsmonitor =\nsplitIndex = false\nignoreStat = false\n")
+	text.WriteString("hooksPath = " + os.DevNull + "\n[gc]\nauto = 0\n[maintenance]\nauto = false\n")
+	if r.usesSHA256() {
+		text.WriteString("[extensions]\nobjectformat = sha256\n")
+	}
+	for _, s := range r.settings {
+		dot := strings.LastIndexByte(s.key, '.')
+		section, subsection, nested := strings.Cut(s.key[:dot], ".")
+		if nested {
+			section += " " + quoteForGit(subsection)
+		}
+		fmt.Fprintf(&text, "[%s]\n%s = %s\n", section, s.key[dot+1:], quoteForGit(s.value))
+	}
+	return text.String()
+}
+
+func (r *repository) usesSHA256() bool {
+	const digits = 64
+	return len(r.commit) == digits || len(r.entries) > 0 && len(r.entries[0].object) == digits
+}
+
+func (r *repository) sharedFile(name string) string {
+	data, _ := os.ReadFile(under(r.source.CommonDir, name))
+	return string(data)
+}
+
+// conversion is all that decides which bytes a blob becomes.
+func (r *repository) conversion() string {
+	var text strings.Builder
+	fmt.Fprintln(&text, r.folder, r.sharedFile("info/attributes"))
+	for _, s := range r.settings {
+		if s.converts() {
+			fmt.Fprintln(&text, s)
+		}
+	}
+	for _, e := range r.entries {
+		if isAttributes(e.path) {
+			fmt.Fprintln(&text, e)
+		}
+	}
+	return text.String()
+}
+
+func isAttributes(name string) bool { return strings.HasSuffix(name, ".gitattributes") }
+
+// writeGitDir makes a repository that borrows the user's objects and shares nothing else, and undoes
+// whatever a check did to the last one. exclude lists further paths to ignore, relative to the outermost top.
+func (r *repository) writeGitDir(top string, index []byte, exclude []string) error {
+	head := r.commit
+	if r.branch != "" {
+		head = "ref: refs/heads/" + r.branch
+	}
+	merging, _ := os.ReadFile(filepath.Join(r.source.GitDir, "MERGE_HEAD"))
+	files := map[string]string{
+		"HEAD":                    head + "\n",
+		"MERGE_HEAD":              string(merging),
+		"config":                  r.configText(),
+		"index":                   string(index),
+		"packed-refs":             string(r.refs),
+		"shallow":                 r.sharedFile("shallow"),
+		"info/attributes":         r.sharedFile("info/attributes"),
+		"info/exclude":            r.sharedFile("info/exclude") + "\n" + r.excludeLines(exclude),
+		"objects/info/alternates": filepath.ToSlash(filepath.Join(r.source.CommonDir, "objects")) + "\n",
+	}
+	folders := []string{"info", "objects", "refs", "turngate"}
+	gitDir := under(top, r.folder+"/.git")
+	if err := ensureFolder(top, r.folder+"/.git/refs"); err != nil {
+		return err
+	}
+	for _, dir := range []string{"", "info/", "refs/"} {
+		keep := func(name string) bool { return files[dir+name] != "" || slices.Contains(folders, dir+name) }
+		if err := removeOthers(under(gitDir, dir), keep); err != nil {
+			return err
+		}
+	}
+	for name, text := range files {
+		if text == "" {
+			continue
+		}
+		if err := ensureFile(under(gitDir, name), []byte(text)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *repository) excludeLines(paths []string) string {
+	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `, "\n", "?", "\r", "?")
+	var lines strings.Builder
+	for _, name := range paths {
+		if own, ok := r.own(name); ok {
+			lines.WriteString("/" + literal.Replace(own) + "\n")
+		}
+	}
+	return lines.String()
+}
+
+// own turns a path from the outermost top into one from this repository's top.
+func (r *repository) own(name string) (string, bool) {
+	if r.folder == "." {
+		return name, true
+	}
+	return strings.CutPrefix(name, r.folder+"/")
+}
