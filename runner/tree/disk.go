@@ -113,6 +113,7 @@ func (d *disk) verify(t *table) (doubt, error) {
 			return nil
 		}
 		found, err := c.look(t.paths[i], f.role)
+		c.approach(t.paths[i:])
 		if !f.sameStamp(&found) || !f.settled(d.now) || f.kind == folder && !trustFolders {
 			f.doubted = true
 			content.Store(true)

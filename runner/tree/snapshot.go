@@ -100,7 +100,8 @@ func (s *Snapshot) Disturbed(later *Snapshot, keep func(path string) bool) []str
 	pair(&s.entries, &later.entries, func(path string, before, after *fact) {
 		switch {
 		case before.counts() || after.counts():
-			if !(before.sameContent(after) && before.sameStamp(after)) && (keep == nil || keep(path)) {
+			same := before.sameContent(after) && before.sameStamp(after)
+			if !same && (keep == nil || keep(path)) {
 				paths = append(paths, path)
 			}
 		case before.holdsInputs() && after.holdsInputs() && !before.sameStamp(after):

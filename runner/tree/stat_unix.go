@@ -32,24 +32,35 @@ func (c *cursor) leave(depth int) {
 	c.open = c.open[:depth]
 }
 
-// reach returns an open folder and the rest of the way from there.
+// reach returns the nearest open folder and the rest of the way from there.
 func (c *cursor) reach(path string) (fd int, rest string) {
-	const maxOpen = 8 // for each worker, out of a limit that may be as low as 256
 	path = strings.TrimSuffix(path, "/")
 	if len(c.open) == 0 && !c.enter(unix.AT_FDCWD, c.top, "") {
 		return unix.AT_FDCWD, absolute(c.top, path)
 	}
-	dir := path[:strings.LastIndexByte(path, '/')+1]
 	depth := len(c.open)
-	for !strings.HasPrefix(dir, c.open[depth-1].path) {
+	for !strings.HasPrefix(path, c.open[depth-1].path) {
 		depth--
 	}
 	c.leave(depth)
-	if near := c.open[depth-1]; len(near.path) < len(dir) && depth < maxOpen {
-		c.enter(near.fd, dir[len(near.path):], dir)
-	}
-	near := c.open[len(c.open)-1]
+	near := c.open[depth-1]
 	return near.fd, cmp.Or(path[len(near.path):], ".")
+}
+
+// approach opens the folder of the first of the coming paths, if enough of them lie in it to repay that.
+func (c *cursor) approach(coming []string) {
+	const enough = 12
+	const maxOpen = 8 // for each worker, out of a limit that may be as low as 256
+	if len(coming) <= enough {
+		return
+	}
+	dir := coming[0][:strings.LastIndexByte(coming[0], '/')+1]
+	if dir == "" || len(c.open) > 0 && c.open[len(c.open)-1].path == dir || !strings.HasPrefix(coming[enough], dir) {
+		return
+	}
+	if fd, rest := c.reach(dir); len(c.open) > 0 && len(c.open) < maxOpen {
+		c.enter(fd, rest, dir)
+	}
 }
 
 func (c *cursor) enter(from int, way, path string) bool {
@@ -75,7 +86,7 @@ func statAt(fd int, path string, follow bool) (Stamp, kind, error) {
 		flags = 0
 	}
 	var info unix.Stat_t
-	if err := unix.Fstatat(fd, path, &info, flags); errors.Is(err, unix.EINTR) {
+	if err := fstatat(fd, path, &info, flags); err != nil && errors.Is(err, unix.EINTR) {
 		return statAt(fd, path, follow)
 	} else if err != nil {
 		return Stamp{}, absent, err

@@ -15,6 +15,8 @@ type cursor struct {
 
 func (c *cursor) close() {}
 
+func (c *cursor) approach([]string) {}
+
 func (c *cursor) stat(path string, follow bool) (Stamp, kind, error) {
 	return statPath(absolute(c.top, strings.TrimSuffix(path, "/")), follow)
 }

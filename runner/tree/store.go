@@ -119,9 +119,7 @@ func (s *Snapshot) save(loaded bool) {
 	data := s.encode()
 	if !loaded || storedHeader(s.file) != *headerIn(data) {
 		_ = state.WriteFile(s.file, data, 0o600)
-	}
-	if !loaded {
-		state.Trim(filepath.Dir(s.file), state.Limits{Age: 30 * 24 * time.Hour, Count: 256})
+		state.TrimHourly(filepath.Dir(s.file), limits())
 	}
 }
 
@@ -137,6 +135,10 @@ func storedHeader(path string) header {
 		return header{}
 	}
 	return *headerIn(data)
+}
+
+func limits() state.Limits {
+	return state.Limits{Age: 14 * 24 * time.Hour, Count: 256, Bytes: 512 << 20}
 }
 
 func cachePath(c checkout.Checkout, name string) string {
@@ -166,7 +168,7 @@ func (s *Snapshot) Keep() error {
 			return fmt.Errorf("cannot keep the list of files: %w", err)
 		}
 	}
-	state.Trim(filepath.Dir(path), state.Limits{Age: 14 * 24 * time.Hour, Count: 256, Bytes: 512 << 20})
+	state.Trim(filepath.Dir(path), limits())
 	return nil
 }
 
