@@ -193,6 +193,8 @@ func TestMissingBinaryDoesNotStopATeammate(t *testing.T) {
 		o := p.play(c, session{script: []*step{c.write(p.path(source), broken), endTurn()}})
 		p.wantFile(source, broken)
 		p.wantRuns()
-		p.wantNotice(o, "turngate")
+		if c != (claude{}) { // which gets the notice only in an interactive session
+			p.wantNotice(o, "turngate")
+		}
 	})
 }

@@ -47,11 +47,11 @@ func TestGeminiWritesItsPlan(t *testing.T) {
 }
 
 // Gemini reads a command that is not found as a refusal, and at a stop as a block, time after time.
-func TestGeminiSurvivesARemovedBinary(t *testing.T) {
+func TestGeminiDoesNotLoopOnARemovedBinary(t *testing.T) {
 	p, c := newProject(t), gemini{}
 	p.sh("mkdir ../bin && cp \"$(command -v turngate)\" ../bin && ../bin/turngate install --client gemini && rm ../bin/turngate")
 	p.env = append(p.env, "PATH="+p.folderOf("node")+":/usr/bin:/bin")
 	o := p.play(c, session{script: []*step{c.write(source, broken), endTurn()}})
-	p.wantFile(source, broken)
-	p.wantNotice(o, "turngate")
+	p.wantFile(source, working)
+	p.wantNotice(o, "turngate did not run")
 }

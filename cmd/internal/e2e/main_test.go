@@ -27,6 +27,9 @@ const (
 	codexPackage  = "@openai/codex@0.169.0"
 	geminiPackage = "@google/gemini-cli@0.61.0"
 
+	// The product's users are not root, so neither is anything that a story runs.
+	ordinaryUser = 1000
+
 	// Set for the copy of this program that runs inside the namespace.
 	runDirVariable  = "TURNGATE_E2E_RUN"
 	modulesVariable = "TURNGATE_E2E_MODULES"

@@ -43,7 +43,6 @@ func newProject(t *testing.T) *project {
 	}
 	p := &project{T: t, dir: dir, top: dir + "/app", home: dir + "/home"}
 	p.write(dir+"/tmp/.keep", "")
-	p.write(p.home+"/.gitconfig", "[user]\nname = e2e\nemail = e2e@example.com\n[init]\ndefaultBranch = main\n")
 	p.write(p.home+"/.profile", fmt.Sprintf("PATH=\"%s/bin:%s:%s:$PATH\"\n", runDir(), p.folderOf("node"), p.folderOf("git")))
 	p.write(protectedFile, release)
 	p.write(source, working)
@@ -54,7 +53,7 @@ func newProject(t *testing.T) *project {
 	// Codex runs commands in a login shell, so the user's terminal has a login shell's PATH too.
 	p.env = []string{"HOME=" + p.home, "TMPDIR=" + dir + "/tmp", "SHELL=/bin/bash", "LANG=C.UTF-8"}
 	p.env = append(p.env, "PATH="+p.sh(`bash -lc 'printf %s "$PATH"'`))
-	p.sh("git init -q")
+	p.sh("git init -qb main && git config user.name e2e && git config user.email e2e@example.com")
 	return p
 }
 
@@ -86,7 +85,7 @@ func (p *project) addWorktree() string {
 func (p *project) sh(script string) string {
 	p.Helper()
 	command := exec.Command("/bin/sh", "-c", script)
-	command.Dir, command.Env = p.top, p.env
+	command.Dir, command.Env, command.SysProcAttr = p.top, p.env, asUser(ordinaryUser)
 	output, err := command.CombinedOutput()
 	if err != nil {
 		p.Fatalf("%s: %v\n%s", script, err, output)

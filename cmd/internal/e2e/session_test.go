@@ -107,9 +107,9 @@ func (p *project) start(dir string, env []string, program string, args ...string
 	ctx, cancel := context.WithTimeout(p.Context(), patience)
 	p.Cleanup(cancel)
 	command := exec.CommandContext(ctx, program, args...)
-	command.Dir, command.Env = dir, slices.Concat(p.env, env)
-	// Users are not root, and Claude Code has no bypass mode for root.
-	command.SysProcAttr = asUser(1000)
+	p.env = append(p.env, env...) // as if the user had exported them, so later commands have them too
+	command.Dir, command.Env = dir, p.env
+	command.SysProcAttr = asUser(ordinaryUser)
 	command.SysProcAttr.Setpgid = true
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	stderr, err := os.CreateTemp(p.dir, "stderr")
