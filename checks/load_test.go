@@ -107,7 +107,7 @@ func TestMistakes(t *testing.T) {
 		{"\n\n[checks.a]\nrun = \"x\"", `:3: checks: unknown key; did you mean "check"?`, false},
 		{"[stop]\nretries = 1.5", `:2: stop.retries: got 1.5; write a whole number`, false},
 		{first + "[guard]\nprotec = \"a\"", `:4: guard.protec: unknown key; did you mean "protect"?`, true},
-		{first + "[gaurd]\nprotect = \"a\"", `:3: gaurd: unknown key; did you mean "guard"?`, true},
+		{first + "[guad]\nprotect = \"a\"", `:3: guad: unknown key; did you mean "guard"?`, true},
 		{"protect = \"a\"", `:1: protect: unknown key here; put it under a line that says [guard]`, true},
 		{first + "<<<<<<< HEAD", `:3: `, true},
 		{"\xff\xfe[\x00a\x00]\x00", `save the file as UTF-8`, true},

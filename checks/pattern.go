@@ -60,19 +60,17 @@ func validateGlob(glob, line string) error {
 
 // expandBraces stops early, a little past maxAlternatives. Braces without a comma are text.
 func expandBraces(text string) []string {
-	var open []int
+	start := -1 // the innermost open brace
 	for i := 0; i < len(text); i++ {
 		switch text[i] {
 		case '\\':
 			i++
 		case '{':
-			open = append(open, i)
+			start = i
 		case '}':
-			if len(open) == 0 {
+			if start < 0 {
 				continue
 			}
-			start := open[len(open)-1]
-			open = open[:len(open)-1]
 			choices := strings.Split(text[start+1:i], ",")
 			if len(choices) == 1 {
 				return expandBraces(text[:start] + `\{` + choices[0] + `\}` + text[i+1:])

@@ -107,6 +107,8 @@ func answerEvent(event hookio.Event) (reply hookio.Reply) {
 	switch {
 	case event.Kind == hookio.BeforeTool:
 		beforeTool(event, session, &reply)
+	case event.Kind == hookio.AfterTool && event.Tool.Action == hookio.Reads:
+		enterRoot(event, session) // the call may have moved the session into a worktree
 	case event.Kind == hookio.AfterTool:
 		runAhead(event, session)
 	case event.Kind == hookio.Prompt, event.Kind == hookio.SubagentStart && event.Isolated:
@@ -135,10 +137,7 @@ func beforeTool(event hookio.Event, session turn.Session, reply *hookio.Reply) {
 	if verdict.RunsProgram {
 		ahead.BoardOf(session.Root).Yield(event.Tool.CallID)
 	}
-	// A subagent that shares a checkout was started by a call that has entered it.
-	if event.Agent == "" || event.Isolated {
-		_ = session.Enter(context.Background(), session.Root, event.Plan)
-	}
+	enterRoot(event, session)
 	for _, top := range verdict.AddsWorktrees {
 		session.AddWorktree(top)
 	}
@@ -146,6 +145,13 @@ func beforeTool(event hookio.Event, session turn.Session, reply *hookio.Reply) {
 		worktree, _ := checkout.At(top)
 		worktree.Top = top
 		_ = session.Enter(context.Background(), worktree, event.Plan)
+	}
+}
+
+func enterRoot(event hookio.Event, session turn.Session) {
+	// A subagent that shares a checkout was started by a call that has entered it.
+	if event.Agent == "" || event.Isolated {
+		_ = session.Enter(context.Background(), session.Root, event.Plan)
 	}
 }
 

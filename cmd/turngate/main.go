@@ -45,6 +45,8 @@ Examples:
 `
 
 func main() {
+	// What cannot be recovered from then ends in a signal, and not in exit code 2.
+	debug.SetTraceback("crash")
 	code, err := dispatch(os.Args[1:])
 	if errors.Is(err, flag.ErrHelp) {
 		code = exitOK

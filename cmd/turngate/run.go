@@ -153,6 +153,9 @@ func runWorkingTree(ctx context.Context, request runner.Request, options runOpti
 	} else if err != nil {
 		return run, err
 	}
+	if len(request.Config.Checks) == 0 {
+		return run, fmt.Errorf(`%s has no checks; add a table like [check.test], and under it run = "make test"`, request.Config.Path)
+	}
 	selected, err := selectChecks(request.Config, options.names, checks.OnRun)
 	if err != nil {
 		return run, err

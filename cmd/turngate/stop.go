@@ -71,7 +71,7 @@ func isWithin(dir, path string) bool {
 // runAhead answers the hook that follows a tool call. Only Claude Code runs that one in the background.
 func runAhead(event hookio.Event, session turn.Session) {
 	root := session.Root
-	if event.Client != hookio.Claude || event.Plan || event.Tool.Action == hookio.Reads || runner.RefuseRecursion(root) != nil {
+	if event.Client != hookio.Claude || event.Plan || runner.RefuseRecursion(root) != nil {
 		return
 	}
 	config, _ := checks.Load(root.ConfigPath()) // Stop reports its mistakes

@@ -88,7 +88,8 @@ func (s Session) changesAreOthers(ctx context.Context, record Record, inspection
 	changed := false
 	for _, in := range inspections {
 		for _, t := range in.trials {
-			if _, exists := in.work.Debts[accountOf(t.Result.Check)]; t.Debt.Owed() || !exists && in.work.Debts == nil {
+			// With no fingerprint, what is owed is not known.
+			if t.Debt.Owed() || in.work.Opened && in.work.Debts == nil {
 				return false
 			}
 			changed = changed || t.Action != Rest
