@@ -15,6 +15,7 @@ type python struct {
 	folder
 	manifests string // the text of the files that list its dependencies and configure its tools
 	manager   string
+	setup     string // what makes the environment
 	prefix    string // what runs a tool in the project's environment
 	isolated  bool   // there is such an environment
 }
@@ -36,6 +37,10 @@ func detectPython(f folder) {
 			checks = append(checks, c)
 		}
 	}
+	// Left to the checks, each would start to make the environment at the same moment.
+	if len(checks) > 0 && py.setup != "" && f.first(".venv", "venv") == "" && !f.checkedAbove("python", checks[0].role) {
+		f.note("run %q for %s first, unless you have", py.setup, f.path(f.first(pythonManifests...)))
+	}
 	f.propose("python", "Python"+py.manager, f.first(pythonManifests...), checks...)
 }
 
@@ -51,10 +56,10 @@ func newPython(f folder) python {
 	switch {
 	case slices.ContainsFunc(f.andAbove(), func(outer folder) bool { return outer.has("uv.lock") }):
 		// --frozen leaves the lock file alone.
-		py.manager, py.prefix = " with uv", "uv run --frozen "
+		py.manager, py.setup, py.prefix = " with uv", "uv sync", "uv run --frozen "
 	case venv == ".venv": // the runner puts its programs first on PATH
 	case f.has("poetry.lock") || strings.Contains(py.manifests, "[tool.poetry"):
-		py.manager, py.prefix = " with Poetry", "poetry run "
+		py.manager, py.setup, py.prefix = " with Poetry", "poetry install", "poetry run "
 	case venv != ".":
 		py.prefix = venv + "/" + path.Base(f.first(venv+"/Scripts", venv+"/bin", venv)) + "/"
 	case f.has("pdm.lock"):
