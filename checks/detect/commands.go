@@ -69,6 +69,7 @@ const (
 	harmless hazard = ""
 	rewrites hazard = "rewrites files"
 	watches  hazard = "keeps running"
+	cleans   hazard = "deletes what other checks may be using"
 	recurses hazard = "calls turngate"
 )
 
@@ -97,7 +98,7 @@ func (c command) hazard() hazard {
 		c.has("-w") && c.runs("gofmt", "goimports", "gofumpt", "prettier", "shfmt"),
 		c.has("-i") && c.runs("sed", "clang-format", "yapf", "autopep8"),
 		c.has("-u", "--update") && c.runs("jest", "vitest"),
-		c.runs("go fmt", "go generate", "go fix", "cargo fix", "dprint fmt", "pre-commit run", "prek run", "lint-staged", "spotless:apply", "spotlessApply"),
+		c.runs("go fmt", "go generate", "go get", "go mod vendor", "git clean", "git stash", "go fix", "cargo fix", "dprint fmt", "pre-commit run", "prek run", "lint-staged", "spotless:apply", "spotlessApply"),
 		c.runs("go mod tidy", "golangci-lint fmt", "cargo fmt", "rustfmt", "black", "isort", "ruff format", "deno fmt", "terraform fmt") &&
 			!c.has("--check", "--check-only", "--diff", "-diff", "-check", "-c", "--version"):
 		return rewrites

@@ -22,9 +22,13 @@ func (f folder) follow(script string) commands {
 	for next := 0; next < len(all); {
 		c := all[next] // the list grows as scripts are found
 		next++
-		runsScripts := c.runs("npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all", "concurrently", "turbo")
+		runsScripts := c.runs("npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all", "concurrently")
 		runsMake := c.runs("make") && !c.has("-C")
+		delegates := c.runs("turbo", "nx", "lerna") || runsScripts && c.has("-r", "--recursive", "--filter", "--workspaces", "-ws", "workspaces")
 		for _, word := range c {
+			if delegates {
+				visit("members "+word, func() string { return f.memberScripts(word) })
+			}
 			switch {
 			case runsScripts:
 				for _, name := range names {
@@ -42,4 +46,15 @@ func (f folder) follow(script string) commands {
 		}
 	}
 	return all
+}
+
+// memberScripts joins the scripts of one name in the packages under the folder.
+func (f folder) memberScripts(name string) string {
+	var all strings.Builder
+	for _, manifest := range f.list("package.json") {
+		if manifest != "package.json" {
+			all.WriteString(gjson.Get(f.read(manifest), "scripts."+gjson.Escape(name)).Str + "\n")
+		}
+	}
+	return all.String()
 }

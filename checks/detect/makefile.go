@@ -39,7 +39,11 @@ func detectMake(f folder) {
 	for _, kind := range makeTargets {
 		for _, target := range kind.names {
 			commands := f.follow(m.script(m.reach(target)))
-			if h := commands.hazard(); h != harmless {
+			h := commands.hazard()
+			if slices.Contains(m.reach(target), "clean") {
+				h = cleans
+			}
+			if h != harmless {
 				f.note("make %s was left out: it %s", target, h)
 			} else if len(commands) > 0 {
 				chosen = append(chosen, choice{kind.role, target})

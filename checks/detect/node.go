@@ -186,7 +186,7 @@ func (n node) singleRunFlag(script string) string {
 }
 
 func (n node) lint() Check {
-	if c := n.script(anyScript, "lint", "lint:check", "lint:ci"); c.Run != "" {
+	if c := n.script(n.emitsNothing, "lint", "lint:check", "lint:ci"); c.Run != "" {
 		c.Fix = n.fixScript("lint:fix", "lint-fix", "fix:lint", "lint")
 		return c
 	}
@@ -205,12 +205,19 @@ func (n node) lint() Check {
 }
 
 func (n node) format() Check {
-	names := []string{"format:check", "format-check", "check:format", "check-format", "fmt:check", "prettier:check", "lint:format", "format", "fmt", "prettier"}
+	names := []string{"format:check", "format-check", "check:format", "check-format", "fmt:check", "prettier:check", "lint:format"}
 	// Without one of these flags prettier prints the files and always succeeds.
 	fails := func(cs commands) bool {
 		return !slices.ContainsFunc(cs, func(c command) bool { return c.runs("prettier") && !c.has("--check", "-c", "--list-different", "-l") })
 	}
-	if c := n.script(fails, names...); c.Run != "" {
+	// A script with a bare name is taken to rewrite, unless it shows otherwise.
+	onlyChecks := func(cs commands) bool {
+		return fails(cs) && slices.ContainsFunc(cs, func(c command) bool { return c.has("--check", "--list-different") || c.runs("biome", "dprint check") })
+	}
+	for _, c := range []Check{n.script(fails, names...), n.script(onlyChecks, "format", "fmt", "prettier")} {
+		if c.Run == "" {
+			continue
+		}
 		c.Fix = n.fixScript("format:fix", "format:write", "format", "fmt", "prettier:write", "prettier")
 		return c
 	}
