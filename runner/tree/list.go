@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"turngate/checks/checkout"
 )
@@ -58,7 +59,18 @@ func (d *disk) listPlain(c *cursor, dir entry, into *table) error {
 // namesDependencies says whether the name alone tells that an entry holds nothing of the project's own.
 func namesDependencies(e entry) bool {
 	name := baseName(e.path)
-	return name == ".git" || name == "node_modules"
+	return name == ".git" || name == "node_modules" || isPythonCache(e.path)
+}
+
+// isPythonCache knows the folders that Python's tools fill while they check. They never count unless they
+// are tracked: some get a .gitignore of their own only when the tool ends, and some never do.
+func isPythonCache(path string) bool {
+	switch name := baseName(path); name {
+	case "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache":
+		return isFolder(path)
+	default:
+		return isFolder(path) && strings.HasPrefix(name, "pytest-cache-files-")
+	}
 }
 
 // marksDependencies says whether an entry shows its folder to be a virtual environment or a tool's cache.

@@ -14,7 +14,8 @@ import (
 )
 
 // Scan takes a snapshot of a checkout: every file on disk that is tracked or not ignored, those of
-// submodules and nested repositories too. Other worktrees of the same repository are left out.
+// submodules and nested repositories too. Other worktrees of the same repository are left out, and so are
+// the untracked caches of Python's tools.
 // It fails outside git. State that is damaged or cannot be written only makes it slower.
 func Scan(ctx context.Context, c checkout.Checkout) (*Snapshot, error) {
 	return scanAt(ctx, c, time.Now)

@@ -128,6 +128,11 @@ func TestNameThatIsNotUTF8(t *testing.T) {
 	equal(t, "Files", p.verified().Files(nil), ".gitignore", "\xff\xfe")
 }
 
+func TestPythonCachesCountOnlyIfTracked(t *testing.T) {
+	p := newProject(t, "put a/__pycache__/tracked; put b/__pycache__; commit; put __pycache__/m.pyc")
+	equal(t, "Files", p.scan().Files(nil), "a/__pycache__/tracked", "b/__pycache__")
+}
+
 func TestLinkedWorktree(t *testing.T) {
 	p := newProject(t, usual+"git worktree add -q ../linked; put ../linked/n")
 	p.Checkout = checkout.Find(p.base + "/linked")

@@ -21,6 +21,7 @@ func TestDisturbed(t *testing.T) {
 		{"came and went beside edits in place", comeAndGo + "put src/c.md new; put src/o.log new; put src/build/new", "src/"},
 		{"add and commit", "commit; git gc -q", ""},
 		{"ignored folder made", "put lone/build/x", ""},
+		{"Python's caches, which no rule ignores", "put lone/__pycache__/m.txt; put .mypy_cache/3/c.txt", ""},
 		{"ignored file rewritten", "put src/o.log new", ""},
 		{"ignored file replaced", "put src/n; mv src/n src/o.log", ""},
 		{"ignored file made again", "rm src/o.log; put src/o.log", ""},

@@ -110,9 +110,12 @@ func (w *walk) sort(n *node) error {
 			if err != nil {
 				return err
 			}
-			if tracked {
+			switch {
+			case tracked:
 				n.decide(e, r)
-			} else {
+			case isPythonCache(e.path):
+				n.decide(e, ignored)
+			default:
 				w.questions = append(w.questions, question{e, n})
 			}
 		}
