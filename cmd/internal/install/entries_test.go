@@ -118,3 +118,16 @@ func TestSavedPathHasNoRelativeFolders(t *testing.T) {
 		t.Errorf("got %q, %v", SavedPath(root), err)
 	}
 }
+
+func TestTheManualShowsARealEntry(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/install.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, shown, _ := strings.Cut(string(manual), "```json")
+	shown, _, _ = strings.Cut(shown, "```")
+	written := launcher{program: "/usr/local/bin/turngate"}.entries(hookio.Claude, []Event{eventOf(hookio.Claude, hookio.BeforeTool)})
+	if !sameJSON(shown, written[0].group) {
+		t.Errorf("the manual shows %s, and install writes %s", shown, written[0].group)
+	}
+}
