@@ -20,6 +20,7 @@ import (
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/cmd/internal/install"
+	"turngate/hookio"
 	"turngate/runner"
 	"turngate/runner/report"
 )
@@ -130,6 +131,7 @@ func runChecks(root checkout.Checkout, options runOptions, terminal report.Termi
 	if err := runner.RefuseRecursion(root); err != nil {
 		return finishedRun{}, err
 	}
+	hookio.LeaveAgentShell()
 	ctx, _ := interruptible() // the handlers go with the process; releasing them first would only cost time
 	progress := terminal.StartProgress()
 	defer progress.Stop()
