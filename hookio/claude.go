@@ -10,7 +10,7 @@ import (
 
 func (e *Event) readClaude(p *payload) {
 	e.Plan = p.mode == "plan"
-	e.scratchpad = p.scratchpad
+	e.promptID, e.scratchpad = p.promptID, p.scratchpad
 	e.Cwd = firstDir(p.cwd, os.Getenv("CLAUDE_PROJECT_DIR"))
 	e.Root = e.claudeSessionRoot()
 	if e.Agent != "" {

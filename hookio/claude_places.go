@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -72,9 +73,23 @@ func (e *Event) claudeAddedDirs() []string {
 // claudeAttachment returns the latest attachment of a kind that has the key somewhere in it.
 // The client writes attachments; what a prompt or a tool's result quotes lies in records of other types.
 func (e *Event) claudeAttachment(key, kind string) gjson.Result {
+	e.awaitClaudeTranscript()
 	return lastRecord(e.transcript, key, func(record gjson.Result) bool {
 		return record.Get("type").Str == "attachment" && record.Get("attachment.type").Str == kind
 	}).Get("attachment")
+}
+
+// awaitClaudeTranscript waits for the running client to write this turn's prompt, which its attachments come with.
+// It writes in batches, so a quick model's first call can arrive before them.
+func (e *Event) awaitClaudeTranscript() {
+	const patience, interval = 500 * time.Millisecond, 10 * time.Millisecond
+	if e.promptID == "" || e.transcript == "" || e.Session != os.Getenv("CLAUDE_CODE_SESSION_ID") {
+		return
+	}
+	ofThisTurn := func(record gjson.Result) bool { return record.Get("promptId").Str == e.promptID }
+	for start := time.Now(); time.Since(start) < patience && !lastRecord(e.transcript, e.promptID, ofThisTurn).Exists(); {
+		time.Sleep(interval)
+	}
 }
 
 // claudeProjectDirs are the directories by which the client may know this project.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 )
 
 // A claudeSession started in home/app.
@@ -225,4 +227,19 @@ func TestClaudeAddedDirs(t *testing.T) {
 	want := []string{"/flag", s.home + "/project", s.home + "/user"}
 	slices.Sort(want)
 	wantPaths(t, "added", s.send("PreToolUse", nil).AddedDirs(), want...)
+}
+
+func TestClaudeTranscriptThatLagsBehind(t *testing.T) {
+	s := newClaudeSession(t)
+	t.Setenv("CLAUDE_CODE_SESSION_ID", "s")
+	event := s.send("PreToolUse", object{"prompt_id": "now"})
+	earlier := jsonLines(t, object{"type": "user", "promptId": "earlier"})
+	batch := jsonLines(t, object{"type": "user", "promptId": "now"},
+		attachment(object{"type": "environment", "snapshot": object{"additionalWorkingDirectories": []string{"/added"}}}))
+	write(t, s.path+".jsonl", earlier)
+	synctest.Test(t, func(t *testing.T) {
+		wantPaths(t, "added, if the prompt is never written", event.AddedDirs())
+		time.AfterFunc(105*time.Millisecond, func() { write(t, s.path+".jsonl", earlier+batch) })
+		wantPaths(t, "added", event.AddedDirs(), "/added")
+	})
 }

@@ -52,6 +52,7 @@ type Event struct {
 
 	// What Places and AddedDirs start from.
 	transcript string
+	promptID   string
 	scratchpad string
 	workspace  []string
 }

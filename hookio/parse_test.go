@@ -45,6 +45,7 @@ func TestSpellingDoesNotMatter(t *testing.T) {
 		"CRLF":          "\r\n" + strings.NewReplacer(",", " ,\r\n\t", ":", " : ").Replace(clean) + "\r\n",
 		"escapes":       strings.NewReplacer("file_path", `file\u005fpath`, "tool_name", `tool\u005fname`, "/", `\/`).Replace(clean),
 		"new fields":    strings.Replace(clean, "{", `{"later":{"cwd":"/elsewhere"},"prompt_id":"p","turn_id":"t","timestamp":1,`, 1),
+		"padded names":  strings.NewReplacer("PreToolUse", " PreToolUse ", "Write", " Write ").Replace(clean),
 		"decoy":         strings.Replace(clean, `"x"`, `"\"file_path\":\"/b\"","more":{"file_path":"/c"}`, 1),
 		"deep nesting":  strings.Replace(clean, `"x"`, nested, 1),
 		"many brackets": strings.Replace(clean, `"x"`, `"\\\"`+strings.Repeat("{", 20_000)+`"`, 1),

@@ -56,7 +56,7 @@ func readPayload(data []byte) (*payload, error) {
 func (p *payload) set(key string, value gjson.Result) {
 	switch key {
 	case "hook_event_name":
-		p.event = value.Str
+		p.event = strings.TrimSpace(value.Str)
 	case "session_id":
 		p.session = value.Str
 	case "agent_id":
@@ -70,7 +70,7 @@ func (p *payload) set(key string, value gjson.Result) {
 	case "scratchpad_dir":
 		p.scratchpad = value.Str
 	case "permission_mode":
-		p.mode = value.Str
+		p.mode = strings.TrimSpace(value.Str)
 	case "prompt":
 		p.prompt = value.Str
 	case "prompt_id":
@@ -78,7 +78,7 @@ func (p *payload) set(key string, value gjson.Result) {
 	case "turn_id":
 		p.turnID = value.Str
 	case "tool_name":
-		p.tool = value.Str
+		p.tool = strings.TrimSpace(value.Str)
 	case "tool_use_id":
 		p.callID = value.Str
 	case "conversation_id":
