@@ -21,6 +21,8 @@ import (
 // A Copy is an index as a folder: a repository of its own in the user's cache, at the same path
 // for every commit from one worktree. It is locked until Close.
 type Copy struct {
+	// Checkout is for scans. Its GitDir is not the copy's .git but a folder out of the checks' reach, whose
+	// "index" changes only with the tracked names. That spares a scan asking git about them after every edit.
 	Checkout checkout.Checkout
 	Snapshot *tree.Snapshot // of the copy, before anything ran in it
 	Env      []string       // NAME=value entries that checks need there
@@ -42,7 +44,12 @@ type record struct {
 	Conversion tree.Digest
 	Snapshot   tree.Digest
 	Carried    []string
+	Ahead      []string // checked out since the snapshot, by a head start
 }
+
+func (c *Copy) recordFile() string { return filepath.Join(c.home, recordName) }
+
+func (c *Copy) dropRecord() error { return os.RemoveAll(c.recordFile()) }
 
 // Open brings the worktree's copy up to date with the index, for the given checks. Call Furnish before running one.
 // waiting is called if another run has the copy.
@@ -77,9 +84,10 @@ func (c *Copy) prepare(ctx context.Context, list []checks.Check) error {
 	}
 	c.ignored = c.sortIgnored(list)
 
-	recordFile := filepath.Join(c.home, "record")
-	last, intact := state.Load[record](recordFile)
-	_ = os.Remove(recordFile)
+	last, intact := state.Load[record](c.recordFile())
+	if err := c.dropRecord(); err != nil {
+		return err
+	}
 	next := record{Conversion: c.conversion(), Carried: c.ignored.carried()}
 	if !intact || last.Conversion != next.Conversion || c.refresh(ctx, last) != nil {
 		if err := ctx.Err(); err != nil {
@@ -92,8 +100,10 @@ func (c *Copy) prepare(ctx context.Context, list []checks.Check) error {
 	if err := c.Snapshot.Keep(); err != nil {
 		return err
 	}
-	next.Snapshot = c.Snapshot.ID()
-	if err := state.Save(recordFile, next); err != nil {
+	if next.Snapshot = c.Snapshot.ID(); next.Snapshot != last.Snapshot {
+		tree.Forget(c.Checkout, last.Snapshot)
+	}
+	if err := state.Save(c.recordFile(), next); err != nil {
 		return err
 	}
 	if err := c.linkNeighbours(list); err != nil {
@@ -125,7 +135,7 @@ func (c *Copy) rebuild(ctx context.Context) error {
 	if err := os.MkdirAll(c.Checkout.Top, 0o700); err != nil {
 		return err
 	}
-	if _, err := c.updateAll(ctx); err != nil {
+	if err := c.updateAll(ctx, pathSet{}); err != nil {
 		return err
 	}
 	return c.scan(ctx)
@@ -134,7 +144,7 @@ func (c *Copy) rebuild(ctx context.Context) error {
 // refresh applies what was staged since the last run. Any other difference from that run's snapshot
 // is something that a check left behind, and is undone.
 func (c *Copy) refresh(ctx context.Context, last record) error {
-	if resolved, err := filepath.EvalSymlinks(c.Checkout.Top); err != nil || resolved != c.Checkout.Top {
+	if !c.standsInPlace() {
 		return errors.New("the copy is gone")
 	}
 	carried := setOf(c.ignored.carried())
@@ -149,7 +159,8 @@ func (c *Copy) refresh(ctx context.Context, last record) error {
 	var loadErr error
 	var loading conc.WaitGroup
 	loading.Go(func() { before, loadErr = tree.Load(c.Checkout, last.Snapshot) })
-	touched, err := c.updateAll(ctx)
+	touched := setOf(last.Ahead)
+	err := c.updateAll(ctx, touched)
 	loading.Wait()
 	if err = errors.Join(err, loadErr); err != nil {
 		return err
@@ -173,25 +184,23 @@ func (c *Copy) refresh(ctx context.Context, last record) error {
 	return errors.New("the copy cannot be mended")
 }
 
-func (c *Copy) updateAll(ctx context.Context) (touched pathSet, err error) {
-	touched = pathSet{}
+func (c *Copy) updateAll(ctx context.Context, touched pathSet) error {
 	for _, r := range c.repositories {
 		if err := c.update(ctx, r, touched); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return touched, c.carry(ctx, c.ignored.inputs, "inputs")
+	return c.carry(ctx, c.ignored.inputs, "inputs")
 }
 
 func (c *Copy) scan(ctx context.Context) (err error) {
 	for _, r := range c.repositories {
-		index, err := os.ReadFile(c.ledger(r, "index"))
-		if err != nil && len(r.entries) > 0 {
+		if err := r.writeGitDir(c.Checkout.Top, c.ledger(r, "index"), c.ignored.carried()); err != nil {
 			return err
 		}
-		if err := r.writeGitDir(c.Checkout.Top, index, c.ignored.carried()); err != nil {
-			return err
-		}
+	}
+	if err := ensureFile(filepath.Join(c.Checkout.GitDir, "index"), c.index.entries.namesDigest()); err != nil {
+		return err
 	}
 	c.Snapshot, err = tree.Scan(ctx, c.Checkout)
 	return err

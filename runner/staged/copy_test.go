@@ -14,6 +14,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"turngate/checks/checkout"
 	"turngate/runner/state"
 	"turngate/runner/tree"
 )
@@ -89,12 +90,12 @@ func TestCopySurvivesTheLossOfAnyPart(t *testing.T) {
 	top := stagedProject(t, filepath.Join(isolate(t), "project"), "src/a", "a", ".gitattributes", "")
 	want := contents(t, top)
 	for name, harm := range map[string]func(c *Copy){
-		"git folder":  func(c *Copy) { must(t, removeAll(c.Checkout.GitDir)) },
+		"git folder":  func(c *Copy) { must(t, removeAll(c.Checkout.CommonDir)) },
 		"files":       func(c *Copy) { must(t, removeAll(c.root())) },
 		"record":      func(c *Copy) { write(t, c.home, "record", "garbage") },
 		"entries":     func(c *Copy) { must(t, os.WriteFile(c.ledger(c.repositories[0], "entries"), []byte("garbage"), 0o600)) },
 		"index":       func(c *Copy) { must(t, os.WriteFile(c.ledger(c.repositories[0], "index"), []byte("garbage"), 0o600)) },
-		"stale lock":  func(c *Copy) { write(t, c.Checkout.GitDir, "index.lock", "") },
+		"stale lock":  func(c *Copy) { write(t, c.Checkout.CommonDir, "index.lock", "") },
 		"attributes":  func(c *Copy) { write(t, c.Checkout.Top, ".gitattributes", "* eol=crlf") },
 		"nested repo": func(c *Copy) { stagedProject(t, under(c.Checkout.Top, "nested"), "x", "x") },
 		"hidden litter": func(c *Copy) {
@@ -124,6 +125,29 @@ func TestBuildOutputStaysWarmButBytecodeOfAChangedFileGoes(t *testing.T) {
 	refreshed(t, top)
 	if !exists(under(private, "target/built")) || exists(under(private, "pkg/__pycache__")) {
 		t.Errorf("the copy holds %q", contents(t, private))
+	}
+}
+
+func TestHeadStartLeavesTheCopyRight(t *testing.T) {
+	top := filepath.Join(isolate(t), "project")
+	for i := range largeTree {
+		write(t, top, "many/"+strconv.Itoa(i), "")
+	}
+	private := refreshed(t, stagedProject(t, top, "a", "1", "b", "1", "c", "1")).Checkout.Top
+	survey := func(a string) {
+		_, err := Survey(t.Context(), checkout.Find(stagedProject(t, top, "a", a)), "")
+		must(t, err)
+	}
+	write(t, private, "b", "damage")
+	must(t, os.Remove(under(top, "c")))
+	if survey("2"); read(t, private, "a") != "2" {
+		t.Error("the survey made no head start")
+	}
+	if survey("3"); read(t, private, "a") != "2" {
+		t.Error("a head start followed one that was of no use")
+	}
+	if refreshed(t, top); !maps.Equal(contents(t, private), contents(t, top)) {
+		t.Error("the copy differs from the index")
 	}
 }
 

@@ -1,6 +1,8 @@
 package staged
 
 import (
+	"bufio"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,12 +60,12 @@ func parseEntries(listing string) (entries, error) {
 }
 
 // format is the inverse of parseEntries.
-func (list entries) format() []byte {
+func (list entries) format() string {
 	text := make([]byte, 0, 100*len(list))
 	for _, e := range list {
 		text = e.appendIndexInfo(append(text, byte(e.flag), ' '))
 	}
-	return text
+	return string(text)
 }
 
 // appendIndexInfo adds a record for git update-index -z --index-info.
@@ -72,6 +74,21 @@ func (e entry) appendIndexInfo(text []byte) []byte {
 		text = append(text, part...)
 	}
 	return text
+}
+
+// namesDigest changes with the paths, and with which of them are submodules.
+func (list entries) namesDigest() []byte {
+	hash := sha256.New()
+	buffered := bufio.NewWriter(hash)
+	for _, e := range list {
+		_, _ = buffered.WriteString(e.path)
+		if e.mode == modeSubmodule {
+			_ = buffered.WriteByte('/')
+		}
+		_ = buffered.WriteByte(0)
+	}
+	_ = buffered.Flush()
+	return hash.Sum(nil)
 }
 
 func (list entries) search(path string) (int, bool) {

@@ -24,26 +24,34 @@ func (c *Copy) ledger(r *repository, kind string) string {
 // update brings a repository's files from what was last checked out to what it should hold.
 // It adds the paths that it wrote or removed to touched.
 func (c *Copy) update(ctx context.Context, r *repository, touched pathSet) error {
-	listing := r.entries.format()
-	saved, err := os.ReadFile(c.ledger(r, "entries"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if bytes.Equal(saved, listing) {
-		return nil
-	}
-	older, err := parseEntries(string(saved))
-	if err != nil {
-		return err
-	}
+	older, err := c.checkedOut(r)
 	changed, removed := r.entries.since(older)
+	if err != nil || len(changed)+len(removed) == 0 {
+		return err
+	}
 	for _, e := range slices.Concat(changed, removed) {
 		touched[path.Join(r.folder, e.path)] = true
 	}
+	return c.advance(ctx, r, changed, removed)
+}
+
+func (c *Copy) checkedOut(r *repository) (entries, error) {
+	saved, err := os.ReadFile(c.ledger(r, "entries"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if string(saved) == r.listing {
+		return r.entries, nil
+	}
+	return parseEntries(string(saved))
+}
+
+func (c *Copy) advance(ctx context.Context, r *repository, changed, removed entries) error {
 	if err := c.checkOut(ctx, r, changed, removed); err != nil {
 		return err
 	}
-	return os.WriteFile(c.ledger(r, "entries"), listing, 0o600)
+	_ = os.Remove(c.ledger(r, "entries")) // ext4 waits for the disk when a file is written over
+	return os.WriteFile(c.ledger(r, "entries"), []byte(r.listing), 0o600)
 }
 
 func (c *Copy) checkOut(ctx context.Context, r *repository, changed, removed entries) error {
@@ -57,16 +65,17 @@ func (c *Copy) checkOut(ctx context.Context, r *repository, changed, removed ent
 	}
 	for _, e := range changed {
 		info = e.appendIndexInfo(info)
-		name := path.Join(r.folder, e.path)
 		if e.flag == flagSparse {
 			sparse = append(append(sparse, e.path...), 0)
-			if err := c.remove(name); err != nil {
+		} else {
+			present = append(append(present, e.path...), 0)
+		}
+		// Git would leave a file that happens to be right already, and not record its stamp.
+		if e.mode != modeSubmodule || e.flag == flagSparse {
+			if err := c.remove(path.Join(r.folder, e.path)); err != nil {
 				return err
 			}
-			continue
 		}
-		present = append(append(present, e.path...), 0)
-		c.forgetBytecode(name)
 	}
 	if err := ensureFolder(c.Checkout.Top, r.folder); err != nil {
 		return err
@@ -127,11 +136,10 @@ func (c *Copy) restore(ctx context.Context, damaged []string) error {
 	for _, name := range damaged {
 		if r, e := c.lookUp(name); r != nil {
 			wanted[r] = append(wanted[r], e)
-			if e.mode == modeSubmodule {
-				continue
-			}
+		} else if err := c.remove(name); err != nil {
+			return err
 		}
-		if err := errors.Join(c.remove(name), c.removeStrayRepositories(name)); err != nil {
+		if err := c.removeStrayRepositories(name); err != nil {
 			return err
 		}
 	}

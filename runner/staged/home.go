@@ -2,6 +2,7 @@ package staged
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,34 +15,52 @@ import (
 const (
 	// originFile names the worktree that a copy is of. Its time is that of the last use.
 	originFile = "origin"
+	recordName = "record"
 	unusedFor  = 14 * 24 * time.Hour
 )
 
 func copiesDir() string { return filepath.Join(checkout.CacheDir(), "staged") }
 
-// claim locks the worktree's place in the cache.
-func (c *Copy) claim(ctx context.Context, waiting func()) error {
-	user := c.index.user
-	if err := os.MkdirAll(copiesDir(), 0o700); err != nil {
-		return err
-	}
+// locate settles the copy's paths, which have their links resolved like any checkout's.
+func (c *Copy) locate() error {
 	copies, err := filepath.EvalSymlinks(copiesDir())
 	if err != nil {
 		return err
 	}
-	c.home = filepath.Join(copies, user.ID())
-	top := c.mirrored(user.Top)
-	gitDir := filepath.Join(top, ".git")
-	c.Checkout = checkout.Checkout{Top: top, GitDir: gitDir, CommonDir: gitDir}
+	c.home = filepath.Join(copies, c.index.user.ID())
+	top := c.mirrored(c.index.user.Top)
+	c.Checkout = checkout.Checkout{Top: top, GitDir: filepath.Join(c.home, "scans"), CommonDir: filepath.Join(top, ".git")}
+	return nil
+}
+
+// claim locks the worktree's place in the cache.
+func (c *Copy) claim(ctx context.Context, waiting func()) (err error) {
+	if err := errors.Join(os.MkdirAll(copiesDir(), 0o700), c.locate()); err != nil {
+		return err
+	}
 	if c.unlock, err = state.Lock(ctx, c.home+".lock", waiting); err != nil {
 		return err
 	}
-	if err := state.WriteFile(filepath.Join(c.home, originFile), []byte(user.Top), 0o600); err != nil {
+	origin, now := filepath.Join(c.home, originFile), time.Now()
+	if err := errors.Join(ensureFile(origin, []byte(c.index.user.Top)), os.Chtimes(origin, now, now)); err != nil {
 		c.unlock()
 		return err
 	}
-	trim(ctx, copies)
+	trim(ctx, filepath.Dir(c.home))
 	return nil
+}
+
+func tryLock(ctx context.Context, home string) (unlock func(), free bool) {
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	unlock, err := state.Lock(ctx, home+".lock", giveUp)
+	return unlock, err == nil
+}
+
+// standsInPlace is false if the copy was deleted, or replaced by a link.
+func (c *Copy) standsInPlace() bool {
+	resolved, err := filepath.EvalSymlinks(c.Checkout.Top)
+	return err == nil && resolved == c.Checkout.Top
 }
 
 // root stands for the root of the file system. The copy lies as deep in it as the checkout does in
@@ -61,13 +80,11 @@ func trim(ctx context.Context, copies string) {
 		if !item.IsDir() || !abandoned(home) {
 			continue
 		}
-		attempt, giveUp := context.WithCancel(ctx)
-		if unlock, err := state.Lock(attempt, home+".lock", giveUp); err == nil {
-			_ = os.Remove(filepath.Join(home, "record"))
+		if unlock, free := tryLock(ctx, home); free {
+			_ = os.Remove(filepath.Join(home, recordName))
 			_ = removeAll(home)
 			unlock()
 		}
-		giveUp()
 	}
 }
 

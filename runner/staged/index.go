@@ -31,6 +31,7 @@ type Index struct {
 	surveyed time.Time
 	listing  string  // as git gave it
 	entries  entries // flagged plain or sparse, without the announced ones
+	amended  bool    // entries is no longer just what listing says
 	status
 }
 
@@ -56,6 +57,7 @@ func Survey(ctx context.Context, user checkout.Checkout, file string) (*Index, e
 	reads.Go(func() (err error) {
 		if x.listing, err = x.list(ctx); err == nil {
 			x.entries, err = parseEntries(x.listing)
+			x.headStart(ctx, x.entries)
 		}
 		return err
 	})
@@ -101,6 +103,7 @@ func (x *Index) dropAnnounced(ctx context.Context) error {
 		}
 	}
 	if len(announced) > 0 {
+		x.amended = true
 		x.entries = slices.DeleteFunc(x.entries, func(e entry) bool { return announced[e.path] })
 	}
 	return nil
@@ -130,7 +133,7 @@ func (x *Index) compareUnwatched(ctx context.Context) error {
 		if e.flag == flagPlain {
 			continue
 		}
-		x.entries[i].flag = flagPlain
+		x.entries[i].flag, x.amended = flagPlain, true
 		switch info, err := os.Lstat(under(x.user.Top, e.path)); {
 		case err != nil && sparse && e.flag.skipsWorktree():
 			x.entries[i].flag = flagSparse

@@ -14,7 +14,7 @@ func FuzzEntriesSurviveFormatting(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := parseEntries(string(list.format())); err != nil || !slices.Equal(again, list) {
+		if again, err := parseEntries(list.format()); err != nil || !slices.Equal(again, list) {
 			t.Errorf("%q became %q (%v)", list, again, err)
 		}
 	})

@@ -21,6 +21,7 @@ type repository struct {
 	folder         string // relative to the outermost top, which is "."
 	commit, branch string
 	entries        entries
+	listing        string   // from which parseEntries gives entries
 	ignored        []string // relative to the outermost top
 	refs           []byte   // as the lines of a packed-refs file
 	settings       []setting
@@ -30,7 +31,10 @@ type setting struct{ key, value string }
 
 // repositories describes the index and, after it, every submodule that the user has checked out, at its staged commit.
 func (x *Index) repositories(ctx context.Context) (all []*repository, missing []string, err error) {
-	all = []*repository{{source: x.user, folder: ".", commit: x.commit, branch: x.branch, entries: x.entries, ignored: x.ignored}}
+	all = []*repository{{source: x.user, folder: ".", commit: x.commit, branch: x.branch, entries: x.entries, listing: x.listing, ignored: x.ignored}}
+	if x.amended {
+		all[0].listing = x.entries.format()
+	}
 	reads := pool.New().WithErrors().WithFirstError()
 	for i := 0; i < len(all); i++ {
 		r := all[i]
@@ -62,7 +66,8 @@ func (x *Index) repositories(ctx context.Context) (all []*repository, missing []
 func (r *repository) readCommit(ctx context.Context) error {
 	out, err := git.Run(ctx, r.source.Top, "ls-tree", "-r", "-z", r.commit)
 	if err == nil {
-		r.entries, err = parseEntries(string(out))
+		r.listing = string(out)
+		r.entries, err = parseEntries(r.listing)
 	}
 	return err
 }
@@ -169,7 +174,7 @@ func isAttributes(name string) bool { return strings.HasSuffix(name, ".gitattrib
 
 // writeGitDir makes a repository that borrows the user's objects and shares nothing else, and undoes
 // whatever a check did to the last one. exclude lists further paths to ignore, relative to the outermost top.
-func (r *repository) writeGitDir(top string, index []byte, exclude []string) error {
+func (r *repository) writeGitDir(top, index string, exclude []string) error {
 	head := r.commit
 	if r.branch != "" {
 		head = "ref: refs/heads/" + r.branch
@@ -179,14 +184,13 @@ func (r *repository) writeGitDir(top string, index []byte, exclude []string) err
 		"HEAD":                    head + "\n",
 		"MERGE_HEAD":              string(merging),
 		"config":                  r.configText(),
-		"index":                   string(index),
 		"packed-refs":             string(r.refs),
 		"shallow":                 r.sharedFile("shallow"),
 		"info/attributes":         r.sharedFile("info/attributes"),
 		"info/exclude":            r.sharedFile("info/exclude") + "\n" + r.excludeLines(exclude),
 		"objects/info/alternates": filepath.ToSlash(filepath.Join(r.source.CommonDir, "objects")) + "\n",
 	}
-	folders := []string{"info", "objects", "refs", "turngate"}
+	folders := []string{"info", "objects", "refs"}
 	gitDir := under(top, r.folder+"/.git")
 	if err := ensureFolder(top, r.folder+"/.git/refs"); err != nil {
 		return err
@@ -205,7 +209,20 @@ func (r *repository) writeGitDir(top string, index []byte, exclude []string) err
 			return err
 		}
 	}
-	return nil
+	return shareIndex(index, filepath.Join(gitDir, "index"), len(r.entries) > 0)
+}
+
+// shareIndex gives the copy's repository a second name for the index that is kept about it. Git
+// replaces an index and never writes into one, so the first name stays safe from the checks.
+func shareIndex(kept, shared string, required bool) error {
+	if !required && !exists(kept) || os.Link(kept, shared) == nil {
+		return nil
+	}
+	index, err := os.ReadFile(kept) // some file systems have no hard links
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(shared, index, 0o600)
 }
 
 func (r *repository) excludeLines(paths []string) string {

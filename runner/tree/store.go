@@ -172,6 +172,9 @@ func (s *Snapshot) Keep() error {
 	return nil
 }
 
+// Forget removes a kept snapshot before its time.
+func Forget(c checkout.Checkout, id Digest) { _ = os.Remove(keptPath(c, id)) }
+
 // Load returns a snapshot that was kept, to compare others with.
 func Load(c checkout.Checkout, id Digest) (*Snapshot, error) {
 	s := &Snapshot{checkout: c, clock: time.Now, file: keptPath(c, id), summary: summary{id: id}}
