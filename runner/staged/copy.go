@@ -6,15 +6,16 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/sourcegraph/conc"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
-	"turngate/runner/state"
 	"turngate/runner/tree"
 )
 
@@ -37,19 +38,6 @@ type Copy struct {
 
 // A Doubt is a way in which checks in the copy may see something other than the commit.
 type Doubt string
-
-// A record says what state the copy was left in. There is none while it is being updated, so that
-// one that was killed midway is built anew.
-type record struct {
-	Conversion tree.Digest
-	Snapshot   tree.Digest
-	Carried    []string
-	Ahead      []string // checked out since the snapshot, by a head start
-}
-
-func (c *Copy) recordFile() string { return filepath.Join(c.home, recordName) }
-
-func (c *Copy) dropRecord() error { return os.RemoveAll(c.recordFile()) }
 
 // Open brings the worktree's copy up to date with the index, for the given checks. Call Furnish before running one.
 // waiting is called if another run has the copy.
@@ -84,7 +72,7 @@ func (c *Copy) prepare(ctx context.Context, list []checks.Check) error {
 	}
 	c.ignored = c.sortIgnored(list)
 
-	last, intact := state.Load[record](c.recordFile())
+	last, intact := c.loadRecord()
 	if err := c.dropRecord(); err != nil {
 		return err
 	}
@@ -97,20 +85,21 @@ func (c *Copy) prepare(ctx context.Context, list []checks.Check) error {
 			return err
 		}
 	}
-	if err := c.Snapshot.Keep(); err != nil {
-		return err
+	relinked, err := c.linkNeighbours(list)
+	if err == nil && relinked {
+		err = c.scan(ctx) // a tracked link may lead somewhere now
 	}
-	if next.Snapshot = c.Snapshot.ID(); next.Snapshot != last.Snapshot {
-		tree.Forget(c.Checkout, last.Snapshot)
-	}
-	if err := state.Save(c.recordFile(), next); err != nil {
-		return err
-	}
-	if err := c.linkNeighbours(list); err != nil {
+	if err != nil {
 		return err
 	}
 	c.Env = c.environment(ctx, os.Environ())
-	return nil
+
+	tree.Forget(c.Checkout, last.Snapshot)
+	if err := c.Snapshot.Keep(); err != nil {
+		return err
+	}
+	next.Snapshot = c.Snapshot.ID()
+	return c.saveRecord(next)
 }
 
 func (c *Copy) conversion() tree.Digest {
@@ -144,9 +133,6 @@ func (c *Copy) rebuild(ctx context.Context) error {
 // refresh applies what was staged since the last run. Any other difference from that run's snapshot
 // is something that a check left behind, and is undone.
 func (c *Copy) refresh(ctx context.Context, last record) error {
-	if !c.standsInPlace() {
-		return errors.New("the copy is gone")
-	}
 	carried := setOf(c.ignored.carried())
 	for _, name := range last.Carried {
 		if !carried[name] {
@@ -170,7 +156,9 @@ func (c *Copy) refresh(ctx context.Context, last record) error {
 		if err := c.scan(ctx); err != nil {
 			return err
 		}
-		damaged := slices.DeleteFunc(c.Snapshot.Diff(before), func(name string) bool { return touched[name] })
+		damaged := slices.DeleteFunc(before.Disturbed(c.Snapshot, nil), func(name string) bool {
+			return touched[name] || strings.HasSuffix(name, "/")
+		})
 		if len(damaged) == 0 {
 			return nil
 		}
@@ -180,6 +168,7 @@ func (c *Copy) refresh(ctx context.Context, last record) error {
 		if err := c.restore(ctx, damaged); err != nil {
 			return err
 		}
+		maps.Copy(touched, setOf(damaged))
 	}
 	return errors.New("the copy cannot be mended")
 }

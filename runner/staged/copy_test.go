@@ -151,6 +151,17 @@ func TestHeadStartLeavesTheCopyRight(t *testing.T) {
 	}
 }
 
+func TestEditBehindATrackedLinkDoesNotRebuildTheCopy(t *testing.T) {
+	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "warm", "a", "1")
+	must(t, os.Symlink("a", under(top, "link")))
+	private := refreshed(t, stagedProject(t, top)).Checkout.Top
+	write(t, private, "warm", "")
+	refreshed(t, stagedProject(t, top, "a", "2"))
+	if read(t, private, "link") != "2" || !exists(under(private, "warm")) {
+		t.Errorf("the copy holds %q", contents(t, private))
+	}
+}
+
 func TestSHA256Repository(t *testing.T) {
 	base := isolate(t)
 	runGit(t, base, "init", "-q", "--object-format=sha256", "project")

@@ -3,8 +3,6 @@ package staged
 import (
 	"context"
 	"slices"
-
-	"turngate/runner/state"
 )
 
 const (
@@ -28,8 +26,8 @@ func (x *Index) headStart(ctx context.Context, list entries) {
 		return
 	}
 	defer unlock()
-	last, intact := state.Load[record](c.recordFile())
-	if !intact || len(last.Ahead) > 0 || !c.standsInPlace() {
+	last, intact := c.loadRecord()
+	if !intact || len(last.Ahead) > 0 {
 		return
 	}
 	r := &repository{source: x.user, folder: ".", entries: list, listing: x.listing}
@@ -47,6 +45,6 @@ func (x *Index) headStart(ctx context.Context, list entries) {
 		last.Ahead = append(last.Ahead, e.path)
 	}
 	if c.dropRecord() == nil && c.advance(ctx, r, changed, removed) == nil {
-		_ = state.Save(c.recordFile(), last)
+		_ = c.saveRecord(last)
 	}
 }

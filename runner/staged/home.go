@@ -15,7 +15,6 @@ import (
 const (
 	// originFile names the worktree that a copy is of. Its time is that of the last use.
 	originFile = "origin"
-	recordName = "record"
 	unusedFor  = 14 * 24 * time.Hour
 )
 
@@ -55,12 +54,6 @@ func tryLock(ctx context.Context, home string) (unlock func(), free bool) {
 	defer giveUp()
 	unlock, err := state.Lock(ctx, home+".lock", giveUp)
 	return unlock, err == nil
-}
-
-// standsInPlace is false if the copy was deleted, or replaced by a link.
-func (c *Copy) standsInPlace() bool {
-	resolved, err := filepath.EvalSymlinks(c.Checkout.Top)
-	return err == nil && resolved == c.Checkout.Top
 }
 
 // root stands for the root of the file system. The copy lies as deep in it as the checkout does in

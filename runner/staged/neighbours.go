@@ -20,7 +20,7 @@ type neighbourhood struct {
 
 // linkNeighbours makes relative paths lead from the copy to where they lead from the checkout.
 // It doubts the copy where an absolute path leads back to unstaged work.
-func (c *Copy) linkNeighbours(list []checks.Check) error {
+func (c *Copy) linkNeighbours(list []checks.Check) (changed bool, err error) {
 	n := neighbourhood{copy: c, top: c.index.user.Top, links: map[string]bool{}, read: map[string]bool{}}
 	for _, r := range c.repositories {
 		for _, e := range r.entries {
@@ -169,20 +169,21 @@ func (n *neighbourhood) doubtPackages(dir string) {
 	}
 }
 
-func (n *neighbourhood) link() error {
+func (n *neighbourhood) link() (changed bool, err error) {
 	for below := n.top; below != filepath.Dir(below); below = filepath.Dir(below) {
 		dir := filepath.Dir(below)
 		keep := func(name string) bool { return name == filepath.Base(below) || n.links[filepath.Join(dir, name)] }
 		if err := removeOthers(n.copy.mirrored(dir), keep); err != nil {
-			return err
+			return false, err
 		}
 	}
 	for name := range n.links {
+		changed = changed || !exists(n.copy.mirrored(name))
 		if err := ensureLink(n.copy.mirrored(name), name); err != nil {
 			n.copy.doubt("%q is not reachable from the copy: %v", name, err)
 		}
 	}
-	return nil
+	return changed, nil
 }
 
 func (n *neighbourhood) doubtPaths(text, where string) {

@@ -1,0 +1,52 @@
+package staged
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"turngate/runner/state"
+	"turngate/runner/tree"
+)
+
+const recordName = "record"
+
+// A record says what state the copy was left in. There is none while it is being updated, so that
+// one that was killed midway is built anew.
+type record struct {
+	Conversion tree.Digest
+	Snapshot   tree.Digest
+	Carried    []string
+	Ahead      []string // checked out since the snapshot, by a head start
+	Ledgers    []tree.Stamp
+}
+
+func (c *Copy) recordFile() string { return filepath.Join(c.home, recordName) }
+
+// loadRecord is false unless the copy and its ledgers are where and as the record left them.
+func (c *Copy) loadRecord() (record, bool) {
+	last, loaded := state.Load[record](c.recordFile())
+	resolved, _ := filepath.EvalSymlinks(c.Checkout.Top)
+	return last, loaded && resolved == c.Checkout.Top && slices.Equal(last.Ledgers, c.ledgerStamps())
+}
+
+func (c *Copy) saveRecord(next record) error {
+	next.Ledgers = c.ledgerStamps()
+	return state.Save(c.recordFile(), next)
+}
+
+func (c *Copy) dropRecord() error { return os.RemoveAll(c.recordFile()) }
+
+// ledgerStamps notices a git library that wrote into the shared index instead of replacing it.
+func (c *Copy) ledgerStamps() (stamps []tree.Stamp) {
+	items, _ := os.ReadDir(c.home)
+	for _, item := range items {
+		if strings.HasPrefix(item.Name(), "index-") || strings.HasPrefix(item.Name(), "entries-") {
+			stamp, _ := tree.StampOf(filepath.Join(c.home, item.Name()))
+			stamp.Ctime = 0 // it moves with every link
+			stamps = append(stamps, stamp)
+		}
+	}
+	return stamps
+}
