@@ -5,14 +5,16 @@ import (
 )
 
 const (
-	wholeBytes = 32 << 10 // enough for the largest budget in any script
-	maxStreams = 8
-	tailLines  = 32
+	wholeBytes   = 32 << 10 // enough for the largest budget in any script
+	maxStreams   = 8
+	tailLines    = 32
+	skimmedBytes = 80
 )
 
 // An analysis joins the stages of the pipeline.
 type analysis struct {
 	splitter   splitter
+	skimmer    skimmer
 	classifier classifier
 	store      store
 	streams    []*stream // the first has no label
@@ -38,6 +40,10 @@ func newAnalysis(f folders) *analysis {
 }
 
 func (a *analysis) add(raw rawLine) {
+	if a.isLong && a.skimmer.skims(raw.text) {
+		return
+	}
+	a.endSkimming()
 	if !strings.HasPrefix(raw.text, `{"`) {
 		a.addText(raw)
 		return
@@ -53,9 +59,23 @@ func (a *analysis) add(raw rawLine) {
 	}
 }
 
+// endSkimming lets the last skimmed line stand for them all.
+func (a *analysis) endSkimming() {
+	if s := &a.skimmer; s.skimmed > 0 {
+		a.lineCount += s.skimmed - 1
+		a.addText(rawLine{text: s.last[:min(len(s.last), skimmedBytes)], cutHash: s.digest})
+		s.skimmed, s.digest = 0, 0
+	}
+}
+
 func (a *analysis) addText(raw rawLine) {
 	text := Clean(raw.text)
 	label, body := cutLabel(text)
+	if label != "" { // one task runner may start another
+		if inner, rest := cutLabel(body); inner != "" {
+			label, body = inner, rest
+		}
+	}
 	l := &a.line
 	a.classifier.classify(l, text, body)
 	// A carriage return may also be part of a value in a failure's message.
@@ -108,7 +128,9 @@ func (a *analysis) addStream(label string) *stream {
 
 func (a *analysis) finish() {
 	a.splitter.finish()
+	a.endSkimming()
 	for _, s := range a.streams {
+		s.abandon()
 		s.releaseAll()
 		s.grouper.close()
 	}

@@ -27,31 +27,37 @@ const (
 
 // A claim is lines that are shown together or not at all.
 type claim struct {
-	turn  turn
-	round int // within a turn every block has its first claim before any has its second
-	lines []line
-	group *group // nil for lines of the tail
-	opens bool   // holds the block's essentials, without which its other claims are void
-	block *line  // identifies the block
+	turn         turn
+	round        int // within a turn every block has its first claim before any has its second
+	lines        []line
+	group        *group // nil for lines of the tail
+	opens        bool   // holds the block's essentials, without which its other claims are void
+	block        *line  // identifies the block
+	standsForAll bool   // the other blocks of its group are only counted
+	isDistinct   bool   // opens a failure that repeats no other
 }
 
 // A chooser turns a summary's blocks into claims.
 type chooser struct {
 	*Summary
-	best   rank // the surest rank that the output has
-	claims []claim
+	best       rank // the surest rank that the output has
+	namesFiles bool // some findings stand under a file's name, so such names are headings
+	depth      int  // how many lines under a head may be essential
+	distinct   [failedTest + 1]int
+	claims     []claim
 }
 
-func (s *Summary) claims() []claim {
-	c := chooser{Summary: s, best: rankPlain}
+func (s *Summary) claims(depth int) []claim {
+	c := chooser{Summary: s, best: rankPlain, depth: depth}
 	for _, g := range s.groups {
+		c.namesFiles = c.namesFiles || headOf(g.blocks[0]).is(needsFile)
 		if g.rank != rankMention && g.rank != rankEnding {
 			c.best = min(c.best, g.rank)
 		}
 	}
 	for _, g := range s.groups {
 		blocks := g.blocks
-		if g.count > maxRepeats || g.rank > rankWarning {
+		if !g.showsRepeats() {
 			blocks = blocks[:1]
 		}
 		for i, block := range blocks {
@@ -63,6 +69,11 @@ func (s *Summary) claims() []claim {
 	c.addTail()
 	slices.SortStableFunc(c.claims, func(a, b claim) int { return cmp.Or(cmp.Compare(a.turn, b.turn), cmp.Compare(a.round, b.round)) })
 	return c.claims
+}
+
+// showsRepeats reports whether g's blocks are few enough to be shown one by one, each with its own place.
+func (g *group) showsRepeats() bool {
+	return g.count == len(g.blocks) && g.rank <= rankWarning && g.family.blocks <= 3*fewFailures
 }
 
 // sameText recognises a report that a runner printed twice.
@@ -77,7 +88,10 @@ func (c *chooser) addBlock(g *group, block []line, repeat int) {
 	if first == turnNever {
 		return
 	}
+	block = abridge(block, c.depth)
 	opening := claim{turn: first, round: round, group: g, opens: true, block: &block[0]}
+	opening.standsForAll = g.count > 1 && !g.showsRepeats() && (g.rank <= rankWarning || g.count > maxRepeats)
+	opening.isDistinct = g.rank == rankFailure && repeat == 0 && first != turnBackground
 	for _, l := range block {
 		if l.weight == essential {
 			opening.lines = append(opening.lines, l)
@@ -100,15 +114,43 @@ func (c *chooser) addBlock(g *group, block []line, repeat int) {
 	}
 }
 
+// abridge returns block with at most depth essential lines under its head: a place and an exception before the others.
+func abridge(block []line, depth int) []line {
+	block = slices.Clone(block)
+	var essentials []*line
+	for i := range block {
+		if l := &block[i]; l.weight == essential && l != headOf(block) && (i > 0 || l.number > headOf(block).number) {
+			essentials = append(essentials, l)
+		}
+	}
+	isKey := func(l *line) bool { return l.inProject() || l.kind == exception }
+	for _, key := range []bool{true, false} {
+		for _, l := range essentials {
+			if isKey(l) == key {
+				if depth--; depth < 0 {
+					l.weight = useful
+				}
+			}
+		}
+	}
+	return block
+}
+
 // opening returns the turn and the round of a block's essentials.
 func (c *chooser) opening(g *group, block []line, repeat int) (turn, int) {
 	explained := c.best == rankFailure
 	isRare := g.family.blocks <= rare
 	fromEnd := c.lineCount - g.last
 	round := g.ordinal + repeat
+	head := headOf(block)
 	switch {
+	case head.kind == fileName && c.namesFiles, c.isListed(g) && explained:
+		return turnNever, 0
+	case c.isListed(g) && !isRare && round >= rare:
+		return turnNever, 0
+	case c.isListed(g):
+		return turnBackground, min(fromEnd, draftLines)
 	case g.rank == rankEnding:
-		head := block[len(block)-1]
 		if head.kind == tally && !head.is(countsBad) || g.ordinal >= rare {
 			return turnNever, 0
 		}
@@ -124,12 +166,15 @@ func (c *chooser) opening(g *group, block []line, repeat int) (turn, int) {
 	case g.rank == rankFailure, g.rank == rankMention, g.rank == rankWarning && !explained, g.rank == rankSuspect && !explained:
 		switch {
 		case round == 0 && (g.rank != rankSuspect || isRare):
-			return turnDistinct, 0
+			c.distinct[head.kind]++ // sorts of failure take turns, so that a linter's many do not hide a test's
+			return turnDistinct, c.distinct[head.kind]
 		case g.family.blocks <= fewFailures || round == 0 || g.count <= rare && g.family.groups <= fewFailures:
 			return turnSimilar, round
+		case g.count > maxRepeats && g.ordinal >= rare:
+			return turnBackground, round
 		}
 		return turnMany, round
-	case g.rank == rankSuspect && (isRare || block[0].kind == fileName || g.count == 1 && g.family.blocks <= fewFailures):
+	case g.rank == rankSuspect && (isRare || head.kind == fileName || g.count == 1 && g.family.blocks <= fewFailures):
 		return turnDoubtful, round
 	case g.rank == rankWarning && isRare:
 		return turnMany, round
@@ -137,29 +182,38 @@ func (c *chooser) opening(g *group, block []line, repeat int) (turn, int) {
 		return turnDoubtful, g.family.blocks
 	case g.rank == rankLogged && g.family.blocks == 1 && block[0].kind == logging:
 		return turnRemark, fromEnd
-	case g.rank == rankPlain && !explained && (isRare || c.best == rankPlain):
+	case g.rank == rankPlain && !explained && isRare:
+		return turnDoubtful, min(fromEnd, draftLines)
+	case g.rank == rankPlain && c.best == rankPlain && round == 0:
 		return turnBackground, min(fromEnd, draftLines)
-	case g.rank == rankPlain && g.family.blocks == 1 && len(block) <= rare && block[0].kind == plain:
+	case g.rank == rankPlain && g.family.blocks == 1 && len(block) <= rare && head.kind == plain && !head.is(amidTests):
 		return turnRemark, fromEnd
 	}
 	return turnNever, 0
 }
 
+// isListed reports whether g is prose that looks like many other lines, as the names of passing tests do.
+func (s *Summary) isListed(g *group) bool {
+	head := headOf(g.blocks[0])
+	return (g.rank == rankPlain || g.rank == rankSuspect && head.kind == suspect && head.traits&located == 0) &&
+		s.layouts[head.layout] > 2*fewFailures
+}
+
 // addTail claims the last lines, which is where a tool of unknown habits most likely says what went wrong.
 func (c *chooser) addTail() {
 	const lastWords = 3
-	seen := map[uint64]int{}
+	seen, hasOthers := map[uint64]int{}, len(c.claims) > 0
 	for i, l := range slices.Backward(c.tail) {
 		fromEnd := len(c.tail) - 1 - i
 		isNoise := l.kind <= passing
 		t := turnBackground
 		switch {
-		case fromEnd < lastWords && (c.cutShort && !l.is(foreign) || c.best != rankFailure && (!isNoise || c.best > rankWarning)):
+		case fromEnd < lastWords && (c.cutShort && !l.is(foreign) || c.best != rankFailure && (!isNoise || c.best > rankWarning && (l.kind != passing || !hasOthers))):
 			t = turnEnding
-		case c.best == rankFailure, isNoise && c.best <= rankWarning, l.kind == passing, seen[l.wording] >= lastWords && c.best != rankPlain:
+		case c.best == rankFailure, isNoise && c.best <= rankWarning, l.kind == passing, seen[l.shape] >= lastWords:
 			continue
 		}
-		seen[l.wording]++
+		seen[l.shape]++
 		c.claims = append(c.claims, claim{turn: t, round: fromEnd, lines: c.tail[i : i+1], opens: true})
 	}
 }

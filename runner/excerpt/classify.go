@@ -12,11 +12,14 @@ type classifier struct {
 	meanings   meaning // of all fields
 	makeup     makeup  // likewise
 	place      location
+
+	lastPath      string // most locations repeat the file of the one before
+	lastIsForeign bool
 }
 
 func (c *classifier) classify(l *line, text, body string) {
 	*l = line{text: text}
-	body, level, isStamped := c.cutStamp(body)
+	body, level, isTimed := c.cutStamp(body)
 	for body != "" && isSpace(body[0]) {
 		l.indent++
 		if body[0] == '\t' {
@@ -34,7 +37,7 @@ func (c *classifier) classify(l *line, text, body string) {
 		l.kind = logging
 		return
 	}
-	if l.kind = kindByOpening(body); l.kind == passing || l.kind == chatter {
+	if l.kind = kindByOpening(body); l.kind == passing || l.kind == chatter || l.kind == aside {
 		return
 	}
 	c.scan(body)
@@ -42,7 +45,10 @@ func (c *classifier) classify(l *line, text, body string) {
 	if c.makeup&hasDigit != 0 {
 		if c.place, isLocated = locate(c.fields); isLocated {
 			l.traits |= located
-			if c.isForeign(c.place.path) {
+			if c.place.path != c.lastPath {
+				c.lastPath, c.lastIsForeign = c.place.path, c.isForeign(c.place.path)
+			}
+			if c.lastIsForeign {
 				l.traits |= foreign
 			}
 		}
@@ -53,11 +59,18 @@ func (c *classifier) classify(l *line, text, body string) {
 	if l.kind == plain {
 		l.kind = c.kindByFields(l)
 	}
-	if isStamped {
+	if isTimed {
+		l.traits |= timed
+	}
+	if isTimed || level != 0 {
 		c.applyStamp(l, level)
 	}
-	if l.kind != passing && l.kind != chatter {
+	switch {
+	case l.kind == passing, l.kind == chatter && !l.is(busy):
+	case l.kind == logging && !l.is(saysError):
+	default:
 		c.hashWords(l)
+		l.layout = c.layout(l)
 		l.exact = c.hashStable(l)
 	}
 }
@@ -66,6 +79,9 @@ func (c *classifier) classify(l *line, text, body string) {
 func kindByOpening(body string) kind {
 	switch body[0] {
 	case '=':
+		if strings.HasPrefix(body, "=>0x") {
+			return aside
+		}
 		if hasAnyPrefix(body, "=== RUN", "=== PAUSE", "=== CONT", "=== NAME") {
 			return passing
 		}
@@ -105,6 +121,10 @@ func kindByOpening(body string) kind {
 		}
 	case 'c':
 		if strings.HasPrefix(body, "console.") && span(body[len("console."):], isLower) == len(body)-len("console.") {
+			return aside
+		}
+	case 'S':
+		if strings.HasPrefix(body, "Shadow byte") { // a sanitizer's dump of memory
 			return aside
 		}
 	case 's':
@@ -149,7 +169,7 @@ func (c *classifier) kindByFields(l *line) kind {
 
 func kindOfPunctuation(body string) kind {
 	switch {
-	case strings.Contains(body, "^") || strings.Trim(body, "~ ") == "" || hasAnyPrefix(body, "|", "│"):
+	case strings.Contains(body, "^") || strings.Trim(body, "~ ") == "" || hasAnyPrefix(body, "|", "│", "╵", ": ", "`-", "╰"):
 		return code
 	case len(body) >= 3 && strings.Trim(body, "-=_*.#+|─━⎯═ ") == "":
 		return rule
@@ -165,6 +185,11 @@ func kindOfPunctuation(body string) kind {
 func (c *classifier) kindOfProse(l *line) kind {
 	first, last := &c.fields[0], &c.fields[len(c.fields)-1]
 	switch {
+	case first.text == "left:" || first.text == "right:":
+		l.traits |= compares
+		return value
+	case c.hasLevelInside():
+		return logging
 	case first.means(valueWord) && (!isLower(first.text[0]) || l.indent == 0 || c.makeup != hasLower):
 		return value
 	case c.isTally(l):
@@ -174,23 +199,65 @@ func (c *classifier) kindOfProse(l *line) kind {
 	case last.last() == ')' && first.makeup&hasDot != 0 && strings.IndexByte(first.text, '(') > 0 && l.indent <= 2,
 		first.text == "at" && l.indent > 0, hasAnyPrefix(l.body, "goroutine ", "Goroutine ", "created by "):
 		return call
+	case c.meanings&(troubleWord|valueWord) != 0 && (c.isAllClear() || c.isHeading(l)):
+		return chatter
 	case l.indent > 0 && c.makeup&^hasLetter == 0:
 		return plain // reporters list the names of passing tests this way, whatever words are in them
 	case c.meanings&(troubleWord|valueWord) != 0 || l.is(compares):
 		return suspect
-	case first.means(busyWord), c.isProgress(l):
+	case first.means(busyWord), l.indent == 0 && first.text == ">":
+		l.traits |= busy
+		return chatter
+	case c.isProgress(l):
 		return chatter
 	}
 	return plain
 }
 
+// hasLevelInside recognises a logger's line that landed after a test's name or a row of dots.
+func (c *classifier) hasLevelInside() bool {
+	for i := range c.fields {
+		f := &c.fields[i]
+		if f.makeup&(hasUpper|hasOther) == hasUpper|hasOther &&
+			(hasAnySuffix(f.text, "[ERROR]", "[WARN]", "[WARNING]", "[INFO]", "[DEBUG]") ||
+				strings.Count(f.text, ":") > 1 && containsAny(f.text, "ERROR:", "WARNING:", "INFO:", "DEBUG:")) {
+			return true
+		}
+	}
+	return false
+}
+
+// isHeading recognises a script's "==> Checking for errors".
+func (c *classifier) isHeading(l *line) bool {
+	if first := &c.fields[0]; first.makeup&hasLetter != 0 {
+		return first.means(busyWord) && strings.HasSuffix(l.body, "...")
+	}
+	return len(c.fields) > 1 && c.fields[1].means(busyWord) && c.meanings&failWord == 0
+}
+
+// isAllClear recognises "no issues found" and the like.
+func (c *classifier) isAllClear() bool {
+	for i := 1; i < min(len(c.fields), 5); i++ {
+		if strings.EqualFold(c.fields[i-1].text, "no") && c.fields[i].means(badCount) && c.meanings&valueWord == 0 {
+			return i == 1 || c.fields[0].means(passWord) || c.fields[0].makeup&hasLetter == 0
+		}
+	}
+	return false
+}
+
 // isProgress recognises dots, percentages, counters and the rows of a coverage table.
 func (c *classifier) isProgress(l *line) bool {
 	first := c.fields[0].text
-	if strings.HasPrefix(first, "..") && strings.Trim(first, ".FEsSx*") == "" || strings.Trim(first, ".FE") == "" {
+	if (first[0] == '.' || first[0] == 'F' || first[0] == 'E') && strings.Trim(first, ".FEsSx*") == "" {
 		return true
 	}
-	if hasAnyPrefix(l.body, "1..", "TAP version", "Run options:", "Start ", "make[", "make: Entering", "make: Leaving", "g++ ", "c++ ", "> Task ") {
+	switch first {
+	case "TAP", "Start", "g++", "c++":
+		return true
+	case "Run", "File", "Name", "make:":
+		return containsAny(l.body, "Run options:", "| % Stmts", "Stmts   Miss", "ing directory")
+	}
+	if hasAnyPrefix(first, "1..", "make[") || len(c.fields) > 1 && c.fields[1].text == "actionable" {
 		return true
 	}
 	if c.makeup&hasDigit == 0 {
@@ -202,7 +269,7 @@ func (c *classifier) isProgress(l *line) bool {
 		if f.makeup&hasDigit == 0 {
 			continue
 		}
-		if strings.HasSuffix(f.text, "%]") || strings.Contains(f.text, "%|") || i == 0 && f.text[0] == '[' && f.makeup&hasSlash != 0 {
+		if strings.HasSuffix(f.text, "%]") || strings.Contains(f.text, "%|") || i == 0 && f.makeup&(hasSlash|hasLetter) == hasSlash {
 			return true
 		}
 		if f.makeup&hasLetter == 0 {

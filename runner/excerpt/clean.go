@@ -44,15 +44,11 @@ func Clean(text string) string {
 
 // plainPrefix returns how many leading bytes need no cleaning.
 func plainPrefix(text string) int {
-	const ones, highBits = 0x0101010101010101, 0x8080808080808080
 	i := 0
 	for i < len(text) {
-		if len(text)-i >= 8 {
-			// All eight bytes lie between space and tilde.
-			if w := load8(text[i:]); (w|(w+ones)|(w-' '*ones))&highBits == 0 {
-				i += 8
-				continue
-			}
+		if len(text)-i >= 8 && isPrintable8(load8(text[i:])) {
+			i += 8
+			continue
 		}
 		c := text[i]
 		if c < utf8.RuneSelf {
@@ -69,6 +65,12 @@ func plainPrefix(text string) int {
 		i += size
 	}
 	return i
+}
+
+// isPrintable8 reports whether all eight bytes of w lie between space and tilde.
+func isPrintable8(w uint64) bool {
+	const ones, highBits = 0x0101010101010101, 0x8080808080808080
+	return (w|(w+ones)|(w-' '*ones))&highBits == 0
 }
 
 func load8(s string) uint64 {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 )
 
 const testBudget = 4000
@@ -66,7 +67,7 @@ func summarize(output string, exitCode int) *Summary {
 func (r recording) check(t *testing.T, s *Summary) {
 	t.Helper()
 	text := s.Text(testBudget)
-	if (s.Broken != nil) != (r.Verdict == "broken") {
+	if (s.Broken != nil) != (r.Verdict == "broken") && !slices.Contains(r.Tags, "ambiguous") {
 		t.Errorf("breakage = %+v, but the verdict is %q", s.Broken, r.Verdict)
 	}
 	for _, needed := range r.Must {
@@ -81,11 +82,92 @@ func TestRecordings(t *testing.T) {
 		t.Run(r.ID, func(t *testing.T) {
 			s := summarize(readLog(t, r.Log), r.Exit)
 			r.check(t, s)
+			if s.Broken != nil && (s.Broken.Fix == "" || !strings.Contains(s.Broken.Cause, r.Must[0])) {
+				t.Errorf("breakage = %+v, want a fix, and %q in the cause", s.Broken, r.Must[0])
+			}
 			text := s.Text(testBudget)
 			if i := slices.IndexFunc(r.Noise, func(noise string) bool { return strings.Contains(text, noise) }); i >= 0 {
 				t.Errorf("kept the noise %q", r.Noise[i])
 			}
-			t.Logf("excerpt:\n%s", text)
+			if t.Failed() {
+				t.Logf("excerpt:\n%s", text)
+			}
 		})
+	}
+}
+
+// However a log is dressed, it has the same failing lines and the same verdict.
+func TestRecordingsInDisguise(t *testing.T) {
+	eachLine := func(before, after string) func(string) string {
+		return func(log string) string {
+			return before + strings.ReplaceAll(strings.TrimSuffix(log, "\n"), "\n", after+"\n"+before) + after + "\n"
+		}
+	}
+	padding := strings.Repeat("2031-05-06 10:11:12 INFO request served\n--- PASS: TestOther (0.00s)\n", 600)
+	disguises := map[string]func(string) string{
+		"crlf":         eachLine("", "\r"),
+		"colour":       eachLine("\x1b[1;31m", "\x1b[0m"),
+		"concurrently": eachLine("[unit] ", ""),
+		"turbo":        eachLine("web:test: ", ""),
+		"pnpm":         eachLine("packages/web test: ", ""),
+		"compose":      eachLine("web-1  | ", ""),
+		"bom":          func(log string) string { return "\ufeff" + log },
+		"buried":       func(log string) string { return padding + "\n" + log + "\n" + padding },
+	}
+	for _, r := range recordings(t) {
+		log := readLog(t, r.Log)
+		for name, disguise := range disguises {
+			if name == "buried" && r.Verdict == "broken" {
+				continue // between passing tests, a complaint is taken for something that a test printed
+			}
+			t.Run(r.ID+"/"+name, func(t *testing.T) { r.check(t, summarize(disguise(log), r.Exit)) })
+		}
+	}
+}
+
+// A failure beside a missing tool is a failure, whichever comes first.
+func TestNoFailureHidesBehindABreakage(t *testing.T) {
+	const missing = "sh: 1: lintx: not found\n"
+	for _, r := range recordings(t) {
+		if r.Verdict != "fail" {
+			continue
+		}
+		log := readLog(t, r.Log)
+		for i, s := range []*Summary{summarize(missing+log, r.Exit), summarize(log+missing, 127)} {
+			// A line with no sign of trouble, amid others, cannot outweigh a last command that could not run.
+			if s.Broken != nil && (i == 0 || !slices.Contains(r.Tags, "odd-one-out")) {
+				t.Errorf("%s: let off as %+v", r.ID, s.Broken)
+			}
+		}
+	}
+}
+
+func TestRerunsHaveNothingNew(t *testing.T) {
+	for _, r := range recordings(t) {
+		if r.Rerun != "" && hasNew(summarize(readLog(t, r.Log), r.Exit), summarize(readLog(t, r.Rerun), r.Exit)) {
+			t.Errorf("%s: the second run seems to have a new failure", r.ID)
+		}
+	}
+}
+
+// Each needed line is part of the signature, wherever it stands.
+func TestChangeToANeededLineIsNew(t *testing.T) {
+	for _, r := range recordings(t) {
+		if r.Verdict != "fail" {
+			continue
+		}
+		log := Clean(strings.ReplaceAll(readLog(t, r.Log), "\r", "\n"))
+		before := summarize(log, r.Exit)
+		for _, needed := range r.Must {
+			at := strings.IndexFunc(needed, unicode.IsLower)
+			isInQuotedSource := strings.Contains(log, "- "+needed) && strings.Contains(log, "   |")
+			if at < 0 || !strings.Contains(log, needed) || isInQuotedSource {
+				continue
+			}
+			changed := strings.ReplaceAll(log, needed, needed[:at+1]+"q"+needed[at+1:])
+			if !hasNew(before, summarize(changed, r.Exit)) {
+				t.Errorf("%s: a change to %q goes unnoticed", r.ID, needed)
+			}
+		}
 	}
 }

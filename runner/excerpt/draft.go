@@ -49,7 +49,7 @@ func (d *draft) reset(head, lead *line) {
 	d.hasException = head.kind == exception && !strings.HasPrefix(head.body, "Traceback")
 	if lead != nil {
 		d.lead = *lead
-		if head.is(needsFile) {
+		if head.is(needsFile) || head.is(foreign) && lead.inProject() {
 			d.wording, d.identity = mix(d.wording, lead.wording), mix(d.identity, lead.exact)
 		}
 	}
@@ -121,9 +121,11 @@ func (d *draft) addPrinted(l *line) {
 
 func (d *draft) keep(l *line) {
 	last := &d.lines[len(d.lines)-1]
-	if l.shape != last.shape || l.kind != last.kind || l.kind == value || l.kind == frame || l.shape == 0 && l.kind != aside {
+	isOneSide := l.kind == value && l.body[0] == last.body[0] && isDiffSign(l.body[:1])
+	isAlike := l.shape == last.shape && l.kind != value && l.kind != frame && (l.shape != 0 || l.kind == aside)
+	if l.kind != last.kind || !isOneSide && !isAlike {
 		d.alike = 0
-	} else if d.alike++; d.alike >= maxAlike && (l.wording == last.wording || d.alike >= 4*maxAlike) {
+	} else if d.alike++; d.alike >= maxAlike && l.wording == last.wording && isAlike || d.alike >= 4*maxAlike {
 		return
 	}
 	if l.kind == frame {

@@ -71,6 +71,7 @@ func (c *Collector) Finish(exitCode int) *Summary {
 		lineCount: a.lineCount,
 		groups:    a.store.groups,
 		unstored:  a.store.unstored,
+		layouts:   a.store.layouts,
 		tail:      a.tail.lines(),
 		cutShort:  exitCode < 0 || exitCode > 128 && exitCode < 160,
 		signature: a.store.signature.hashes(exitCode),
@@ -89,6 +90,7 @@ type Summary struct {
 	lineCount int
 	groups    []*group // in the order of their first appearance
 	unstored  [rankCount]int
+	layouts   [256]int
 	tail      []line
 	cutShort  bool // by a timeout or a signal, so that the last lines tell what was running
 	signature []uint64

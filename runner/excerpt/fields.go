@@ -92,7 +92,7 @@ func (c *classifier) hashWords(l *line) {
 		if f.letters == 0 && f.makeup&hasQuote == 0 {
 			continue
 		}
-		if f.makeup&hasDigit == 0 || !isIdentifier(f.text) {
+		if f.makeup&(hasDigit|hasJoiner) == 0 || !isIdentifier(f.text) {
 			wording = wording*hashPrime + f.letters
 		}
 		if f.makeup&hasQuote != 0 || f.text[0] == "‘"[0] {
@@ -107,6 +107,17 @@ func (c *classifier) hashWords(l *line) {
 		}
 	}
 	l.wording, l.shape = wording, shape
+}
+
+// layout is equal for the lines of one listing, whatever their words.
+func (c *classifier) layout(l *line) uint8 {
+	h := uint64(l.indent)<<8 | uint64(c.makeup&^hasUpper)
+	for _, end := range [...]byte{l.body[0], l.body[len(l.body)-1]} {
+		if h <<= 8; !isAlphanumeric(end) {
+			h |= uint64(end)
+		}
+	}
+	return uint8(h * hashPrime >> 56)
 }
 
 func quoteEnds(text string) (opens, closes bool) {
@@ -125,7 +136,7 @@ func isWord(f *field) bool {
 	return f.makeup&hasLetter != hasLetter || span(f.text[1:], func(c byte) bool { return !isUpper(c) }) == len(f.text)-1
 }
 
-// isIdentifier reports whether text, which has a digit, ends in something like a hash or a random id.
+// isIdentifier reports whether text ends in something like a hash or a random id.
 func isIdentifier(text string) bool {
 	const shortest = 6
 	end := len(text)

@@ -11,6 +11,7 @@ type grouper struct {
 	blanks    int  // since the last line that was not blank
 	skipped   int  // lines of chatter since the open block last grew
 	unrelated int  // lines that joined the open block only by following it
+	tracing   bool // a shell is echoing its commands, which look like lines of a diff
 	afterPass bool // the open block began right after a passing test
 	previous  line
 	file      line // the last line that was only a file's name
@@ -28,6 +29,10 @@ func (g *grouper) add(l *line) {
 	}
 	switch {
 	case g.aside.kind == aside && g.withinAside(l):
+		l.kind = chatter
+	case g.tracing && isTrace(l):
+		l.kind = chatter
+		g.close()
 	case l.kind == aside:
 		if !strings.Contains(l.body, " Captured ") {
 			g.close()
@@ -71,6 +76,12 @@ func (g *grouper) withinAside(l *line) bool {
 		g.aside.kind = blank
 	}
 	return within
+}
+
+func isTrace(l *line) bool {
+	command := strings.TrimLeft(l.body, "+")
+	return l.indent == 0 && l.body[0] == '+' && len(command) > 1 && command[0] == ' ' && command[1] != ' ' &&
+		!hasAnyPrefix(command, " Received", " actual", " expected")
 }
 
 func isPartEnd(l *line) bool {
@@ -165,9 +176,7 @@ func (g *grouper) belongs(head, l *line) bool {
 		return deeper
 	case frame:
 		return !l.is(pointsBack) || g.block.count == 1 || g.previous.kind != plain && g.previous.kind != suspect
-	case value:
-		return deeper || !strings.HasPrefix(l.text, "+ ") || isTest
-	case code, call, note:
+	case value, code, call, note:
 		return true
 	}
 	if deeper || g.previous.kind == value && adjacent && isTest || l.body[0] == '#' && isTest {
@@ -176,6 +185,9 @@ func (g *grouper) belongs(head, l *line) bool {
 	g.unrelated++
 	switch {
 	case head.is(endsInMark):
+		// What a failed program printed follows at the margin, while a list of tests goes on as it was.
+		return adjacent && l.indent == 0 && g.unrelated <= 8 && strings.Contains(head.body, "***")
+	case isReport && isDigit(head.body[0]) && g.previous.is(located) && head.indent > 0 && g.block.count > 2:
 		return false
 	case isReport:
 		return g.unrelated <= 30
@@ -195,10 +207,10 @@ func (g *grouper) belongsToProse(head, l *line) bool {
 	}
 	switch head.kind {
 	case plain:
-		return l.kind == plain || l.kind == code || l.kind == call
+		return l.kind == plain && l.indent > head.indent || l.kind == code || l.kind == call
 	case suspect, value, frame, note:
 		return l.indent > head.indent && l.kind != fileName || l.kind == code || l.kind == call ||
-			l.kind == value && !strings.HasPrefix(l.text, "+ ") || l.kind == frame && head.kind != frame || l.kind == plain && g.block.count < 3 && strings.HasSuffix(head.body, ":")
+			l.kind == value && !isTrace(l) || l.kind == frame && head.kind != frame || l.kind == plain && g.block.count < 3 && (strings.HasSuffix(head.body, ":") || head.is(compares) && l.wording == 0)
 	}
 	return false
 }
@@ -211,23 +223,23 @@ func (g *grouper) join(l *line) {
 // start closes the open block, and opens one under l if l can head one.
 func (g *grouper) start(l *line) {
 	previous := &g.previous
-	if l.kind == passing && g.open && g.block.head().kind == plain && g.block.count <= 3 {
-		g.open = false // the title of a group of tests
-	}
+
 	if l.kind == passing && g.open && g.afterPass {
 		g.block.head().traits |= amidTests
 	}
 	g.afterPass = previous.kind == passing
 	isNamedAbove := l.is(pointsBack) && g.blanks == 0 && previous.kind >= tally
-	if g.open && g.block.count == 1 && (isNamedAbove || l.is(needsFile) && g.block.head().kind == fileName) {
+	if g.open && g.block.count == 1 && (isNamedAbove || l.is(located) && l.indent > 0 && g.block.head().kind == fileName) {
 		g.open = false
 	}
+	isNear := g.blanks == 0 || g.open && !g.inFailure() // past a blank line, only what belongs to no other failure
 	g.close()
 	switch {
 	case l.kind == chatter || l.kind == rule || l.kind == passing || l.kind == logging && !l.is(saysError):
+		g.store.signature.addStray(l)
 		return
-	case l.kind == value && strings.HasPrefix(l.text, "+") && strings.HasPrefix(strings.TrimLeft(l.text, "+"), " "):
-		l.kind = chatter // a shell's trace
+	case isTrace(l):
+		l.kind, g.tracing = chatter, true
 		return
 	case l.kind == fileName:
 		g.file = *l
@@ -244,8 +256,8 @@ func (g *grouper) start(l *line) {
 	case l.is(needsFile) && g.file.kind == fileName:
 		lead = &g.file
 	case l.kind == plain || l.kind == fileName || l.kind == logging || l.kind == banner:
-	case previous.kind == plain || previous.kind == banner || previous.kind == suspect || previous.kind == frame ||
-		previous.kind == logging && g.blanks == 0:
+	case previous.kind == banner, previous.kind == frame && !previous.is(foreign) && (l.kind != failedTest || g.blanks == 0),
+		isNear && (previous.kind == plain || previous.kind == suspect), g.blanks == 0 && previous.kind == logging:
 		lead = previous
 	}
 	g.block.reset(l, lead)

@@ -8,20 +8,21 @@ import (
 )
 
 const (
-	maxHeldLines = 400
-	maxHeldBytes = 64 << 10
+	maxFreshLines = 16
+	maxHeldBytes  = 96 << 10
 )
 
 // A holder keeps back what a test prints between its start and its result, as `go test -v` and GoogleTest
 // show them. A passing test's lines are dropped, and a failing test's join the line that names it.
 type holder struct {
-	grouper      grouper
-	running      string // the test that is printing; empty for none
-	held         map[string][]line
-	lines, bytes int
+	grouper grouper
+	running string // the test that is printing; empty for none
+	started line   // the line that said so
+	logged  line   // the last line that it logged; blank for none
+	held    map[string][]line
+	bytes   int    // in held
+	fresh   []line // the running test's latest lines; most tests end before these need copying
 }
-
-func (h *holder) resume(test string) { h.running = test }
 
 func (h *holder) add(l *line) {
 	switch {
@@ -30,8 +31,13 @@ func (h *holder) add(l *line) {
 			return
 		}
 	case l.kind == crash || l.kind == gaveUp && l.indent == 0:
-		h.release(h.running)
-		h.running = ""
+		if strings.HasPrefix(l.body, "WARNING") { // the test goes on
+			h.release(h.running)
+			h.resume("")
+		}
+		h.abandon()
+	case l.kind == logging && h.running != "":
+		h.logged = *l
 	}
 	if h.running == "" || l.kind == logging || l.kind == chatter {
 		h.grouper.add(l)
@@ -40,16 +46,36 @@ func (h *holder) add(l *line) {
 	if l.kind == blank {
 		return
 	}
+	if h.fresh = append(h.fresh, *l); len(h.fresh) == maxFreshLines {
+		h.shelve()
+	}
+}
+
+// resume makes test the one that is printing.
+func (h *holder) resume(test string) {
+	if test != h.running {
+		h.shelve()
+		h.running = test
+	}
+}
+
+// shelve copies the running test's fresh lines, which may have long to wait.
+func (h *holder) shelve() {
+	if len(h.fresh) == 0 {
+		return
+	}
 	if h.held == nil {
 		h.held = map[string][]line{}
 	}
-	kept := l.detached()
-	h.held[h.running] = append(h.held[h.running], kept)
-	h.lines++
-	h.bytes += len(kept.text)
-	if h.lines > maxHeldLines || h.bytes > maxHeldBytes {
+	lines := h.held[h.running]
+	for i := range h.fresh {
+		l := &h.fresh[i]
+		lines = append(lines, l.withText(strings.Clone(l.text)))
+		h.bytes += len(l.text) + lineOverhead
+	}
+	h.held[strings.Clone(h.running)], h.fresh = lines, h.fresh[:0]
+	if h.bytes > maxHeldBytes {
 		h.releaseAll()
-		h.running = ""
 	}
 }
 
@@ -62,8 +88,11 @@ func (h *holder) addEvent(l *line) bool {
 	case len(l.body) > len("[ RUN      ]") && l.body[0] == '[' && l.body[len("[ RUN      ")] == ']':
 		marker, name = strings.Trim(l.body[:len("[ RUN      ")], "[ "), l.body[len("[ RUN      ]"):]
 	case hasAnyPrefix(l.body, "FAIL\t", "ok  \t"): // the end of a package
+		if l.kind == failedTest {
+			h.abandon()
+		}
 		h.releaseAll()
-		h.running = ""
+		h.resume("")
 		return false
 	default:
 		return false
@@ -72,30 +101,57 @@ func (h *holder) addEvent(l *line) bool {
 	name = strings.TrimSuffix(name, ",")
 	switch {
 	case l.kind == failedTest:
-		h.running = ""
 		h.grouper.addFailedTest(l, h.take(name))
+		h.resume("")
 		return true
 	case marker == "RUN" || marker == "CONT" || marker == "NAME":
-		h.running = name
+		h.resume(name)
+		h.started, h.logged.kind = *l, blank
 	case marker == "PAUSE":
-		h.running = ""
+		h.resume("")
 	default:
-		h.running = ""
 		h.take(name)
+		h.resume("")
 	}
 	h.grouper.add(l)
 	return true
 }
 
-func (h *holder) take(test string) []line {
-	if h.lines == 0 {
-		return nil
+// abandon reports the running test as failed, since its process ended before it did.
+func (h *holder) abandon() {
+	if h.running == "" {
+		return
 	}
-	lines := h.held[test]
-	delete(h.held, test)
-	h.lines -= len(lines)
+	if strings.HasSuffix(h.started.body, " "+h.running) {
+		output := h.take(h.running)
+		if h.logged.kind == logging {
+			h.logged.kind = plain
+			output = append(output, h.logged)
+		}
+		h.started.kind, h.started.exact = failedTest, hashText(0, h.running)
+		h.started.wording = hashLetters(h.running)
+		h.grouper.addFailedTest(&h.started, output)
+	}
+	h.release(h.running)
+	h.resume("")
+}
+
+// take removes a test's lines. They are valid until the next line is added.
+func (h *holder) take(test string) []line {
+	var lines []line
+	if len(h.held) > 0 {
+		lines = h.held[test]
+		delete(h.held, test)
+	}
 	for i := range lines {
-		h.bytes -= len(lines[i].text)
+		h.bytes -= len(lines[i].text) + lineOverhead
+	}
+	if test == h.running {
+		fresh := h.fresh
+		if h.fresh = h.fresh[:0]; lines == nil {
+			return fresh
+		}
+		lines = append(lines, fresh...)
 	}
 	return lines
 }
@@ -108,7 +164,7 @@ func (h *holder) release(test string) {
 }
 
 func (h *holder) releaseAll() {
-	if h.lines == 0 {
+	if h.shelve(); len(h.held) == 0 {
 		return
 	}
 	byFirstLine := func(a, b string) int { return cmp.Compare(h.held[a][0].number, h.held[b][0].number) }

@@ -35,7 +35,7 @@ const (
 func (k kind) isEvidence() bool { return k >= suspect }
 
 // A trait is a further fact about a line.
-type trait uint16
+type trait uint32
 
 const (
 	located    trait = 1 << iota
@@ -43,6 +43,8 @@ const (
 	needsFile        // its location lacks the file, which an earlier line named
 	pointsBack       // its location belongs to the line above
 	stamped          // it starts with a time or a level of logging
+	timed            // with a time, that is
+	busy             // chatter that tells what a tool is doing
 	saysError
 	saysWarning
 	compares    // it holds a value that was got or wanted
@@ -63,6 +65,8 @@ type line struct {
 	wording uint64 // to all numbers
 	shape   uint64 // to names, paths and quoted text
 
+	layout uint8 // a hash of its indentation and punctuation
+
 	indent int32
 	traits trait
 	kind   kind
@@ -75,8 +79,17 @@ func (l *line) inProject() bool { return l.traits&(located|foreign) == located }
 
 // detached returns a copy of bounded size that keeps no piece of the output alive.
 func (l *line) detached() line {
+	return l.withText(strings.Clone(clip(strings.TrimRight(l.text, " \t"), widestLine)))
+}
+
+// withText returns a copy with a text that starts as l's does.
+func (l *line) withText(text string) line {
 	c := *l
-	c.text = strings.Clone(clip(strings.TrimRight(l.text, " \t"), widestLine))
-	c.body = trimLeft(c.text[min(strings.Index(l.text, l.body), len(c.text)):])
+	c.text, c.body = text, strings.TrimRight(text[min(l.bodyStart(), len(text)):], " \t")
+	if c.body == "" {
+		c.body = text
+	}
 	return c
 }
+
+func (l *line) bodyStart() int { return len(strings.TrimRight(l.text, " \t")) - len(l.body) }

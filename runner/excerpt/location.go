@@ -96,7 +96,7 @@ func (f folders) isForeign(path string) bool {
 	} else if hasAnyPrefix(path, "/usr/", "/opt/homebrew/", "/rustc/", "/nix/store/", "/Library/", "/Applications/", "/lib/", "/var/lib/") {
 		return !hasAnyPrefix(path, "/usr/src/", "/var/lib/jenkins/")
 	}
-	if hasAnyPrefix(path, "node:", "ext:", "<", "_testmain.go", "../sysdeps/", "../csu/", "../../../../src/lib",
+	if hasAnyPrefix(path, "node:", "ext:", "<frozen", "<internal", "_testmain.go", "../sysdeps/", "../csu/", "../../../../src/lib",
 		"java.", "javax.", "jdk.", "sun.", "junit.", "kotlin.", "scala.", "org.junit.", "org.opentest4j.", "org.gradle.",
 		"org.apache.maven.", "org.testng.", "org.assertj.", "org.hamcrest.", "org.mockito.", "org.springframework.") {
 		return true
@@ -109,7 +109,7 @@ func (f folders) isForeign(path string) bool {
 		folder := rest[:slash]
 		rest = rest[slash+1:]
 		switch folder {
-		case "node_modules", "site-packages", "dist-packages", "vendor", "gems", ".venv", "venv", ".tox", ".cargo", ".rustup", ".pyenv", "_deps":
+		case "node_modules", "site-packages", "dist-packages", "vendor", "gems", ".venv", "venv", ".tox", ".cargo", ".rustup", ".pyenv", ".local", "_deps":
 			return true
 		case "pkg", "lib", "go", "libexec":
 			if hasAnyPrefix(rest, "mod/", "python3", "ruby/", "src/runtime/", "src/testing/", "src/sync/", "src/time/") {

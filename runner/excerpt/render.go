@@ -21,16 +21,9 @@ func (s *Summary) Text(budget int) string {
 	if s.isShort && utf8.RuneCountInString(s.whole) <= budget {
 		return s.whole
 	}
-	claims := s.claims()
-	var p *page
-	// Narrower lines are better than a failure left out.
-	for _, width := range []int{widestLine, 300, 180} {
-		p = &page{lineCount: s.lineCount, width: min(width, max(budget/3, 60)), shown: map[*group]int{}}
-		if p.fill(claims, budget-s.footerRoom(budget)) {
-			break
-		}
-	}
+	p := s.layOut(budget)
 	if len(p.entries) == 0 {
+		claims := s.claims(1)
 		if len(claims) == 0 {
 			return ""
 		}
@@ -41,6 +34,24 @@ func (s *Summary) Text(budget int) string {
 		text += "\n" + footer
 	}
 	return text
+}
+
+// layOut makes lines narrower and blocks shorter until every distinct failure fits. If that never happens,
+// some failures in full are worth more than many in part.
+func (s *Summary) layOut(budget int) *page {
+	const all = draftLines
+	var best *page
+	for i, format := range []struct{ width, depth int }{{widestLine, all}, {300, all}, {180, all}, {140, 3}, {120, 1}} {
+		p := &page{lineCount: s.lineCount, width: min(format.width, max(budget/3, 60)), shown: map[*group]int{}}
+		p.fill(s.claims(format.depth), budget-s.footerRoom(budget))
+		if !p.lacksFailure {
+			return p
+		}
+		if i <= 1 || best.lacksFamily && (!p.lacksFamily || format.depth == all) {
+			best = p
+		}
+	}
+	return best
 }
 
 func (s *Summary) footerRoom(budget int) int {
@@ -60,7 +71,11 @@ func (s *Summary) footer(p *page) string {
 		}
 	}
 	var parts []string
-	if n := cmp.Or(missing[rankFailure], missing[rankMention]*s.onlyMentions()); n > 0 {
+	n := missing[rankFailure]
+	if !slices.ContainsFunc(s.groups, func(g *group) bool { return g.rank == rankFailure }) {
+		n = missing[rankMention] // no test is explained, so each name stands for a failure
+	}
+	if n > 0 {
 		parts = append(parts, plural(n, "more failure"))
 	}
 	if n := missing[rankWarning]; n > 0 {
@@ -70,14 +85,6 @@ func (s *Summary) footer(p *page) string {
 		return ""
 	}
 	return "[not shown: " + strings.Join(parts, ", ") + "]"
-}
-
-// onlyMentions is 1 if failed tests are named but never explained, so that each name stands for a failure.
-func (s *Summary) onlyMentions() int {
-	if slices.ContainsFunc(s.groups, func(g *group) bool { return g.rank == rankFailure }) {
-		return 0
-	}
-	return 1
 }
 
 func plural(n int, noun string) string {
@@ -94,6 +101,9 @@ type page struct {
 	entries   []entry
 	size      int // in characters, with every mark and a line feed after each line
 	shown     map[*group]int
+
+	lacksFailure bool // a distinct failure found no room
+	lacksFamily  bool // nor did any that is like it
 }
 
 type entry struct {
@@ -101,9 +111,8 @@ type entry struct {
 	text   string
 }
 
-// fill grants claims while there is room, and reports whether the essentials of all distinct failures found some.
-func (p *page) fill(claims []claim, budget int) (complete bool) {
-	complete = true
+// fill grants claims while there is room.
+func (p *page) fill(claims []claim, budget int) {
 	p.size = gapSize(0, p.lineCount+1)
 	opened := map[*line]bool{}
 	var spent [turnNever]int
@@ -117,8 +126,8 @@ func (p *page) fill(claims []claim, budget int) (complete bool) {
 		}
 		before := p.size
 		granted := p.grant(c, limit)
-		if !granted && c.turn <= turnSimilar {
-			complete = false
+		if !granted && (c.isDistinct || c.turn == turnDistinct) {
+			p.lacksFailure, p.lacksFamily = true, p.lacksFamily || c.turn == turnDistinct
 			// The first failure is shown in part rather than not at all.
 			for n := len(c.lines) - 1; n > 0 && len(p.entries) == 0; n-- {
 				c.lines = c.lines[:n]
@@ -131,7 +140,6 @@ func (p *page) fill(claims []claim, budget int) (complete bool) {
 			p.shown[c.group]++
 		}
 	}
-	return complete
 }
 
 func (t turn) room() int {
@@ -150,13 +158,13 @@ func (t turn) room() int {
 func (p *page) grant(c claim, limit int) bool {
 	size := p.size
 	var added []int
-	for i, l := range c.lines {
+	for _, l := range c.lines {
 		at, present := p.find(l.number)
 		if present {
 			continue
 		}
 		text := clip(l.text, p.width)
-		if g := c.group; c.opens && g != nil && i == len(c.lines)-1 && p.shown[g] == 0 && g.count > maxRepeats {
+		if g := c.group; c.opens && g != nil && l.is(heads) && p.shown[g] == 0 && c.standsForAll {
 			text += " [and " + strconv.Itoa(g.count-1) + " more like this]"
 		}
 		above, below := 0, p.lineCount+1

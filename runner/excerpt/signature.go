@@ -53,20 +53,27 @@ type signature struct {
 // addStray takes a line that belongs to no recognised failure.
 func (s *signature) addStray(l *line) {
 	switch l.kind {
-	case chatter, rule, passing, aside, banner, code, call:
+	case rule, passing, aside, code, call:
+	case chatter:
+		if !s.recognised && l.is(busy) {
+			s.others.add(l.wording)
+		}
 	case logging:
 		if l.is(saysError) && !s.recognised {
 			s.others.add(l.exact)
+		}
+		if l.is(saysError) && !l.is(timed) { // scripts write "[ERROR]" too
+			s.wordings.add(l.wording)
 		}
 	case tally:
 		if l.is(countsBad) && !s.recognised {
 			s.others.add(l.exact)
 		}
-	case plain, gaveUp:
+	case plain, gaveUp, banner:
 		if !s.recognised {
 			s.others.add(l.exact)
 		}
-		if l.indent == 0 && !l.is(countsBad) {
+		if l.indent == 0 && l.wording != 0 {
 			s.wordings.add(l.wording)
 		}
 	default:

@@ -6,7 +6,7 @@ import "strings"
 // Where a number might be a value under test it stays, since a needless block costs less than a missed one.
 func (c *classifier) hashStable(l *line) uint64 {
 	// A test's name may hold "expected" without the line comparing anything.
-	holdsValues := l.is(compares) && l.kind != failedTest && l.kind != tally
+	holdsValues := l.is(compares) && l.kind != tally && (l.kind != failedTest || containsAny(l.body, "got ", "actual ", "= ", " but "))
 	if c.makeup&(hasDigit|hasSlash) == 0 && holdsValues {
 		return hashText(0, l.body)
 	}
@@ -23,7 +23,7 @@ func (c *classifier) hashStable(l *line) uint64 {
 				h = hashText(h, f.text)
 			}
 		case !c.isVolatileField(l, i, holdsValues):
-			h = c.hashStableField(h, f, holdsValues)
+			h = c.hashStableField(h, f, holdsValues, !holdsValues || i == c.place.first)
 		}
 	}
 	return hashText(h, c.unscanned)
@@ -47,16 +47,17 @@ func (c *classifier) isVolatileField(l *line, i int, holdsValues bool) bool {
 		after = c.fields[i+1]
 	}
 	switch {
-	case l.is(located) && i == c.place.last, after.text == "panicked", strings.HasSuffix(f.text, "%]"):
+	case l.is(located) && i == c.place.last, hasAnySuffix(after.text, "/s", "/s,", "/s."), after.text == "panicked", strings.HasSuffix(f.text, "%]"):
+		return true
+	case l.kind == failedTest && (i == 0 || before.text == "ok" || before.text == "-" && f.last() == ')'): // its ordinal
 		return true
 	case holdsValues:
-		return c.fields[0].text == "@@"
+		return c.fields[0].text == "@@" || (f.text[0] == '(' || i == 0) && after.means(timeUnit)
 	case l.kind == tally:
 		return !after.means(badCount) && !before.means(badCount)
-	case l.kind == failedTest && (i == 0 || f.text[0] == '#' || before.text == "-" && f.last() == ')'): // its ordinal
-		return true
 	}
-	return before.means(volatileKey) || after.means(timeUnit) || f.text[0] == '#' || strings.HasPrefix(f.text, "==") ||
+	isSeconds := f.text[0] == '(' && f.makeup&hasDot != 0 && after.text == "" // as in "name (0.0031)"
+	return isSeconds || before.means(volatileKey) || after.means(timeUnit) || f.text[0] == '#' || strings.HasPrefix(f.text, "==") ||
 		fits(f.text, "0000-00-00") || fits(f.text, "0000/00/00") || fits(strings.TrimPrefix(f.text, "["), "00:00")
 }
 
@@ -72,12 +73,12 @@ func isDuration(text string) bool {
 	return false
 }
 
-func (c *classifier) hashStableField(h uint64, f *field, holdsValues bool) uint64 {
+func (c *classifier) hashStableField(h uint64, f *field, holdsValues, mayLocate bool) uint64 {
 	text := f.text
 	if f.makeup&hasLetter == 0 && len(text) < len("0.0.0.0:32768") {
 		return hashText(h, text)
 	}
-	if f.makeup&(hasDigit|hasOther) == hasDigit|hasOther {
+	if mayLocate && f.makeup&(hasDigit|hasOther) == hasDigit|hasOther {
 		if start, end := findPosition(text); start > 0 {
 			h, text = hashText(h, text[end:]), text[:start]
 		}
@@ -128,7 +129,7 @@ func volatileLength(before, text string, holdsValues bool) int {
 // withoutTempFolder reduces a temporary path to its file's name, or to nothing if that may be random too.
 func (f folders) withoutTempFolder(text string) string {
 	slash := strings.IndexAny(text, `/\`)
-	if slash < 0 {
+	if slash < 0 || slash > 0 && isLower(text[slash-1]) { // a relative path
 		return text
 	}
 	path := text[slash:]

@@ -4,7 +4,7 @@ import "strings"
 
 // cutStamp removes the time and the level with which a logger starts its lines.
 // The level is one of logLevel's meanings, or zero.
-func (c *classifier) cutStamp(body string) (rest string, level meaning, found bool) {
+func (c *classifier) cutStamp(body string) (rest string, level meaning, isTimed bool) {
 	// A test runner's dots, or its "#", end up before whatever a test logs.
 	rest = body[span(body, func(c byte) bool { return c == '.' || c == ' ' || c == '#' }):]
 	for range 3 {
@@ -12,12 +12,12 @@ func (c *classifier) cutStamp(body string) (rest string, level meaning, found bo
 		if n == 0 {
 			break
 		}
-		rest, found = strings.TrimPrefix(rest[n:], " "), true
+		rest, isTimed = strings.TrimPrefix(rest[n:], " "), true
 	}
-	if word, after := c.cutLevel(rest, found); word != 0 {
-		return after, word, true
+	if word, after := c.cutLevel(rest, isTimed); word != 0 {
+		return after, word, isTimed
 	}
-	if !found {
+	if !isTimed {
 		return body, 0, false
 	}
 	return rest, 0, true
@@ -78,7 +78,8 @@ func (c *classifier) applyStamp(l *line, level meaning) {
 	l.traits |= stamped
 	startsAtFile := l.is(located) && c.place.first == 0 && !strings.Contains(c.place.path, ":")
 	switch {
-	case level == warningWord && (startsAtFile || l.kind == fileName):
+	case level == warningWord && l.kind == fileName: // a formatter's list
+	case level == warningWord && startsAtFile:
 		l.kind = warning
 	case level == warningWord:
 		l.kind = logging

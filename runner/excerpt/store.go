@@ -1,9 +1,11 @@
 package excerpt
 
+import "slices"
+
 const (
-	maxRepeats   = 8  // blocks kept of one group
-	maxVariants  = 48 // groups kept of one family
-	lineOverhead = 80 // bytes
+	maxRepeats   = 8   // blocks kept of one group
+	maxVariants  = 128 // groups kept of one family
+	lineOverhead = 80  // bytes
 )
 
 // A group is the blocks that differ only in their numbers.
@@ -25,26 +27,33 @@ type store struct {
 	groups    []*group
 	byWording map[uint64]*group
 	byShape   map[uint64]*family
-	bytes     [rankCount]int
+	bytes     [rankCount + 1]int // the last is for failed tests and crashes, which no flood of findings may crowd out
 	unstored  [rankCount]int
+	layouts   [256]int // how many blocks of no sure rank start with each layout
 	lone      draft
 }
 
 func (r rank) capacity() int {
 	if r == rankFailure {
-		return 192 << 10
+		return 128 << 10
 	}
-	return 40 << 10
+	return 32 << 10
 }
 
 func (s *store) add(d *draft) {
+	if d.rank == rankSuspect || d.rank == rankPlain {
+		s.layouts[d.head().layout]++
+	}
 	wording, shape := mix(d.wording, uint64(d.rank)), mix(d.shape, uint64(d.rank))
-	// The second half of the room is saved for blocks of a new family.
-	roomy := s.bytes[d.rank] < d.rank.capacity()/2
+	used := &s.bytes[d.rank]
+	if d.rank == rankFailure && d.head().kind >= crash {
+		used = &s.bytes[rankCount]
+	}
+	roomy := *used < d.rank.capacity()*3/4 // the rest is saved for new families
 	g := s.byWording[wording]
 	if g == nil {
 		f := s.byShape[shape]
-		if f == nil && s.bytes[d.rank] < d.rank.capacity() {
+		if f == nil && *used < d.rank.capacity() {
 			f = s.addFamily(shape)
 		}
 		if f == nil || f.groups > 0 && (f.groups >= maxVariants || !roomy) {
@@ -64,8 +73,11 @@ func (s *store) add(d *draft) {
 	g.last = d.head().number
 	if g.count == 1 || g.count <= maxRepeats && roomy {
 		lines := weigh(d)
+		if *used > d.rank.capacity()/4 { // by now no excerpt has room for more
+			lines = slices.Clone(slices.DeleteFunc(lines, func(l line) bool { return l.weight != essential }))
+		}
 		for i := range lines {
-			s.bytes[d.rank] += len(lines[i].text) + lineOverhead
+			*used += len(lines[i].text) + lineOverhead
 		}
 		g.blocks = append(g.blocks, lines)
 	}

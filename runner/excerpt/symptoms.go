@@ -1,6 +1,10 @@
 package excerpt
 
-import "strings"
+import (
+	"path"
+	"slices"
+	"strings"
+)
 
 const (
 	fixCommand      = "install the command, or correct the check's `run` in checks.toml"
@@ -15,6 +19,8 @@ const (
 	fixService      = "start the Docker daemon, or give this user access to it"
 	fixCache        = "make the tool's cache folder writable"
 )
+
+const longestName = 100
 
 // shellComplaint returns the fix if a shell, make or env says that it could not start a command.
 // couldNotRun tells that an exit code says so too.
@@ -40,9 +46,11 @@ func shellComplaint(body string, couldNotRun bool) string {
 	case complaint == "exec format error":
 		return "install a build of the program for this machine"
 	case complaint == "permission denied" && couldNotRun:
-		return "make " + name + " executable (chmod +x)"
+		return "make " + clip(name, longestName) + " executable (chmod +x)"
 	case complaint != "not found" && complaint != "command not found" && (complaint != "no such file or directory" || !couldNotRun):
 		return ""
+	case isPath && !slices.Contains([]string{"", ".sh", ".bash", ".py", ".js", ".mjs", ".rb", ".pl", ".php"}, path.Ext(name)):
+		return "" // data, not a program
 	case isPath && containsAny(name, "node_modules/", "vendor/", "venv/"):
 		return fixDependencies
 	case isPath:
@@ -50,7 +58,7 @@ func shellComplaint(body string, couldNotRun bool) string {
 	case strings.ContainsAny(name, " =$"), strings.Contains(name, "_") && strings.Contains(parts[0], ".") && !strings.HasPrefix(name, "pg_"):
 		return "" // a slip in the script: a misspelt function, a space in an assignment
 	}
-	return "install " + name + " (or the project's dependencies), or put it on the PATH"
+	return "install " + clip(name, longestName) + " (or the project's dependencies), or put it on the PATH"
 }
 
 func isLauncher(speaker, next string) bool {
@@ -76,11 +84,14 @@ var complaints = []complaint{
 	{"ninja: error: unknown target*", fixTarget},
 	{"CMake Error: * does not appear to contain CMakeLists.txt*", fixFolder},
 	{"No CMAKE_*_COMPILER could be found*", fixToolchain},
+	{"Could not find compiler set in environment variable *", fixToolchain},
 	{"CMake * or higher is required*", fixToolchain},
 	{"Error: could not load cache", "configure the build first"},
 	{"error: Justfile does not contain recipe*", fixTarget},
 	{"error: No justfile found", fixFolder},
 	{"task: Task * does not exist", fixTarget},
+	{"*sh: *cd: can't cd to *", fixFolder},
+	{"*sh: *cd: *: No such file or directory", fixFolder},
 	{"*: error while loading shared libraries: *", "install the library that the program needs"},
 	{"*: version `GLIBC*' not found*", "install a build of the program for this machine"},
 	{"*cc*: *error*: cannot execute *: execvp: No such file or directory", fixToolchain},
@@ -101,7 +112,9 @@ var complaints = []complaint{
 	{"cgo: C compiler * not found*", "install a C compiler"},
 	{"compile: version * does not match go tool version*", fixToolchain},
 	{"*failed to initialize build cache at *", fixCache},
-	{"*: Get \"http*\": dial tcp*", fixNetwork},
+	{"*@v*: Get \"http*\": dial tcp*", fixNetwork},
+	{"*@v*: Get \"http*\": proxyconnect tcp*", fixNetwork},
+	{"*: module lookup disabled by GOPROXY=off", fixDependencies},
 	{"*the Go language version * used to build golangci-lint is lower*", "install a newer golangci-lint"},
 
 	{"npm * Missing script: *", fixTarget},
@@ -123,20 +136,27 @@ var complaints = []complaint{
 	{"Usage Error: Couldn't find a script named*", fixTarget},
 	{"Usage Error: Couldn't find the node_modules state file*", fixDependencies},
 	{"error: Script not found *", fixTarget},
+	{"Error: Cannot find module '/*/node_modules/*'", fixDependencies},
+	{"Error: Cannot find module '/*'", fixScript},
+	{"*Local package.json exists, but node_modules missing*", fixDependencies},
 	{"This is not the tsc command you are looking for", fixDependencies},
 	{"*Executable doesn't exist at *ms-playwright*", "install Playwright's browsers"},
 
 	{"*python*: No module named *", fixTool},
 	{"*python*: can't open file *", fixScript},
+	{"ModuleNotFoundError: No module named *", fixTool},
+	{"*requires a different Python: *", fixToolchain},
 	{"pyenv: *: command not found", fixTool},
 	{"pyenv: version * is not installed*", fixToolchain},
 	{"error: Failed to spawn: *", fixTool},
 	{"error: No interpreter found for Python*", fixToolchain},
 	{"Command not found: *", fixTool},
-	{"*pytest*: error: unrecognized arguments: --cov*", "install pytest-cov"},
+	{"*: error: unrecognized arguments: --cov*", "install pytest-cov"},
+	{"*pytest*: error: unrecognized arguments: -n*", "install pytest-xdist"},
+	{"__main__.py: error: unrecognized arguments: -n*", "install pytest-xdist"},
 	{"ERROR: Missing required plugins: *", fixDependencies},
 
-	{"error: rustc * is not supported by the following package*", fixToolchain},
+	{"*@* requires rustc *", fixToolchain},
 	{"error: package * cannot be built because it requires rustc*", fixToolchain},
 	{"error: no such command: *", fixTool},
 	{"error: no such subcommand: *", fixTool},
@@ -146,7 +166,10 @@ var complaints = []complaint{
 	{"error: rustup could not choose a version*", fixToolchain},
 	{"error: linker * not found", "install a C compiler"},
 	{"= note: the * target may not be installed", "add the target with rustup"},
-	{"*Could not resolve host*", fixNetwork},
+	{"*[6] Could* resolve host*", fixNetwork},
+	{"*attempting to make an HTTP request, but --offline was specified", fixDependencies},
+	{"*feature `edition20*` is required", fixToolchain},
+	{"*lock file version * requires `-Znext-lockfile-bump`", fixToolchain},
 
 	{"*JAVA_HOME is not set*", fixToolchain},
 	{"*JAVA_HOME is set to an invalid directory*", fixToolchain},
@@ -154,6 +177,8 @@ var complaints = []complaint{
 	{"*error: release version * not supported*", fixToolchain},
 	{"*error: invalid * release: *", fixToolchain},
 	{"*has been compiled by a more recent version of the Java Runtime*", fixToolchain},
+	{"Error: Could not find or load main class org.junit.*", fixDependencies},
+	{"Error: Could not find or load main class org.gradle.*", "restore gradle/wrapper/gradle-wrapper.jar"},
 	{"Error: Unable to access jarfile *", fixScript},
 	{"*requires a project to execute but there is no POM*", fixFolder},
 	{"*Cannot access * in offline mode*", fixNetwork},
@@ -165,6 +190,7 @@ var complaints = []complaint{
 	{"Could not locate Gemfile*", fixFolder},
 	{"bundler: command not found: *", fixDependencies},
 	{"*Could not find * in locally installed gems*", fixDependencies},
+	{"Could not find gem * in *", fixDependencies},
 	{"Your Ruby version is *, but your Gemfile specified *", fixToolchain},
 	{"Don't know how to build task *", fixTarget},
 	{"No Rakefile found*", fixFolder},
@@ -178,9 +204,8 @@ var complaints = []complaint{
 }
 
 // toolComplaint returns the fix if a tool says that it cannot start.
-// ownCodeFailed tells that the line is part of a report on the project's own code.
-func toolComplaint(body string, ownCodeFailed bool) string {
-	if ownCodeFailed || strings.Contains(body, ", needed by ") { // a missing source is the agent's doing
+func toolComplaint(body string) string {
+	if strings.Contains(body, ", needed by ") { // a missing source is the agent's doing
 		return ""
 	}
 	for _, c := range complaints {
@@ -204,4 +229,12 @@ func matches(pattern, text string) bool {
 		_, text, ok = strings.Cut(text, part)
 	}
 	return false
+}
+
+// isGuardClause recognises a script's own check for a tool, as in "error: shfmt is not installed".
+func isGuardClause(l *line) bool {
+	text := strings.ToLower(l.body)
+	_, complaint, _ := strings.Cut(strings.TrimPrefix(text, "error: "), " ")
+	return l.indent == 0 && !l.is(located|compares) && hasAnyPrefix(complaint, "is not installed", "is required but not installed",
+		"not found in path", "not found on path", "is not in path", "is not on path", "not found; install", "not found. install", "not found, install")
 }

@@ -35,13 +35,19 @@ func (s *Summary) diagnose(exitCode int) *Breakage {
 		for _, block := range g.blocks {
 			found, isSymptom := findSymptom(block, couldNotRun)
 			switch head := headOf(block); {
-			case isSymptom && (g.rank != rankLogged || found.isWordy):
+			case isSymptom && (g.rank != rankLogged || found.isWordy && g.last > s.lineCount-tailLines):
 				symptoms = append(symptoms, found)
 			case provesFailure(g.rank, block):
 				return nil
-			case g.rank <= rankSuspect, g.rank == rankLogged && g.last > s.lineCount-rare, g.rank == rankWarning && exitCode <= 1 && g.last > s.lineCount-rare:
+			case s.mayBeFailure(g, block, couldNotRun):
 				doubts = append(doubts, head)
 			}
+		}
+	}
+	// Unless an exit code says that a command could not run, the check went on, and its last word may be why it failed.
+	if len(symptoms) > 0 && !couldNotRun {
+		if last := &s.tail[len(s.tail)-1]; (last.kind == plain || last.kind == logging) && !isReassuring(last.body) {
+			doubts = append(doubts, last)
 		}
 	}
 	for _, doubt := range doubts {
@@ -56,6 +62,30 @@ func (s *Summary) diagnose(exitCode int) *Breakage {
 		return &Breakage{Cause: "exit code " + strconv.Itoa(exitCode) + ", which a shell gives when it cannot start a command", Fix: fixCommand}
 	}
 	return nil
+}
+
+// mayBeFailure reports whether a block casts doubt on a breakage.
+func (s *Summary) mayBeFailure(g *group, block []line, couldNotRun bool) bool {
+	head := headOf(block)
+	switch {
+	case isReassuring(head.body):
+		return false
+	case g.rank <= rankSuspect:
+		return true
+	case g.rank == rankLogged && g.family.blocks == 1 && head.kind == logging:
+		return true
+	case couldNotRun:
+		return head.kind == gaveUp && strings.HasSuffix(head.body, "] Error 1")
+	case g.rank == rankWarning:
+		return slices.ContainsFunc(block, func(l line) bool { return l.inProject() })
+	}
+	return false
+}
+
+func isReassuring(body string) bool {
+	text := strings.ToLower(body)
+	return containsAny(text, "left unchanged", "all done", "checks passed", "already formatted", "files use prettier") &&
+		!strings.Contains(text, "reformat") || text == "done" || text == "done."
 }
 
 // headOf skips the line that may lead into a block.
@@ -87,7 +117,7 @@ func isBuildVerdict(body string) bool {
 func (s symptom) explains(doubt *line) bool {
 	const before, after = 6, 30
 	distance := doubt.number - s.line.number
-	return s.isWordy && distance >= -before && distance <= after && doubt.kind != fileName
+	return distance == 0 || s.isWordy && distance >= -before && distance <= after && doubt.kind != fileName
 }
 
 func findSymptom(block []line, couldNotRun bool) (symptom, bool) {
@@ -101,13 +131,20 @@ func findSymptom(block []line, couldNotRun bool) (symptom, bool) {
 		if l.number < head.number || l.kind == code || l.kind == value || l.kind == aside {
 			continue
 		}
-		if fix := shellComplaint(l.body, couldNotRun); fix != "" && (l == head || !ownCodeFailed) {
+		if fix := shellComplaint(l.body, couldNotRun); fix != "" && (l == head || head.kind == plain || head.kind == warning) {
 			return symptom{line: l, fix: fix}, !l.is(amidTests)
 		}
 		if isDiskFull(l) {
 			return symptom{line: l, fix: fixDisk, isWordy: true}, !l.is(amidTests)
 		}
-		if fix := toolComplaint(l.body, ownCodeFailed); fix != "" {
+		// Under a report on the project's own code, a tool's complaint is only being quoted.
+		if ownCodeFailed && (head.kind == exception || l != head && !strings.HasPrefix(head.body, "CMake Error")) {
+			continue
+		}
+		if isGuardClause(l) {
+			return symptom{line: l, fix: fixTool, isWordy: true}, !l.is(amidTests)
+		}
+		if fix := toolComplaint(l.body); fix != "" {
 			return symptom{line: l, fix: fix, isWordy: true}, !l.is(amidTests)
 		}
 	}

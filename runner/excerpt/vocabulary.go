@@ -66,20 +66,20 @@ func vocabulary() *dictionary {
 		d.define(warningWord, "warning warn deprecated deprecation notice")
 		d.define(noteWord, "note help hint info information style remark")
 		d.define(infoWord, "info debug trace verbose log")
-		d.define(valueWord, `expected expect expecting expects actual actually got want wanted received left right
+		d.define(valueWord, `expected expect expecting expects actual actually got want wanted received
 			assert assertion asserting obtained diff`)
 		d.define(troubleWord, `errors fails cannot can't couldn't unable not no never missing invalid illegal unexpected
 			unknown undefined unresolved unrecognized unsupported mismatch mismatched differ differs different wrong bad
 			broken denied refused rejected forbidden violation violates exceeded exceeds too must should would needs
 			requires required duplicate stale outdated unformatted incorrect corrupt conflict leak leaked lost timeout
 			timed killed aborted abort crashed exception uncaught unhandled below vulnerability vulnerabilities
-			doesn't isn't don't didn't lacks insufficient unused drift regression`)
+			doesn't isn't don't didn't lacks insufficient unused drift regression fault over`)
 		d.define(badCount, "fail failed failure failures failing error errors errored offense offenses issue issues problem problems")
 		d.define(otherCount, `pass passed passing skipped pending tests test examples assertions runs suites total warning warnings
 			infos cancelled todo successful successes specs containers`)
 		d.define(busyWord, `compiling checking building downloading downloaded installing resolving fetching linking running
 			finished collecting collected scanning updating locking generating rootdir cachedir configfile plugins platform
-			duration durationms time randomized seed snapshots ran doctests cc gcc clang ar`)
+			duration durationms time coverage randomized seed snapshots ran doctests cc gcc clang ar`)
 		d.define(volatileKey, "line lines column col seed goroutine pid thread process ok port took elapsed duration durationms time")
 		d.define(timeUnit, "s ms us ns sec secs second seconds millisecond milliseconds min minutes")
 		sharedWords = d

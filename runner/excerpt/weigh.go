@@ -29,9 +29,10 @@ func (q *quota) next() weight {
 // weigh returns the lines of d that are worth storing.
 func weigh(d *draft) []line {
 	head := d.head()
-	values, frames, messages := quota{4, 20, 30}, quota{2, 4, 6}, quota{3, 10, 20}
-	prose, source, notes, printed := quota{2, 8, 16}, quota{0, 3, 8}, quota{0, 2, 3}, quota{0, 0, 6}
-	lastFrame := -1
+	values, frames, messages := quota{4, 16, 20}, quota{2, 4, 6}, quota{3, 10, 20}
+	added := quota{2, 8, 12} // apart from values, since a diff lists all that it removes first
+	prose, source, notes, printed := quota{2, 8, 16}, quota{0, 3, 8}, quota{0, 2, 3}, quota{0, 0, 3}
+	lastFrame, needsPlace := -1, !head.inProject()
 	for i := 1; i < len(d.lines); i++ {
 		switch l := &d.lines[i]; {
 		case l.kind == value && head.body[0] == '_': // pytest marks its message, so the rest is source
@@ -42,9 +43,7 @@ func weigh(d *draft) []line {
 			lastFrame = i
 		}
 	}
-	if head.kind == plain {
-		prose = quota{6, 0, draftLines}
-	}
+
 	kept := make([]line, 0, min(len(d.lines)+1, 16))
 	if d.lead.kind != blank {
 		kept = append(kept, d.lead.detached())
@@ -67,18 +66,27 @@ func weigh(d *draft) []line {
 			if i+1 < len(d.lines) && d.lines[i+1].inProject() {
 				l.weight = background
 			}
+		case l.inProject() && needsPlace:
+			l.weight, needsPlace = essential, false
 		case l.kind == note && !l.is(saysWarning):
 			l.weight = notes.next()
 		case l.kind == frame:
 			if l.weight = frames.next(); i == lastFrame && head.kind != crash {
 				l.weight = essential // Python's innermost frame comes last
 			}
+		case l.kind == value && l.body[0] == '+':
+			l.weight = added.next()
 		case l.kind == value, l.is(compares) && l.kind < warning, above.kind == value && hasAnySuffix(above.body, ":", "|-"):
 			l.weight = values.next()
 		case l.kind >= note:
 			l.weight = messages.next()
 		default:
 			l.weight = prose.next()
+		}
+		if l.kind == value && above.kind == value && above.weight != worthless && i > 1 {
+			if first, second, ok := focusOnDifference(above, l); ok {
+				kept[len(kept)-1], *l = first.detached(), second
+			}
 		}
 		if l.weight != worthless {
 			kept = append(kept, l.detached())
@@ -87,17 +95,37 @@ func weigh(d *draft) []line {
 	return kept
 }
 
+// focusOnDifference cuts what two long values have in common, which clipping would keep in place of their difference.
+func focusOnDifference(a, b *line) (first, second line, ok bool) {
+	const margin = 30
+	valueStart := func(l *line) int {
+		label := strings.IndexAny(l.body[:min(len(l.body), margin)], ":+-") + 1
+		return l.bodyStart() + label + span(l.body[label:], isSpace)
+	}
+	startA, startB := valueStart(a), valueStart(b)
+	common := 0
+	for startA+common < len(a.text) && startB+common < len(b.text) && a.text[startA+common] == b.text[startB+common] {
+		common++
+	}
+	if common < 4*margin {
+		return first, second, false
+	}
+	cut := func(l *line, start int) line {
+		return l.withText(strings.ToValidUTF8(l.text[:start+margin]+"["+cutMark+"]"+l.text[start+common-margin:], ""))
+	}
+	return cut(a, startA), cut(b, startB), true
+}
+
 func weighLead(d *draft) weight {
 	head := d.head()
 	switch {
-	case head.is(needsFile) || d.isLogged():
+	case head.is(needsFile), d.isLogged(), head.is(foreign) && d.lead.inProject(),
+		head.kind == failedTest && strings.HasPrefix(d.lead.body, "# ") && strings.HasPrefix(head.body, "not ok"):
 		return essential
 	case d.lead.kind == logging, head.kind == tally:
 		return lastResort
-	case head.kind == failedTest && d.rank == rankFailure && d.lead.kind != frame, head.kind == warning:
+	case head.kind == failedTest && d.lead.kind != frame, head.kind == warning, head.kind < warning && head.kind != gaveUp:
 		return lastResort
-	case head.kind == failedTest:
-		return background
 	}
 	return useful
 }
@@ -118,5 +146,5 @@ func weighSource(l *line, source *quota) weight {
 // isBoilerplate recognises what runners print about every failure alike.
 func isBoilerplate(l *line) bool {
 	return l.body == "E" || hasAnyPrefix(l.body, "duration_ms:", "failureType:", "generatedMessage:", "operator:", "type: '", "stack: |",
-		"code: 'ERR_ASSERTION'", "name: 'AssertionError'", "Shadow byte", "0x0", "=>0x0", "In file included from", "= help: for further information")
+		"code: 'ERR_ASSERTION'", "name: 'AssertionError'", "In file included from", "= help: for further information")
 }
