@@ -66,7 +66,7 @@ func (claude) converse(p *project, s session, url string) (o outcome) {
 	}
 	client := p.start(s.dir, []string{
 		"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1",
-	}, nodeModules("@anthropic-ai", "claude-code-"+npmPlatform(), "claude"), args...)
+	}, nodeModules(nativePackage("@anthropic-ai/claude-code"), "claude"), args...)
 
 	prompts := cmp.Or(s.prompts, 1)
 	for turn := range max(s.turns, prompts) {

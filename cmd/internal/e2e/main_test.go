@@ -8,18 +8,17 @@
 package e2e
 
 import (
-	"errors"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"strings"
 	"syscall"
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"turngate/cmd/internal/pinned"
 )
 
 const (
@@ -73,7 +72,8 @@ func prepareAndIsolate() (int, error) {
 	if cache, err = filepath.EvalSymlinks(cache); err != nil {
 		return 1, err
 	}
-	modules, err := installClients(cache)
+	modules, err := pinned.Install(cache, []string{claudePackage, codexPackage, geminiPackage},
+		[]string{nativePackage("@anthropic-ai/claude-code"), nativePackage("@openai/codex")})
 	if err != nil {
 		return 1, fmt.Errorf("cannot install the clients, which takes Node.js 20 and npm: %w", err)
 	}
@@ -111,41 +111,8 @@ func asUser(id int) *syscall.SysProcAttr {
 	}
 }
 
-// installClients returns the node_modules folder of the pinned versions. A folder by that name is always complete.
-func installClients(cache string) (string, error) {
-	packages := []string{claudePackage, codexPackage, geminiPackage}
-	name := "clients"
-	for _, pinned := range packages {
-		name += "-" + pinned[strings.LastIndex(pinned, "@")+1:]
-	}
-	modules := filepath.Join(cache, name, "node_modules")
-	if _, err := os.Stat(modules); err == nil {
-		return modules, nil
-	}
-	partial, err := os.MkdirTemp(cache, "partial")
-	if err != nil {
-		return "", err
-	}
-	defer os.RemoveAll(partial)
-	npm := exec.Command("npm", append([]string{
-		"install", "--prefix", partial, "--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund",
-	}, packages...)...)
-	if output, err := npm.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("%w\n%s", err, output)
-	}
-	// npm carries on when an optional package fails to download, and the native programs are in such packages.
-	for _, native := range []string{"@anthropic-ai/claude-code-", "@openai/codex-"} {
-		if _, err := os.Stat(filepath.Join(partial, "node_modules", native+npmPlatform())); err != nil {
-			return "", err
-		}
-	}
-	if err := os.Rename(partial, filepath.Dir(modules)); err != nil && !errors.Is(err, os.ErrExist) {
-		return "", err
-	}
-	return modules, nil
-}
-
-func npmPlatform() string { return "linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1) }
+// nativePackage names the package that holds a client's program for this machine.
+func nativePackage(client string) string { return client + "-linux-" + pinned.Arch() }
 
 func raiseLoopback() error {
 	interfaces, err := net.Interfaces()
