@@ -209,7 +209,7 @@ func (j *judge) rule(r Ruling, reason func() string) {
 }
 
 func (j *judge) weigh(e shell.Effect) {
-	at := j.locate(e.Path)
+	at := j.locate(e.Path, e.IsDir)
 	ruling := j.decide(e, at)
 	j.rule(ruling, func() string { return j.reason(e, at, ruling) })
 
@@ -217,7 +217,7 @@ func (j *judge) weigh(e shell.Effect) {
 	v.Findings = append(v.Findings, Finding{e, ruling})
 	v.MayWrite = v.MayWrite || e.Op != shell.Push && (ruling.Rule != RuleScratch || at.zone != outside)
 	v.RunsProgram = v.RunsProgram || e.Op == shell.Install || e.Op == shell.Run && !isTurngate(e)
-	if top := j.native(at.top); at.zone == ownWorktree && !slices.Contains(v.Touched, top) {
+	if top := j.native(at.top); at.zone == ownWorktree && e.Op != shell.AddWorktree && !j.disposes(e, at) && !slices.Contains(v.Touched, top) {
 		v.Touched = append(v.Touched, top)
 	}
 }

@@ -29,7 +29,7 @@ func (at location) inRoot() bool { return at.zone == root || at.zone == ownWorkt
 
 type worktree struct{ top, gitDir string }
 
-func (j *judge) locate(name string) location {
+func (j *judge) locate(name string, isDir bool) location {
 	if name == "" {
 		return location{}
 	}
@@ -40,7 +40,7 @@ func (j *judge) locate(name string) location {
 		}
 	}
 	consider(j.top, root)
-	if at.zone != root || j.mayBeNested(at.rel) {
+	if at.zone != root || j.mayBeNested(at.rel, isDir) {
 		for _, w := range j.listWorktrees() {
 			consider(w.top, otherWorktree)
 		}
@@ -66,10 +66,13 @@ func (j *judge) locate(name string) location {
 
 // mayBeNested looks for another checkout between the root and a path in it. A few system calls
 // are cheaper than the list of worktrees; past those, the list is.
-func (j *judge) mayBeNested(rel string) bool {
+func (j *judge) mayBeNested(rel string, isDir bool) bool {
 	const maxProbes = 8
 	if !j.Root.InGit() {
 		return false
+	}
+	if !isDir {
+		rel = path.Dir(rel)
 	}
 	for ; rel != "" && rel != "."; rel = path.Dir(rel) {
 		if j.probes++; j.probes > maxProbes || j.worktrees.done || j.style.Same(rel, ".git") {
@@ -97,7 +100,7 @@ func (j *judge) listWorktrees() []worktree {
 
 // isOurs says whether a checkout belongs to the root's repository.
 func (j *judge) isOurs(top string) bool {
-	at := j.locate(top)
+	at := j.locate(top, true)
 	return at.zone != outside && at.rel == "" || j.style.Same(top, j.style.Slash(j.Root.CommonDir))
 }
 

@@ -22,9 +22,7 @@ func (j *judge) decide(e shell.Effect, at location) Ruling {
 		}
 		return Ruling{NoOpinion, RuleScratch}
 	}
-	// A worktree that the session added is its own to remove, with all that it holds.
-	disposes := e.Op == shell.Remove && at.zone == ownWorktree && j.style.Holds(e.Origin, at.top)
-	changes := !e.Unmatched && !disposes && e.Op != shell.Push
+	changes := !e.Unmatched && !j.disposes(e, at) && e.Op != shell.Push
 	adds := e.Op == shell.AddWorktree && slices.Contains(j.added, e.Path)
 	switch {
 	case j.Broken != nil:
@@ -57,6 +55,11 @@ func (j *judge) decide(e shell.Effect, at location) Ruling {
 		return j.decideRun(shell.Effect{}, location{})
 	}
 	return Ruling{Deny, RuleOutside}
+}
+
+// disposes says whether an effect is part of removing a whole worktree that the session added.
+func (j *judge) disposes(e shell.Effect, at location) bool {
+	return e.Op == shell.Remove && at.zone == ownWorktree && (at.rel == "" || j.style.Holds(e.Origin, at.top))
 }
 
 func (j *judge) decideRun(e shell.Effect, at location) Ruling {
@@ -160,7 +163,7 @@ func (j *judge) mayReachRoot(name string) bool {
 // guarded tells the analysis which paths a recursive command must be followed into.
 func (j *judge) guarded(name string, isDir bool) bool {
 	j.settleCase()
-	at := j.locate(name)
+	at := j.locate(name, isDir)
 	switch {
 	case j.isProtected(name, at, isDir) && !j.isDependency(at):
 		return true

@@ -125,6 +125,8 @@ func (sh *shell) awkOutput(tokens []string, separator string, files []string) st
 		lines = lines[:min(len(lines), 1)]
 	case open == 1 && selector[0] == '/':
 		lines = sh.matching(lines, sh.compile(selector[1:], true, false), false)
+	case strings.HasPrefix(selector, `$1=="`) && open == 4:
+		lines = slices.DeleteFunc(lines, func(text string) bool { return known(text) && !strings.HasPrefix(text+" ", tokens[3][1:]+" ") })
 	case open > 0:
 		return unknown + "\n"
 	}

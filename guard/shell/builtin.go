@@ -65,6 +65,8 @@ func (sh shell) builtin(args []string) []outcome {
 		if stack := sh.values(dirStackKey); len(stack) > 0 {
 			sh.set(dirStackKey, stack[1:]...)
 			sh.moveTo(stack[0])
+		} else {
+			return sh.ends(unsure)
 		}
 	case "exit", "logout":
 		return []outcome{{state: sh.state, jump: exits}}
@@ -83,8 +85,10 @@ func (sh shell) builtin(args []string) []outcome {
 		if len(l.operands) > 0 && !l.has("-v -V") {
 			return sh.builtin(l.operands)
 		}
-		sh.print(unknown + "\n")
-		return sh.ends(unsure)
+		if len(l.operands) > 0 {
+			sh.printLater(func() string { return sh.which(l.operands[0]) + "\n" })
+			return sh.ends(unsure)
+		}
 	case "read":
 		result := sh.read(grammar{values: "-a -d -i -n -N -p -t -u"}.parse(rest))
 		return sh.ends(result)

@@ -80,8 +80,7 @@ func (sh *shell) test(args []string) status {
 		return unsure
 	case args[0] == "-z" || args[0] == "-n":
 		return statusOf((args[1] == "") == (args[0] == "-z"))
-	// Once files may have changed, the picture of the disk is too rough to rule a branch out.
-	case !among("-e -f -d -L -h", args[0]) || len(sh.effects) > 0 || !known(sh.dir) || args[1] == "":
+	case !among("-e -f -d -L -h", args[0]) || sh.unsettled || sh.doubtful || !known(sh.dir) || args[1] == "":
 		return unsure
 	}
 	_, node := sh.resolve(args[1], args[0] != "-L" && args[0] != "-h")

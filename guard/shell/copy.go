@@ -84,7 +84,7 @@ func (sh *shell) link(p placement, verbatim bool) {
 		target = sh.abs(target)
 	}
 	if path, node := sh.note(Effect{Op: Write}, p.to, false); node != nil && node.Kind != paths.Dir && known(target) {
-		sh.Disk.Put(path, &paths.Node{Kind: paths.Link, Target: target})
+		sh.keep(path, &paths.Node{Kind: paths.Link, Target: target})
 	}
 }
 
@@ -99,7 +99,7 @@ func (sh *shell) move(p placement) {
 	moved := sh.duplicate(source)
 	sh.remove(p.from)
 	if path, node := sh.note(Effect{Op: Write, IsDir: kind == paths.Dir}, p.to, false); node != nil {
-		sh.Disk.Put(path, moved)
+		sh.keep(path, moved)
 		sh.spread(Effect{Op: Write}, path, false)
 	}
 }
@@ -122,7 +122,7 @@ func (sh *shell) copyTree(p placement, skips func(rel string) bool) {
 	source = sh.duplicate(source)
 	if target.Kind != paths.Dir {
 		target = &paths.Node{Kind: paths.Dir}
-		sh.Disk.Put(to, target)
+		sh.keep(to, target)
 	}
 	sh.mergeInto(source, entry{Node: target, path: to}, skips)
 }
@@ -146,10 +146,10 @@ func (sh *shell) mergeInto(source *paths.Node, dir entry, skips func(rel string)
 		switch {
 		case isDir && guarded && e.Kind == paths.Missing:
 			e.Node = &paths.Node{Kind: paths.Dir}
-			sh.Disk.Put(e.path, e.Node)
+			sh.keep(e.path, e.Node)
 			sh.mergeInto(child, e, skips)
 		case e.Kind == paths.Missing:
-			sh.Disk.Put(e.path, child)
+			sh.keep(e.path, child)
 		case isDir && (guarded || e.Kind == paths.Link || sh.visits < sampleVisits):
 			e.path, e.Node = sh.resolve(e.path, true)
 			sh.mergeInto(child, e, skips)

@@ -116,6 +116,10 @@ type analysis struct {
 	temporaries int
 	// muted is set while a command that was already noted runs again for its output.
 	muted bool
+	// journal lists the changes made to the disk, so that those of a branch can be taken back.
+	journal []change
+	// doubtful is set once the disk holds changes that may not happen.
+	doubtful bool
 	// unsettled is set once something has run that may have made files without naming them.
 	unsettled bool
 	// readsDisk is set once a file's content has entered the values, so that a script may have come from one.

@@ -62,6 +62,7 @@ func (sh *shell) notePartial(e Effect, name string) {
 		sh.unreadable("the path that it changes is not known")
 		return
 	}
+	sh.doubtful = true
 	dir, _ = sh.resolve(dir, true)
 	e.Open = e.IsDir || strings.ContainsAny(rest, "/"+unknown)
 	e.Path = sh.Disk.Clean(paths.Join(dir, Show(rest)))
@@ -80,7 +81,7 @@ func (sh *shell) put(name string, follow bool) *paths.Node {
 		return nil
 	}
 	file := &paths.Node{Kind: paths.File}
-	sh.Disk.Put(path, file)
+	sh.keep(path, file)
 	return file
 }
 
@@ -89,14 +90,14 @@ func (sh *shell) makeDir(name string) {
 		return
 	}
 	if path, node := sh.note(Effect{Op: Write, IsDir: true}, name, true); node != nil {
-		sh.Disk.Put(path, &paths.Node{Kind: paths.Dir})
+		sh.keep(path, &paths.Node{Kind: paths.Dir})
 	}
 }
 
 // remove notes that a path goes, with all that it holds.
 func (sh *shell) remove(name string) {
 	if path, node := sh.spread(Effect{Op: Remove}, name, false); node != nil {
-		sh.Disk.Put(path, &paths.Node{})
+		sh.keep(path, &paths.Node{})
 	}
 }
 
@@ -118,7 +119,7 @@ func (sh *shell) writeUnder(dir string) { sh.fill(WriteUnder, dir) }
 
 func (sh *shell) fill(op Op, dir string) {
 	if path, node := sh.note(Effect{Op: op, IsDir: true}, dir, true); node != nil && node.Kind == paths.Missing {
-		sh.Disk.Put(path, &paths.Node{Kind: paths.Dir})
+		sh.keep(path, &paths.Node{Kind: paths.Dir})
 	}
 }
 

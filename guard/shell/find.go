@@ -149,8 +149,11 @@ func (f *finder) act(action *findNode) {
 		f.print(unknown + "\n")
 	case "-delete":
 		f.forEach(paths.Join(f.starts[0], unknownName), found, func(sh shell, names []string) {
-			for _, name := range names { // a folder goes only if it is empty
-				sh.note(Effect{Op: Remove, Unmatched: sh.kind(name, false) == paths.Dir}, name, false)
+			for _, name := range names {
+				// A folder goes only if it is empty, and git does not miss one of its own.
+				if isDir := sh.kind(name, false) == paths.Dir; !isDir || !strings.Contains(name, "/.git/") {
+					sh.note(Effect{Op: Remove, Unmatched: isDir}, name, false)
+				}
 			}
 		})
 	case "-exec", "-execdir", "-ok", "-okdir":
@@ -209,7 +212,7 @@ func (f *finder) searchFrom(start string) (skipped bool) {
 			f.evaluate(f.root, &c)
 		}
 		// Past a sample, only guarded matches can change the verdict.
-		if taken += len(c.actions); taken > sampleSequence && len(c.actions) > 0 && !f.Guarded(e.path, e.Kind == paths.Dir) {
+		if taken += len(c.actions); taken > sampleMatches && len(c.actions) > 0 && !f.Guarded(e.path, e.Kind == paths.Dir) {
 			c.actions, skipped = nil, true
 		}
 		for _, action := range c.actions {

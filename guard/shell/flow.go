@@ -42,6 +42,8 @@ type outcome struct {
 	jump   jump
 	// intended is where a cd to a missing folder meant to go. What follows its && is judged from there.
 	intended string
+	// failedAt is where an && list may have stopped early, and so where a || after it may start.
+	failedAt state
 }
 
 func (sh shell) ends(s status) []outcome { return []outcome{{state: sh.state, status: s}} }
@@ -73,7 +75,7 @@ func (sh shell) merge(outcomes []outcome) []outcome {
 	for _, o := range outcomes {
 		crowded := len(kept) >= sampleBranches
 		i := slices.IndexFunc(kept, func(k outcome) bool {
-			return k.jump == o.jump && k.dir == o.dir && (crowded || k.vars == o.vars)
+			return k.jump == o.jump && k.dir == o.dir && (crowded || sh.sameVars(k.vars, o.vars))
 		})
 		if i < 0 {
 			sh.spend(len(kept), 0)
@@ -83,11 +85,21 @@ func (sh shell) merge(outcomes []outcome) []outcome {
 		if kept[i].status != o.status {
 			kept[i].status = unsure
 		}
-		if kept[i].vars != o.vars {
+		if crowded {
 			kept[i].state = sh.at(kept[i]).blur(sh.at(o))
 		}
 	}
 	return kept
+}
+
+// sameVars compares two lists up to the tail that they share.
+func (a *analysis) sameVars(x, y *binding) bool {
+	for ; x != y; x, y = x.next, y.next {
+		if a.spend(0, 4); x == nil || y == nil || x.name != y.name || !x.same(y) {
+			return false
+		}
+	}
+	return true
 }
 
 // blur forgets the variables on which two shells disagree.
@@ -141,7 +153,14 @@ func (sh shell) stmt(stmt *syntax.Stmt) []outcome {
 		sh.finish(outcomes)
 		return sh.ends(passed)
 	}
+	// A file may fail to open, however sure the command itself is to pass.
+	opens := slices.ContainsFunc(stmt.Redirs, func(r *syntax.Redirect) bool {
+		return r.Hdoc == nil && r.Op != syntax.WordHdoc && r.Op != syntax.DplOut && !isStream(r.Word.Lit())
+	})
 	for i := range outcomes {
+		if opens && outcomes[i].status == passed {
+			outcomes[i].status = unsure
+		}
 		if stmt.Negated {
 			outcomes[i].status, outcomes[i].intended = outcomes[i].status.not(), ""
 		}
@@ -221,96 +240,4 @@ func (sh shell) pipeline(last *syntax.BinaryCmd) []outcome {
 	stage.out = sh.out
 	stage.finish(stage.stmt(stmt))
 	return sh.ends(unsure)
-}
-
-func (sh shell) andOr(last *syntax.BinaryCmd) []outcome {
-	links := chain(last)
-	outcomes := sh.stmt(links[0].X)
-	for _, link := range links {
-		outcomes = sh.then(outcomes, func(next shell, left outcome) []outcome {
-			if link.Op == syntax.AndStmt {
-				return next.and(left, link.Y)
-			}
-			return next.or(left, link.Y)
-		})
-	}
-	return outcomes
-}
-
-// and takes the left side to pass unless it is known to fail. Otherwise "cd there && ls && cd back"
-// would leave every later command in two places.
-func (sh shell) and(left outcome, right *syntax.Stmt) []outcome {
-	if left.status == failed {
-		if left.intended != "" {
-			sh.dir, sh.out = left.intended, nil
-			left.intended = sh.stmt(right)[0].dir
-		}
-		return []outcome{left}
-	}
-	outcomes := sh.stmt(right)
-	if left.status == passed {
-		return outcomes
-	}
-	for i := range outcomes {
-		if outcomes[i].status == passed {
-			outcomes[i].status = unsure
-		}
-	}
-	if !slices.ContainsFunc(outcomes, func(o outcome) bool { return o.jump == noJump }) {
-		outcomes = append(outcomes, left)
-	}
-	return outcomes
-}
-
-func (sh shell) or(left outcome, right *syntax.Stmt) []outcome {
-	switch left.status {
-	case passed:
-		return []outcome{left}
-	case failed:
-		return sh.stmt(right)
-	default:
-		return append([]outcome{left}, sh.stmt(right)...)
-	}
-}
-
-func (sh shell) ifClause(c *syntax.IfClause) []outcome {
-	sh.enter()
-	defer sh.leave()
-	return sh.then(sh.list(c.Cond), func(next shell, cond outcome) (outcomes []outcome) {
-		if cond.status != failed {
-			outcomes = next.list(c.Then)
-		}
-		switch {
-		case cond.status == passed:
-			return outcomes
-		case c.Else != nil:
-			return append(outcomes, next.ifClause(c.Else)...)
-		default:
-			return append(outcomes, next.ends(passed)...)
-		}
-	})
-}
-
-func (sh shell) caseClause(c *syntax.CaseClause) (outcomes []outcome) {
-	subject := sh.text(c.Word)
-	var fallen []outcome // from an arm that ends with ;& or ;;&
-	for _, arm := range c.Items {
-		fits := failed
-		for _, word := range arm.Patterns {
-			if fit := sh.fits(sh.pattern(word), subject); fits != passed && fit != failed {
-				fits = fit
-			}
-		}
-		ran := sh.then(fallen, func(next shell, _ outcome) []outcome { return next.list(arm.Stmts) })
-		if fallen = nil; fits != failed {
-			ran = append(ran, sh.list(arm.Stmts)...)
-		}
-		outcomes = append(outcomes, ran...)
-		if arm.Op != syntax.Break {
-			fallen = ran
-		} else if fits == passed {
-			return sh.merge(outcomes)
-		}
-	}
-	return sh.merge(append(outcomes, sh.ends(passed)...))
 }

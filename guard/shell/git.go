@@ -177,7 +177,10 @@ func (r repository) mark(e Effect) {
 	}
 }
 
-func (r repository) change(mends bool) { r.mark(Effect{Op: ChangeGit, Mends: mends}) }
+func (r repository) change(mends bool) {
+	r.mark(Effect{Op: ChangeGit, Mends: mends})
+	r.write(r.exported("GIT_INDEX_FILE"))
+}
 
 func (r repository) disarm(how string) {
 	r.note(Effect{Op: Disarm, Note: how}, r.owner(), true)
@@ -243,7 +246,7 @@ func (sh *shell) create(dir string) {
 
 func (sh *shell) plant(dir string) {
 	if dotGit := paths.Join(sh.realPath(dir), ".git"); known(dotGit) && !sh.muted && sh.kind(dotGit, false) == paths.Missing {
-		sh.Disk.Put(dotGit, &paths.Node{Kind: paths.Dir})
+		sh.keep(dotGit, &paths.Node{Kind: paths.Dir})
 	}
 }
 

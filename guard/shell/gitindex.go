@@ -129,7 +129,7 @@ func (r repository) ignored(e entry) bool {
 		}
 		patterns, _ := checks.Compile(lines...) // matches nothing on an error
 		rel, _ := r.Disk.Rel(dir, e.path)
-		return patterns.Match(rel)
+		return patterns.Match(rel) || e.Node != nil && e.Kind == paths.Dir && patterns.MatchDir(rel)
 	}
 	for dir := e.path; dir != top && r.Disk.Holds(top, dir); {
 		if dir = r.Disk.Parent(dir); covers(path.Join(dir, ".gitignore"), dir) {

@@ -14,6 +14,8 @@ func (r repository) listing(name string, l line) string {
 	switch {
 	case among("describe symbolic-ref merge-base", name) || name == "branch" && l.has("--show-current"):
 		return unknownName + "\n"
+	case name == "status" && l.has("-s --short --porcelain"):
+		return " M ./" + unknownName + "\n"
 	case !among("diff log show diff-tree diff-index diff-files", name) || !l.has("--name-only"):
 		return unknown + "\n"
 	}

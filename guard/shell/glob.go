@@ -58,23 +58,31 @@ func (sh *shell) matchSegment(prefix, segment string, last bool) (names []string
 		}
 		skipped := sh.search(prefix+".", func(e entry) bool {
 			visible := dotted || e.Name()[0] != '.'
-			if visible && (last || e.Kind == paths.Dir) {
+			if visible && (last || e.Kind == paths.Dir) && (len(names) < sampleMatches || sh.Guarded(e.path, e.Kind == paths.Dir)) {
 				names = append(names, e.rel)
 			}
 			return visible
 		})
-		if skipped {
+		if skipped || len(names) >= sampleMatches {
 			names = append(names, unknownName)
 		}
 		return names
 	}
-	_, dir := sh.resolve(prefix+".", true)
+	path, dir := sh.resolve(prefix+".", true)
 	children := dir.List()
 	sh.visit(len(children))
+	skipped := false
 	for _, child := range children {
-		if (dotted || child.Name()[0] != '.') && sh.match(segment, child.Name()) {
+		switch {
+		case !dotted && child.Name()[0] == '.' || !sh.match(segment, child.Name()):
+		case len(names) < sampleMatches || child.Kind == paths.Link || sh.Guarded(paths.Join(path, child.Name()), child.Kind == paths.Dir):
 			names = append(names, child.Name())
+		default:
+			skipped = true
 		}
+	}
+	if skipped {
+		names = append(names, unknownName)
 	}
 	return names
 }

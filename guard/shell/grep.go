@@ -87,6 +87,9 @@ func (sh *shell) grepSkips(name string, l line, e entry) bool {
 	if name == "rg" && e.Name()[0] == '.' && !l.has("--hidden -. -u") {
 		return true
 	}
+	if name == "rg" && !l.has("-u --no-ignore --no-ignore-vcs") && sh.repository(line{}).ignored(e) {
+		return true
+	}
 	wanted := l.all("--include")
 	for _, glob := range l.all("-g --glob --iglob") {
 		if unwanted, ok := strings.CutPrefix(glob, "!"); !ok {

@@ -17,6 +17,7 @@ const (
 	// Past these the analysis turns coarser, and goes on.
 	sampleVisits   = 4000 // a search then enters only guarded folders
 	sampleGuarded  = 64   // guarded files reported under one folder
+	sampleMatches  = 256  // of a glob or a find; past them, only guarded ones count
 	sampleSequence = 256  // a longer {1..n} becomes one unknown name
 	sampleBranches = 16   // more possible states are merged
 	sampleRounds   = 32   // of a loop that reads no input

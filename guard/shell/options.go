@@ -57,6 +57,9 @@ func (g grammar) parse(args []string) line {
 			if g.words && !among(g.values, name) && strings.HasPrefix(name, "--") && among(g.values, name[1:]) {
 				name = name[1:]
 			}
+			if attached && !g.words {
+				name = g.complete(name)
+			}
 			if !attached && among(g.values, name) && len(args) > 0 {
 				value, args = args[0], args[1:]
 			}
@@ -66,6 +69,14 @@ func (g grammar) parse(args []string) line {
 		}
 	}
 	return l
+}
+
+// complete spells out a long option that is cut short, as GNU programs allow: --target=dir.
+func (g grammar) complete(name string) string {
+	if at := strings.Index(g.values, " "+name); len(name) > 4 && at >= 0 && !among(g.values, name) && strings.Count(g.values, " "+name) == 1 {
+		name, _, _ = strings.Cut(g.values[at+1:], " ")
+	}
+	return name
 }
 
 // cluster reads short options such as -xzf, and returns the arguments that are left.

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,8 +16,12 @@ func (sh shell) produce(name string, l line, args []string) status {
 		sh.print(sh.mktemp(l) + "\n")
 		return passed
 	}
+	result := passed
+	if among("ls which realpath readlink", name) {
+		result = unsure
+	}
 	if sh.out == nil {
-		return passed
+		return result
 	}
 	var lines []string
 	switch name {
@@ -26,6 +31,8 @@ func (sh shell) produce(name string, l line, args []string) status {
 	case "ls":
 		sh.printLater(func() string { return sh.ls(args) })
 		return unsure
+	case "which":
+		lines = []string{sh.which(l.operand(0))}
 	case "pwd":
 		if lines = []string{sh.dir}; l.has("-P") {
 			lines[0] = sh.realPath(".")
@@ -46,7 +53,17 @@ func (sh shell) produce(name string, l line, args []string) status {
 		lines = []string{unknownName}
 	}
 	sh.print(joinLines(lines))
-	return passed
+	return result
+}
+
+// which goes by the guard's own PATH, which may lack folders that the agent's shell adds.
+func (sh *shell) which(program string) string {
+	for _, dir := range filepath.SplitList(sh.value("PATH")) {
+		if file := paths.Join(dir, program); sh.kind(file, true) == paths.File {
+			return file
+		}
+	}
+	return unknown
 }
 
 func echo(args []string) string {
@@ -166,98 +183,4 @@ func (sh *shell) ls(args []string) string {
 		}
 	}
 	return joinLines(names)
-}
-
-// filter runs the programs that pass lines on, which may be names for a later command.
-func (sh shell) filter(name string, l line, args []string) {
-	files := l.operands
-	switch name {
-	case "tee":
-		for _, file := range files {
-			if written := sh.write(file); written != nil && !l.has("-a --append") {
-				written.Text = func() string { return sh.peek(sh.in) }
-			}
-		}
-		files = nil
-	case "uniq":
-		sh.writeOperands(writesSecond, files)
-		files = files[:min(len(files), 1)]
-	case "tr":
-		files = nil
-	}
-	sh.printLater(func() string {
-		input := sh.input(files)
-		switch {
-		case name == "tee" || name == "cat" && len(l.options) == 0:
-			return input
-		case name == "tr":
-			return translate(l, input)
-		case name == "cut":
-			return sh.cut(l, input)
-		case name == "head" || name == "tail":
-			return sh.someLines(name, l, args, input)
-		case name == "cat" || name == "uniq" && l.has("-c --count"):
-			return unknown + "\n"
-		}
-		lines := sh.lines(input)
-		if name == "sort" {
-			slices.Sort(lines)
-		}
-		if name == "tac" || l.has("-r --reverse") {
-			slices.Reverse(lines)
-		}
-		return joinLines(slices.Compact(lines))
-	})
-}
-
-func translate(l line, input string) string {
-	from, to := decodeEscapes(l.operand(0)), decodeEscapes(l.operand(1))
-	if len(from) != 1 || len(to) > 1 || l.has("-c -C") {
-		return vague(input) + "\n"
-	}
-	return strings.ReplaceAll(input, from, to)
-}
-
-func (sh *shell) cut(l line, input string) string {
-	spec, separator := l.last("-f --fields", ""), l.last("-d --delimiter", "\t")
-	if spec == "" {
-		spec, separator = l.last("-c -b --characters --bytes", ""), ""
-	}
-	n, err := strconv.Atoi(strings.TrimSuffix(spec, "-"))
-	if err != nil || n < 1 || !known(input) {
-		return unknown + "\n"
-	}
-	lines := sh.lines(input)
-	for i, text := range lines {
-		sh.spend(len(text)/16, 0)
-		if fields := strings.Split(text, separator); len(fields) > 1 {
-			if fields = fields[min(n-1, len(fields)):]; !strings.HasSuffix(spec, "-") {
-				fields = fields[:min(len(fields), 1)]
-			}
-			lines[i] = strings.Join(fields, separator)
-		}
-	}
-	return joinLines(lines)
-}
-
-// someLines runs head and tail.
-func (sh *shell) someLines(name string, l line, args []string, input string) string {
-	count := l.last("-n --lines", "10")
-	if len(args) > 0 && len(args[0]) > 1 && strings.Trim(args[0], "-0123456789") == "" {
-		count = args[0][1:]
-	}
-	n, err := strconv.Atoi(count)
-	lines := sh.lines(input)
-	switch {
-	case l.has("-c --bytes"):
-		return vague(input) + "\n"
-	case err != nil || n < 0 || !known(input): // an unknown line may stand for many
-	case name == "head":
-		lines = lines[:min(n, len(lines))]
-	case count[0] == '+':
-		lines = lines[min(max(n-1, 0), len(lines)):]
-	default:
-		lines = lines[max(len(lines)-n, 0):]
-	}
-	return joinLines(lines)
 }

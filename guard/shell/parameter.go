@@ -11,7 +11,7 @@ import (
 
 // parameter expands $name and ${name...}.
 func (sh *shell) parameter(e *expansion, p *syntax.ParamExp, inQuotes bool) {
-	if p.Param == nil || p.Excl || p.Flags != nil || p.Names != 0 {
+	if p.Param == nil || p.Excl && p.Index != nil || p.Flags != nil || p.Names != 0 {
 		sh.skim(p)
 		e.quoted(unknown)
 		return
@@ -46,6 +46,9 @@ func (sh *shell) parameter(e *expansion, p *syntax.ParamExp, inQuotes bool) {
 // selected returns the values that a name and its index pick.
 func (sh *shell) selected(p *syntax.ParamExp) (values []string, found, isList bool) {
 	name := p.Param.Value
+	if p.Excl {
+		name = sh.value(name)
+	}
 	if n, err := strconv.Atoi(name); err == nil && n > 0 {
 		values, found = sh.lookup(positionalKey)
 		return values[min(n-1, len(values)):min(n, len(values))], found, false
@@ -66,6 +69,9 @@ func (sh *shell) selected(p *syntax.ParamExp) (values []string, found, isList bo
 	}
 	if name == "@" || name == "*" || index == "@" || index == "*" {
 		return values, found, true
+	}
+	if keyed := sh.values(name + "[" + index + "]"); keyed != nil {
+		return keyed, true, false
 	}
 	n, err := strconv.Atoi(index)
 	if err != nil || n < 0 {
@@ -105,6 +111,10 @@ func (sh *shell) alternative(e *expansion, p *syntax.ParamExp, values []string, 
 }
 
 func (sh *shell) slice(p *syntax.ParamExp, values []string, isList bool) []string {
+	// What bash takes for an offset in ${name:h} is zsh's way to say dirname.
+	if word, ok := p.Slice.Offset.(*syntax.Word); ok && len(values) == 1 && among("h t r", word.Lit()) && sh.binding(word.Lit()) == nil {
+		return []string{modify(values[0], []*syntax.Lit{{Value: word.Lit()}})}
+	}
 	number := func(expr syntax.ArithmExpr, absent int) int {
 		if expr == nil {
 			return absent
@@ -246,60 +256,4 @@ func dirName(name string) string {
 		return "/"
 	}
 	return trimmed[:end]
-}
-
-// assign carries out name=value, name+=value and name=(a b).
-func (sh *shell) assign(a *syntax.Assign) {
-	name := a.Name.Value
-	var values []string
-	if a.Append {
-		values, _ = sh.lookup(name)
-	}
-	switch {
-	case a.Array != nil:
-		values = slices.Clone(values)
-		for _, elem := range a.Array.Elems {
-			if elem.Value != nil {
-				values = append(values, sh.fields([]*syntax.Word{elem.Value}, true)...)
-			}
-		}
-	case a.Index != nil:
-		// Which element it is matters less than that a loop over the array meets it.
-		sh.skim(a.Index)
-		values = slices.Concat(sh.values(name), []string{sh.text(a.Value)})
-	default:
-		values = []string{strings.Join(values, "") + sh.text(a.Value)}
-	}
-	sh.spend(len(values)/8, len(strings.Join(values, "")))
-	sh.set(name, values...)
-}
-
-// declare carries out export, local, declare, typeset and readonly.
-func (sh *shell) declare(c *syntax.DeclClause) {
-	var flags string
-	for _, a := range c.Args {
-		var name string
-		if a.Name != nil {
-			if name = a.Name.Value; !a.Naked {
-				sh.assign(a)
-			}
-		} else if word := sh.text(a.Value); strings.HasPrefix(word, "-") {
-			flags += word
-			continue
-		} else if before, value, ok := strings.Cut(word, "="); ok {
-			name = before
-			sh.set(name, value)
-		}
-		exports := c.Variant.Value == "export" || strings.Contains(flags, "x")
-		if strings.Contains(flags, "f") {
-			name += functionMark
-		}
-		if b := sh.binding(name); b != nil && exports {
-			sh.bind(binding{name: name, values: b.values, body: b.body, exported: !strings.Contains(flags, "n")})
-		}
-		if among("local declare typeset", c.Variant.Value) && !strings.Contains(flags, "g") {
-			sh.set(localsKey, slices.Concat(sh.values(localsKey), []string{name})...)
-			sh.spend(len(sh.values(localsKey))/8, 0)
-		}
-	}
 }

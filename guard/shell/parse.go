@@ -18,6 +18,12 @@ func (sh shell) script(text string) []outcome {
 	sh.spend(len(text)/64, len(text))
 	text = strings.ToValidUTF8(strings.TrimPrefix(text, "\uFEFF"), unknownName)
 	file, err := parse(text, syntax.LangBash)
+	if err == nil && strings.Contains(text, ">! ") {
+		// To bash this writes a file named "!", but whoever typed it meant zsh's forced redirection.
+		if asZsh, zshErr := parse(text, syntax.LangZsh); zshErr == nil {
+			file = asZsh
+		}
+	}
 	if delimiter, ok := unclosedHeredoc(err); ok {
 		// A shell only warns, and ends the heredoc with the text.
 		file, err = parse(text+"\n"+delimiter+"\n", syntax.LangBash)

@@ -161,11 +161,11 @@ func (sh shell) execute(args []string) status {
 
 // asksAbout says whether the arguments only ask for a program's help or version.
 func asksAbout(p *program, args []string) bool {
-	if len(args) == 0 || !among("--help --version -version -help", args[len(args)-1]) {
+	if len(args) == 0 || !among("--help --version -version -help -V", args[len(args)-1]) {
 		return false
 	}
 	plain := !slices.ContainsFunc(args[:len(args)-1], func(arg string) bool { return strings.ContainsAny(arg, "./") || strings.HasPrefix(arg, "-") })
-	return len(args) == 1 || plain && (p.does == runs || p.does == isGit || p.subs != nil)
+	return len(args) == 1 || plain && args[len(args)-1] != "-V" && (p.does == runs || p.does == isGit || p.subs != nil)
 }
 
 // settle parses a program's arguments, down through its subcommands, and returns the row that applies.
@@ -202,7 +202,7 @@ func (sh *shell) settle(p program, args []string) (program, line, []string) {
 		}
 		sh.chdir(dir)
 	}
-	if l.has(p.unless) {
+	if l.has(p.unless) && !p.orRuns {
 		p.outputs, p.outDirs = "", ""
 	}
 	if l.has(p.unless) || p.when != "" && !l.has(p.when) {

@@ -42,6 +42,26 @@ func (sh shell) special(name string, l line, args []string) status {
 		sh.yq(l)
 	case "sqlite3":
 		sh.sqlite(l)
+	case "su", "runuser", "script":
+		if name == "script" {
+			sh.write(append(l.operands, "typescript")[0])
+		}
+		if l.has("-c --command") {
+			return sh.interpret([]string{"-c", l.last("-c --command", "")})
+		}
+		sh.unreadable("it starts a shell")
+	case "ar":
+		if key := strings.TrimPrefix(line{operands: args}.operand(0), "-"); strings.Contains(key, "x") {
+			sh.writeUnder(".")
+		} else if strings.ContainsAny(key, "rqdms") {
+			sh.write(line{operands: args}.operand(1))
+		}
+	case "zipfile", "tarfile":
+		if l.has("-c --create") {
+			sh.write(l.operand(0))
+		} else if l.has("-e --extract") {
+			sh.writeUnder(orDot(l.after(1))[0])
+		}
 	case "flock":
 		return sh.flock(l)
 	case "python", "pypy", "py":
@@ -110,12 +130,9 @@ func (sh shell) flock(l line) status {
 // python looks through -m at a module that is also a known program.
 func (sh shell) python(args []string) status {
 	at := slices.IndexFunc(args, func(arg string) bool { return !among("-u -I -B -E -s -S -O -3", arg) })
-	switch {
-	case at >= 0 && args[at] == "-V":
-		return unsure
-	case at >= 0 && at+1 < len(args) && args[at] == "-m" &&
-		(findIn(formatters, args[at+1]) != nil || among("pip venv virtualenv pytest json.tool pydoc site platform sysconfig tokenize ast dis "+
-			"mypy flake8 pylint pyflakes pycodestyle pyright", args[at+1])):
+	if at >= 0 && at+1 < len(args) && args[at] == "-m" &&
+		(findIn(formatters, args[at+1]) != nil || among("pip venv virtualenv pytest json.tool zipfile tarfile pydoc site platform sysconfig tokenize ast dis "+
+			"mypy flake8 pylint pyflakes pycodestyle pyright", args[at+1])) {
 		return sh.execute(args[at+1:])
 	}
 	return sh.perform(program{does: runs}, nil)
@@ -153,7 +170,7 @@ func (sh shell) withEnv(name string, l line) status {
 		each(l.all("-u --unset"), func(variable string) { sh.export(variable, "") })
 	}
 	command := l.operands
-	for ; len(command) > 0 && (command[0] == "-" || strings.Contains(command[0], "=")); command = command[1:] {
+	for ; len(command) > 0 && (among("- --", command[0]) || strings.Contains(command[0], "=")); command = command[1:] {
 		variable, value, _ := strings.Cut(command[0], "=")
 		sh.export(variable, value)
 	}

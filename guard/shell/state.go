@@ -55,6 +55,10 @@ type binding struct {
 	next     *binding
 }
 
+func (b *binding) same(other *binding) bool {
+	return b.exported == other.exported && b.body == other.body && slices.Equal(b.values, other.values)
+}
+
 func (sh *shell) binding(name string) *binding {
 	passed := 0
 	b := sh.vars
@@ -68,7 +72,7 @@ func (sh *shell) binding(name string) *binding {
 // bind replaces the binding of a name, copying the part of the list that leads to it.
 func (sh *shell) bind(fresh binding) {
 	old := sh.binding(fresh.name)
-	if old != nil && old.exported == fresh.exported && old.body == fresh.body && slices.Equal(old.values, fresh.values) {
+	if old != nil && old.same(&fresh) {
 		return
 	}
 	sh.unbind(fresh.name)

@@ -1,17 +1,17 @@
 package shell
 
 // plainReaders change nothing, whatever their arguments.
-const plainReaders = "wc diff diff3 cmp comm file stat du df which type whereis whatis apropos man info help tldr " +
+const plainReaders = "wc diff diff3 cmp comm file stat du df type whereis whatis apropos man info help tldr " +
 	"nl od hexdump strings rev fold fmt expand unexpand column colrm col paste join look pr tsort numfmt factor expr bc dc cal " +
 	"md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum shasum cksum sum base32 basenc " +
-	"jq gojq jaq gron xmlstarlet-sel less more most bat batcat glow delta difft colordiff wdiff diffstat eza exa lsd dir vdir " +
+	"jq gojq jaq gron less more most bat batcat glow delta difft colordiff wdiff diffstat eza exa lsd dir vdir " +
 	"zcat gzcat bzcat xzcat zstdcat lz4cat zless zmore zgrep zegrep bzgrep xzgrep zdiff zcmp zipinfo zipgrep ag ack locate plocate mdfind mdls " +
 	"printenv id groups who w users last logname tty uptime nproc arch getconf getent locale lsb_release sw_vers " +
 	"ps pgrep pidof pstree top htop lsof free vmstat iostat ss netstat lscpu lsblk lsusb lspci lsattr getfacl findmnt mountpoint namei pathchk " +
 	"dig nslookup host whois ping traceroute ldd otool nm objdump readelf size c++filt addr2line dpkg-query apt-cache pkg-config " +
 	"cloc tokei scc sloccount dust duf identify ffprobe pdfinfo uuidgen yes tput clear pbpaste envsubst " +
 	"shellcheck hadolint actionlint yamllint flake8 pylint pyflakes pycodestyle pydocstyle mypy pyright basedpyright bandit vulture radon " +
-	"staticcheck govulncheck golint errcheck deadcode gocyclo history jobs dirs times compgen whence where"
+	"staticcheck govulncheck golint errcheck deadcode gocyclo history jobs dirs times compgen whence where print"
 
 const (
 	grepValues = "-e -f -m -A -B -C -d -D --regexp --file --max-count --after-context --before-context --context --include --exclude --exclude-dir --label"
@@ -21,7 +21,7 @@ const (
 // core holds what most command lines are made of, and is searched first.
 var core = []program{
 	{names: "git", does: isGit, ordered: true, chdir: "-C", values: "-c --git-dir --work-tree --namespace --config-env --attr-source"},
-	{names: "echo pwd ls dirname basename seq date whoami hostname uname", does: prints},
+	{names: "echo pwd ls which dirname basename seq date whoami hostname uname", does: prints},
 	{names: "realpath readlink", does: prints, values: "--relative-to --relative-base"},
 	{names: "mktemp", does: prints, values: "-p --suffix"},
 	{names: "cat tac tr tee", does: filters},
@@ -45,8 +45,7 @@ var core = []program{
 	{names: "perl", does: edits, ordered: true, values: "-e -E -I", glued: "-i -M -m -x -F -C -d -D -V"},
 	{names: "ruby", does: edits, ordered: true, values: "-e -I -r -E", glued: "-i -x -F -W", chdir: "-C"},
 
-	{names: "rm unlink trash trash-put srm", does: removes},
-	{names: "rmdir rimraf", does: removes},
+	{names: "rm rmdir unlink rimraf trash trash-put srm", does: removes},
 	{names: "mkdir mkdirp", does: makesDirs, values: "-m --mode"},
 	{names: "touch", does: special, values: "-r -d -t -A --reference --date --time"},
 	{names: "cp mv ln link", does: copies, values: copyValues},
@@ -70,6 +69,7 @@ var wrappers = []program{
 	{names: "taskset chrt", does: wraps, skip: 1},
 	{names: "xvfb-run", does: wraps, values: "-n -s -e -f -w"},
 	{names: "dotenv", does: wraps, values: "-e -v -c -f"},
+	{names: "su runuser", does: special, values: "-c --command -s -u"},
 	{names: "watch", does: scripts, values: "-n --interval"},
 	{names: "flock", does: special, ordered: true, values: "-w -E --timeout --wait --conflict-exit-code"},
 	{names: "parallel", does: repeats, ordered: true, values: "-j -P -n -N -I -a -d --jobs --max-args --arg-file --delimiter --halt --timeout", outputs: "--joblog"},
@@ -106,7 +106,15 @@ var fileTools = []program{
 	{names: "yq", does: special, values: "-o -p -I --output-format --input-format --indent --from-file --expression"},
 	{names: "sqlite3", does: special, words: true, values: "-cmd -init -separator -newline -nullvalue"},
 	{names: "xxd", does: writesSecond, words: true, values: "-c -g -l -s -o -n -cols -len -seek"},
-	{names: "shuf iconv base64 pandoc dot nasm as", outputs: "-o --output"},
+	{names: "shuf iconv base64 pandoc dot nasm as", outputs: "-o --output", values: "-f -t -T -K -V -M"},
+	{names: "xmlstarlet", does: runs, subs: []program{{names: "sel val fo el"}, {names: "ed", does: writesLast, when: "-L --inplace"}}},
+	{names: "script", does: special, values: "-c --command"},
+	{names: "ar", does: special},
+	{names: "objcopy", does: writesLast, values: "-I -O -j -R"},
+	{names: "mogrify optipng jpegoptim nbstripout", does: writes, words: true, values: "-resize -quality -format"},
+	{names: "zipfile tarfile", does: special},
+	{names: "pg_dump pg_dumpall", does: runs, outputs: "-f --file", values: "-d -h -U -F -t -n"},
+	{names: "mysqldump", does: runs, outputs: "-r --result-file", glued: "-p -u -h"},
 	{names: "tree", outputs: "-o", values: "-L -P -I -H -T"},
 	{names: "xmllint", words: true, outputs: "-o --output -output"},
 	{names: "openssl", words: true, outputs: "-out -keyout"},

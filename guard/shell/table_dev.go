@@ -139,7 +139,7 @@ var packageManagers = []program{
 	}},
 	{names: "cargo", does: runs, chdir: "-C --manifest-path", values: "-p --package --features --target --config -Z --color", outDirs: "--target-dir", subs: []program{
 		{names: "tree metadata search info version help locate-project pkgid verify-project read-manifest -"},
-		{names: "fmt", does: fills, unless: "--check", subs: []program{{names: "--check"}}},
+		{names: "fmt", does: fills, unless: "--check", subs: []program{{names: "--check"}}}, // which may follow "--"
 		{names: "clippy", does: fills, when: "--fix", orRuns: true},
 		{names: "fix clean", does: fills},
 		{names: "add remove rm", does: installs, files: "Cargo.toml Cargo.lock", unless: "--dry-run"},
@@ -158,7 +158,9 @@ var devTools = []program{
 	{names: "gradle", does: runs, chdir: "-p --project-dir", unless: "-v"},
 	{names: "cc c++ gcc g++ clang clang++ ld rustc swiftc", does: runs, outputs: "-o", outDirs: "--out-dir", values: "-I -L -l -D -U -x", glued: "-f -W -m -O -s -g -p -n"},
 	{names: "javac", does: runs, words: true, outDirs: "-d"},
-	{names: "esbuild", does: runs, outputs: "--outfile", outDirs: "--outdir"},
+	{names: "esbuild vite tsup rollup webpack swc babel", does: runs, outputs: "--outfile --out-file", outDirs: "--outdir --outDir --out-dir --output-path"},
+	{names: "protoc", does: runs, outDirs: "--go_out --python_out --java_out --cpp_out --js_out", outputs: "--descriptor_set_out"},
+	{names: "jupyter", does: runs, subs: []program{{names: "nbconvert", does: writes, when: "--inplace --clear-output", orRuns: true, values: "--to --output", outDirs: "--output-dir"}}},
 	{names: "pytest py.test", does: runs, outputs: "--junitxml --junit-xml"},
 	{names: "json.tool", does: writesSecond, values: "--indent"},
 	{names: "pydoc site platform sysconfig tokenize ast dis"},
@@ -186,7 +188,7 @@ var devTools = []program{
 		{names: "repo", does: runs, subs: []program{{names: "view list ls"}, {names: "clone", does: special}}},
 		{names: "run release", does: runs, subs: []program{
 			{names: "view list ls watch"},
-			{names: "download", does: fills, chdir: "-D --dir", values: "-n -p --name --pattern", unless: "-O --output", orRuns: true},
+			{names: "download", does: fills, chdir: "-D --dir", values: "-n -p --name --pattern", unless: "-O --output", orRuns: true, outputs: "-O --output"},
 		}},
 		{names: "issue workflow gist label project cache secret variable ruleset auth config alias extension org ci", does: runs, subs: []program{
 			{names: "view list ls status get item-list field-list"},

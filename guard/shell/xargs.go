@@ -12,12 +12,12 @@ import (
 func (sh shell) forEach(standIn string, names func() []string, run func(sh shell, names []string)) {
 	trial := sh
 	trial.out = nil
-	before, seen := len(sh.effects), sh.seen
+	before, seen, unsettled := len(sh.effects), sh.seen, sh.unsettled
 	sh.seen = nil
-	run(trial, []string{standIn})
+	sh.tentatively(func() { run(trial, []string{standIn}) })
 	tried := slices.Clone(sh.effects[before:])
-	sh.effects, sh.seen = sh.effects[:before], seen
-	if slices.ContainsFunc(tried, func(e Effect) bool { return e.Op != Run }) {
+	sh.effects, sh.seen, sh.unsettled = sh.effects[:before], seen, unsettled
+	if slices.ContainsFunc(tried, func(e Effect) bool { return e.Op != Run || e.Path == "" }) {
 		list := names()
 		if len(list) > 0 {
 			run(sh, list)

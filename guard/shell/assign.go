@@ -1,0 +1,75 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// assign carries out name=value, name+=value and name=(a b).
+func (sh *shell) assign(a *syntax.Assign) {
+	name := a.Name.Value
+	var values []string
+	if a.Append {
+		values, _ = sh.lookup(name)
+	}
+	switch {
+	case a.Array != nil:
+		values = slices.Clone(values)
+		for _, elem := range a.Array.Elems {
+			if elem.Index != nil {
+				values = append(values, sh.assignElement(name, elem.Index, elem.Value))
+			} else if elem.Value != nil {
+				values = append(values, sh.fields([]*syntax.Word{elem.Value}, true)...)
+			}
+		}
+	case a.Index != nil:
+		values = slices.Concat(sh.values(name), []string{sh.assignElement(name, a.Index, a.Value)})
+	default:
+		values = []string{strings.Join(values, "") + sh.text(a.Value)}
+	}
+	sh.spend(len(values)/8, len(strings.Join(values, "")))
+	sh.set(name, values...)
+}
+
+// assignElement binds name[key] by itself. The caller also appends the value to the array, so that a loop meets it.
+func (sh *shell) assignElement(name string, index syntax.ArithmExpr, word *syntax.Word) string {
+	value := sh.text(word)
+	if key, ok := index.(*syntax.Word); ok {
+		sh.set(name+"["+sh.text(key)+"]", value)
+	} else {
+		sh.skim(index)
+	}
+	return value
+}
+
+// declare carries out export, local, declare, typeset and readonly.
+func (sh *shell) declare(c *syntax.DeclClause) {
+	var flags string
+	for _, a := range c.Args {
+		var name string
+		if a.Name != nil {
+			if name = a.Name.Value; !a.Naked {
+				sh.assign(a)
+			}
+		} else if word := sh.text(a.Value); strings.HasPrefix(word, "-") {
+			flags += word
+			continue
+		} else if before, value, ok := strings.Cut(word, "="); ok {
+			name = before
+			sh.set(name, value)
+		}
+		exports := c.Variant.Value == "export" || strings.Contains(flags, "x")
+		if strings.Contains(flags, "f") {
+			name += functionMark
+		}
+		if b := sh.binding(name); b != nil && exports {
+			sh.bind(binding{name: name, values: b.values, body: b.body, exported: !strings.Contains(flags, "n")})
+		}
+		if among("local declare typeset", c.Variant.Value) && !strings.Contains(flags, "g") {
+			sh.set(localsKey, slices.Concat(sh.values(localsKey), []string{name})...)
+			sh.spend(len(sh.values(localsKey))/8, 0)
+		}
+	}
+}
