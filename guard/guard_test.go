@@ -61,8 +61,8 @@ func task(command string) guard.Call { return bash("app-task", command) }
 
 func TestTheFirstRowThatFitsDecides(t *testing.T) {
 	policy := configure(t, policyAt(t, "app-task"), `[guard]
-protect = ["config/release.json", "~/notes/todo.md", "*.pem", "pad/", "current.json"]
-allow = ["../app/dist", "../app/config", "~/notes", "checks.toml", "shared"]`)
+protect = ["config/release.json", "../home/notes/todo.md", "*.pem", "pad/", "current.json"]
+allow = ["../app/dist", "../app/config", "@/home/notes", "checks.toml", "/shared"]`)
 	policy.AddedDirs = func() []string { return []string{fixture + "/other", fixture + "/app"} }
 	expect(t, policy,
 		expectation{inPlan(edit("app-task", "config/release.json")), "deny protect"},

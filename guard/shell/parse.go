@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"runtime"
 	"strings"
@@ -40,15 +41,14 @@ func (sh shell) script(text string) []outcome {
 	return sh.list(file)
 }
 
-func parse(text string, language syntax.LangVariant) ([]*syntax.Stmt, error) {
-	var stmts []*syntax.Stmt
+func parse(text string, language syntax.LangVariant) (stmts []*syntax.Stmt, failure error) {
+	// The loop runs to its end, since the parser may yield a second error even after being told to stop.
 	for stmt, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(&meteredReader{rest: text}) {
-		if err != nil {
-			return stmts, err
+		if failure = cmp.Or(failure, err); failure == nil {
+			stmts = append(stmts, stmt)
 		}
-		stmts = append(stmts, stmt)
 	}
-	return stmts, nil
+	return stmts, failure
 }
 
 func unclosedHeredoc(err error) (delimiter string, ok bool) {
