@@ -51,7 +51,8 @@ func newProject(t *testing.T) *project {
 	p.configure("node --test", "")
 
 	// Codex runs commands in a login shell, so the user's terminal has a login shell's PATH too.
-	p.env = []string{"HOME=" + p.home, "TMPDIR=" + dir + "/tmp", "SHELL=/bin/bash", "LANG=C.UTF-8"}
+	// The locale is not spelled as the one that Codex forces, which would hide a difference.
+	p.env = []string{"HOME=" + p.home, "TMPDIR=" + dir + "/tmp", "SHELL=/bin/bash", "LANG=C.utf8"}
 	p.env = append(p.env, "PATH="+p.sh(`bash -lc 'printf %s "$PATH"'`))
 	p.sh("git init -qb main && git config user.name e2e && git config user.email e2e@example.com")
 	return p
