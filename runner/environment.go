@@ -49,8 +49,9 @@ func sharedEnvironment(env []string, savedPath string) []string {
 // searchPath falls back on the saved PATH. It comes first if the current one is the bare one of a desktop
 // program, whose system python would otherwise hide the user's.
 func searchPath(current, saved, gitExecPath string) string {
-	isGits := func(dir string) bool { return gitExecPath != "" && dir == gitExecPath }
-	first, second := slices.DeleteFunc(filepath.SplitList(current), isGits), filepath.SplitList(saved)
+	// What git and husky put in front for a hook would keep a commit from sharing passes.
+	isHooks := func(dir string) bool { return gitExecPath != "" && (dir == gitExecPath || dir == "node_modules/.bin") }
+	first, second := slices.DeleteFunc(filepath.SplitList(current), isHooks), filepath.SplitList(saved)
 	if !slices.ContainsFunc(first, func(dir string) bool { return !isSystemFolder(dir) }) {
 		first, second = second, first
 	}

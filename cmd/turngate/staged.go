@@ -29,8 +29,8 @@ func runStaged(ctx context.Context, request runner.Request, options runOptions) 
 	if !request.Checkout.InGit() {
 		return finishedRun{}, fmt.Errorf("nothing is staged in %s: it is not a git repository; leave out --staged", request.Checkout.Top)
 	}
-	// The lists of a large tree are short-lived, and collecting them would cost a tenth of the run.
-	debug.SetGCPercent(400)
+	// The lists of a large tree are short-lived, and collecting them as often as usual slows a commit.
+	debug.SetGCPercent(250)
 	const attempts = 3
 	var fixes []string
 	for attempt := range attempts {

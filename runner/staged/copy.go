@@ -10,7 +10,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/sourcegraph/conc"
 
@@ -31,6 +33,7 @@ type Copy struct {
 
 	index        *Index
 	home         string // holds the copy and what is kept about it
+	ledgers      string // the folder in home that says what is checked out
 	repositories []*repository
 	ignored      ignoredFiles
 	unlock       func()
@@ -110,18 +113,21 @@ func (c *Copy) conversion() tree.Digest {
 	return tree.Digest(hash.Sum(nil))
 }
 
-// rebuild starts from nothing. The old files are moved before they are deleted, which takes along
-// any process of a killed run that still works in them.
+// rebuild starts from nothing. The git of a killed run may still be at work, so the old files are moved
+// away with it before they are deleted, and the ledgers get a name that it does not know.
 func (c *Copy) rebuild(ctx context.Context) error {
-	discarded := filepath.Join(c.home, "discarded")
-	if err := removeAll(discarded); err != nil {
+	generation := strconv.FormatInt(time.Now().UnixNano(), 36)
+	if err := os.Rename(c.root(), filepath.Join(c.home, discardedPrefix+generation)); err != nil && exists(c.root()) {
 		return err
 	}
-	_ = os.Rename(c.root(), discarded)
-	if err := removeOthers(c.home, func(name string) bool { return name == originFile }); err != nil {
-		return err
+	items, _ := os.ReadDir(c.home)
+	for _, item := range items {
+		if item.Name() != originFile {
+			_ = removeAll(filepath.Join(c.home, item.Name())) // what is still being written goes next time
+		}
 	}
-	if err := os.MkdirAll(c.Checkout.Top, 0o700); err != nil {
+	c.ledgers = "ledgers-" + generation
+	if err := errors.Join(os.Mkdir(filepath.Join(c.home, c.ledgers), 0o700), os.MkdirAll(c.Checkout.Top, 0o700)); err != nil {
 		return err
 	}
 	if err := c.updateAll(ctx, pathSet{}); err != nil {

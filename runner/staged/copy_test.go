@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -159,6 +160,22 @@ func TestEditBehindATrackedLinkDoesNotRebuildTheCopy(t *testing.T) {
 	refreshed(t, stagedProject(t, top, "a", "2"))
 	if read(t, private, "link") != "2" || !exists(under(private, "warm")) {
 		t.Errorf("the copy holds %q", contents(t, private))
+	}
+}
+
+func TestTempFolderServesWhereTheCacheCannotBeWritten(t *testing.T) {
+	base := isolate(t)
+	top := stagedProject(t, filepath.Join(base, "project"), "a", "a")
+	write(t, base, "home/turngate", "a file is in the way")
+	write(t, base, "home/Library", "a file is in the way")
+	t.Setenv("TMPDIR", base)
+	c := refreshed(t, top)
+	if read(t, c.Checkout.Top, "a") != "a" {
+		t.Fatal("the copy lacks the file")
+	}
+	must(t, os.Chmod(filepath.Dir(c.home), 0o777))
+	if _, err := Open(t.Context(), c.index, nil, nil); err == nil || !strings.Contains(err.Error(), `tree = "working"`) {
+		t.Errorf("with a temp folder that others can write, the error is %v", err)
 	}
 }
 

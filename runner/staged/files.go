@@ -18,7 +18,7 @@ import (
 
 // ledger names a file that the copy keeps about a repository, out of the checks' way.
 func (c *Copy) ledger(r *repository, kind string) string {
-	return filepath.Join(c.home, kind+"-"+checkout.Checkout{Top: r.folder}.ID())
+	return filepath.Join(c.home, c.ledgers, kind+"-"+checkout.Checkout{Top: r.folder}.ID())
 }
 
 // update brings a repository's files from what was last checked out to what it should hold.
@@ -124,7 +124,7 @@ func (c *Copy) feed(ctx context.Context, r *repository, input []byte, args ...st
 		options = append(options, "-c", option)
 	}
 	cmd := git.Command(ctx, dir, append(options, args...)...)
-	cmd.Env = append(cmd.Env, "GIT_DIR="+r.source.GitDir, "GIT_WORK_TREE="+dir, "GIT_INDEX_FILE="+c.ledger(r, "index"))
+	cmd.Env = append(cmd.Env, "GIT_DIR="+r.source.GitDir, "GIT_WORK_TREE=.", "GIT_INDEX_FILE="+c.ledger(r, "index"))
 	cmd.Stdin = bytes.NewReader(input)
 	_, err := git.Output(cmd)
 	return err

@@ -18,7 +18,7 @@ func (x *Index) headStart(ctx context.Context, list entries) {
 		return
 	}
 	c := &Copy{index: x}
-	if c.locate() != nil || !exists(c.recordFile()) {
+	if c.locate(copiesDir()) != nil || !exists(c.recordFile()) {
 		return
 	}
 	unlock, free := tryLock(ctx, c.home)

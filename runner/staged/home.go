@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -14,15 +15,16 @@ import (
 
 const (
 	// originFile names the worktree that a copy is of. Its time is that of the last use.
-	originFile = "origin"
-	unusedFor  = 14 * 24 * time.Hour
+	originFile      = "origin"
+	discardedPrefix = "discarded-"
+	unusedFor       = 14 * 24 * time.Hour
 )
 
 func copiesDir() string { return filepath.Join(checkout.CacheDir(), "staged") }
 
 // locate settles the copy's paths, which have their links resolved like any checkout's.
-func (c *Copy) locate() error {
-	copies, err := filepath.EvalSymlinks(copiesDir())
+func (c *Copy) locate(dir string) error {
+	copies, err := filepath.EvalSymlinks(dir)
 	if err != nil {
 		return err
 	}
@@ -32,9 +34,26 @@ func (c *Copy) locate() error {
 	return nil
 }
 
-// claim locks the worktree's place in the cache.
-func (c *Copy) claim(ctx context.Context, waiting func()) (err error) {
-	if err := errors.Join(os.MkdirAll(copiesDir(), 0o700), c.locate()); err != nil {
+// claim locks the worktree's place in the cache or, as an agent's sandbox may forbid that, in the temp folder.
+func (c *Copy) claim(ctx context.Context, waiting func()) error {
+	err := c.claimIn(ctx, copiesDir(), waiting)
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	spare := filepath.Join(os.TempDir(), "turngate-staged-"+strconv.Itoa(os.Getuid()))
+	_ = os.Mkdir(spare, 0o700)
+	// Anybody could have made a folder of that name.
+	if isPrivateFolder(spare) && c.claimIn(ctx, spare, waiting) == nil {
+		return nil
+	}
+	return err
+}
+
+func (c *Copy) claimIn(ctx context.Context, dir string, waiting func()) (err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	if err := c.locate(dir); err != nil {
 		return err
 	}
 	if c.unlock, err = state.Lock(ctx, c.home+".lock", waiting); err != nil {
@@ -46,6 +65,7 @@ func (c *Copy) claim(ctx context.Context, waiting func()) (err error) {
 		return err
 	}
 	trim(ctx, filepath.Dir(c.home))
+	_ = removeOthers(c.home, func(name string) bool { return !strings.HasPrefix(name, discardedPrefix) })
 	return nil
 }
 

@@ -29,11 +29,13 @@ func (c *Copy) outsidePython(ctx context.Context, env map[string]string) (virtua
 			prefixes = append(prefixes, env[name])
 		}
 	}
-	if len(c.ignored.virtualEnvs) == 0 && env["VIRTUAL_ENV"] == "" {
-		if c.tracks("poetry.lock") {
-			virtualEnv = c.ask(ctx, "poetry", "env", "info", "--path")
-			prefixes = append(prefixes, virtualEnv)
-		}
+	unknown := len(c.ignored.virtualEnvs) == 0 && env["VIRTUAL_ENV"] == ""
+	if unknown && c.tracks("poetry.lock") {
+		virtualEnv = c.ask(ctx, "poetry", "env", "info", "--path")
+	}
+	if virtualEnv != "" {
+		prefixes = append(prefixes, virtualEnv)
+	} else if unknown {
 		const printSites = "import site; print(*site.getsitepackages(), site.getusersitepackages(), sep='\\n')"
 		answer := c.ask(ctx, "python3", "-I", "-c", printSites)
 		if answer == "" {
@@ -41,7 +43,7 @@ func (c *Copy) outsidePython(ctx context.Context, env map[string]string) (virtua
 		}
 		sites = strings.FieldsFunc(answer, func(r rune) bool { return r == '\n' || r == '\r' })
 	}
-	for _, prefix := range slices.DeleteFunc(prefixes, func(prefix string) bool { return prefix == "" }) {
+	for _, prefix := range prefixes {
 		sites = append(sites, filepath.Join(prefix, "Lib", "site-packages"))
 		versions, _ := os.ReadDir(filepath.Join(prefix, "lib"))
 		for _, version := range versions {

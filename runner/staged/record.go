@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"turngate/runner/state"
 	"turngate/runner/tree"
@@ -15,11 +14,12 @@ const recordName = "record"
 // A record says what state the copy was left in. There is none while it is being updated, so that
 // one that was killed midway is built anew.
 type record struct {
-	Conversion tree.Digest
-	Snapshot   tree.Digest
-	Carried    []string
-	Ahead      []string // checked out since the snapshot, by a head start
-	Ledgers    []tree.Stamp
+	Conversion   tree.Digest
+	Snapshot     tree.Digest
+	Carried      []string
+	Ahead        []string // checked out since the snapshot, by a head start
+	Ledgers      string
+	LedgerStamps []tree.Stamp
 }
 
 func (c *Copy) recordFile() string { return filepath.Join(c.home, recordName) }
@@ -28,11 +28,12 @@ func (c *Copy) recordFile() string { return filepath.Join(c.home, recordName) }
 func (c *Copy) loadRecord() (record, bool) {
 	last, loaded := state.Load[record](c.recordFile())
 	resolved, _ := filepath.EvalSymlinks(c.Checkout.Top)
-	return last, loaded && resolved == c.Checkout.Top && slices.Equal(last.Ledgers, c.ledgerStamps())
+	c.ledgers = last.Ledgers
+	return last, loaded && resolved == c.Checkout.Top && slices.Equal(last.LedgerStamps, c.ledgerStamps())
 }
 
 func (c *Copy) saveRecord(next record) error {
-	next.Ledgers = c.ledgerStamps()
+	next.Ledgers, next.LedgerStamps = c.ledgers, c.ledgerStamps()
 	return state.Save(c.recordFile(), next)
 }
 
@@ -40,13 +41,11 @@ func (c *Copy) dropRecord() error { return os.RemoveAll(c.recordFile()) }
 
 // ledgerStamps notices a git library that wrote into the shared index instead of replacing it.
 func (c *Copy) ledgerStamps() (stamps []tree.Stamp) {
-	items, _ := os.ReadDir(c.home)
+	items, _ := os.ReadDir(filepath.Join(c.home, c.ledgers))
 	for _, item := range items {
-		if strings.HasPrefix(item.Name(), "index-") || strings.HasPrefix(item.Name(), "entries-") {
-			stamp, _ := tree.StampOf(filepath.Join(c.home, item.Name()))
-			stamp.Ctime = 0 // it moves with every link
-			stamps = append(stamps, stamp)
-		}
+		stamp, _ := tree.StampOf(filepath.Join(c.home, c.ledgers, item.Name()))
+		stamp.Ctime = 0 // it moves with every link
+		stamps = append(stamps, stamp)
 	}
 	return stamps
 }

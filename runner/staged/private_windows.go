@@ -1,0 +1,4 @@
+package staged
+
+// Each user has a temp folder of their own.
+func isPrivateFolder(dir string) bool { return exists(dir) }
