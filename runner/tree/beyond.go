@@ -63,13 +63,10 @@ func (h *search) refresh(s *Snapshot) error {
 	case !doubts.content:
 		return nil
 	}
-	if err == nil {
-		err = h.examineAll(&s.entries)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		s.save(loaded)
-	}
-	return err
+	return s.complete(h.disk, loaded)
 }
 
 func (h *search) run() (table, error) {

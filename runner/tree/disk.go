@@ -109,6 +109,9 @@ func (d *disk) verify(t *table) (doubt, error) {
 	trustFolders := len(t.paths) == 0 || stampsFolders(d.top)
 	err := d.each(len(t.paths), 256, func(c *cursor, i int) error {
 		f := &t.facts[i]
+		if f.doubted { // an earlier scan did not get this far
+			content.Store(true)
+		}
 		if !f.read() {
 			return nil
 		}
@@ -161,7 +164,9 @@ func (d *disk) examine(c *cursor, path string, f *fact) error {
 		found.sum, err = d.hashFile(c, path)
 		if hidden(err) {
 			// The stamp has to stand for content that cannot be read.
-			found.sum, err = digestOf("unreadable", fmt.Sprint(found.stamp)), nil
+			found.sum = digestOf("unreadable", fmt.Sprint(found.stamp))
+		} else if err != nil {
+			return err
 		}
 	}
 	if found.kind.isLink() {
@@ -169,7 +174,7 @@ func (d *disk) examine(c *cursor, path string, f *fact) error {
 		found.sum = digestOf("link", text, string(found.sum[:]))
 	}
 	f.update(found, d.now)
-	return err
+	return nil
 }
 
 func (d *disk) hashFile(c *cursor, path string) (Digest, error) {

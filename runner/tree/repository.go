@@ -43,7 +43,10 @@ func (w *walk) locate(dir string) *repository {
 // unchanged says whether git would give the verdicts that it gave last time.
 func (r *repository) unchanged() bool { return r.sameRules && r.sameNames }
 
-func (r *repository) heading() string { return r.dir + "\x00" + r.GitDir + "\x00" + r.CommonDir }
+// heading holds all that decides where the repository's sources are.
+func (w *walk) heading(r *repository) string {
+	return strings.Join([]string{r.dir, r.GitDir, r.CommonDir, w.environment.String()}, "\x00")
+}
 
 // recallRepositories reads what walk.sources stored, and finds out which repositories are unchanged.
 func (w *walk) recallRepositories(stored *table) (doubt, error) {
@@ -57,7 +60,7 @@ func (w *walk) recallRepositories(stored *table) (doubt, error) {
 		if e.is(root) {
 			dir, _, _ := strings.Cut(e.path, "\x00")
 			r = w.locate(dir)
-			r.names, r.sameNames, r.sameRules = e.sum, true, r.heading() == e.path
+			r.names, r.sameNames, r.sameRules = e.sum, true, w.heading(r) == e.path
 			w.repositories[dir] = r
 		} else if r != nil && r.sameRules {
 			if err := r.recall(w.disk, &c, e); err != nil {

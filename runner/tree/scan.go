@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"turngate/checks/checkout"
@@ -38,17 +36,9 @@ func scanAt(ctx context.Context, c checkout.Checkout, now clock) (*Snapshot, err
 	}
 }
 
-// circumstances covers what decides, besides files, which of them are seen and where git finds its rules.
+// circumstances are what decides which files can be seen at all.
 func circumstances(c checkout.Checkout) Digest {
-	parts := []string{c.Top, c.GitDir, strconv.Itoa(os.Geteuid())}
-	for _, variable := range os.Environ() {
-		name, _, _ := strings.Cut(variable, "=")
-		if name == "HOME" || name == "XDG_CONFIG_HOME" || strings.HasPrefix(name, "GIT_CONFIG_") && name != "GIT_CONFIG_PARAMETERS" {
-			parts = append(parts, variable)
-		}
-	}
-	slices.Sort(parts[3:])
-	return digestOf(parts...)
+	return digestOf(c.Top, c.GitDir, strconv.Itoa(os.Geteuid()))
 }
 
 func (s *Snapshot) refresh(d *disk) error {
@@ -57,7 +47,7 @@ func (s *Snapshot) refresh(d *disk) error {
 	if err != nil {
 		return err
 	}
-	w := walk{disk: d, checkout: s.checkout, old: &s.entries}
+	w := walk{disk: d, checkout: s.checkout, environment: gitEnvironment(), old: &s.entries}
 	rules, err := w.recallRepositories(&s.sources)
 	switch {
 	case err != nil:
@@ -70,12 +60,17 @@ func (s *Snapshot) refresh(d *disk) error {
 	if err == nil {
 		err = w.confirm()
 	}
-	if err == nil {
-		err = d.examineAll(&s.entries)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		s.sources = w.sources()
-		s.save(loaded)
-	}
+	s.sources = w.sources()
+	return s.complete(d, loaded)
+}
+
+// complete reads the doubted entries and saves the result. It does so even if time runs out first, or a
+// tree too large for one scan would never be read to the end.
+func (s *Snapshot) complete(d *disk, loaded bool) error {
+	err := d.examineAll(&s.entries)
+	s.save(loaded)
 	return err
 }

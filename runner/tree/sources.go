@@ -12,6 +12,16 @@ import (
 	"turngate/runner/git"
 )
 
+// gitEnvironment covers the variables that say where git's config is, or add to it.
+func gitEnvironment() Digest {
+	variables := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return name != "HOME" && name != "XDG_CONFIG_HOME" && !strings.HasPrefix(name, "GIT_CONFIG_") || git.IsRepositoryVariable(variable)
+	})
+	slices.Sort(variables)
+	return digestOf(variables...)
+}
+
 // findSources stamps every file outside the tree on which git's verdicts rest, whether it exists or not.
 func (r *repository) findSources(d *disk) error {
 	if r.sources != nil {

@@ -3,10 +3,12 @@
 package tree
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -92,6 +94,34 @@ func TestUnusableState(t *testing.T) {
 	if p.scan().Keep() == nil {
 		t.Error("Keep reported no error")
 	}
+}
+
+// A countdown is a context that ends after it has been asked a number of times.
+type countdown struct {
+	context.Context
+	left atomic.Int64
+}
+
+func (c *countdown) Err() error {
+	if c.left.Add(-1) < 0 {
+		return context.DeadlineExceeded
+	}
+	return nil
+}
+
+func TestScansThatRunOutOfTimeAddUp(t *testing.T) {
+	p := newProject(t, usual+"for i in $(seq 60); do put src/$i $i; done; commit")
+	for attempt := range 30 {
+		ctx := &countdown{Context: t.Context()}
+		ctx.left.Store(20)
+		if s, err := scanAt(ctx, p.Checkout, p.now); err == nil {
+			if attempt == 0 || s.ID() != p.verified().ID() {
+				t.Errorf("attempt %d should have run out of time, or is wrong", attempt)
+			}
+			return
+		}
+	}
+	t.Error("no scan got to the end")
 }
 
 func TestScansAtOnce(t *testing.T) {

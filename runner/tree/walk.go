@@ -12,6 +12,7 @@ import (
 type walk struct {
 	*disk
 	checkout     checkout.Checkout
+	environment  Digest
 	old          *table
 	repositories map[string]*repository // by folder
 	questions    []question
@@ -243,7 +244,7 @@ func (w *walk) sources() table {
 	var t table
 	for _, dir := range slices.Sorted(maps.Keys(w.repositories)) {
 		r := w.repositories[dir]
-		t.add(entry{r.heading(), fact{role: root, sum: r.names}})
+		t.add(entry{w.heading(r), fact{role: root, sum: r.names}})
 		for _, source := range r.sources {
 			t.add(source)
 		}

@@ -67,7 +67,7 @@ func (s session) event(name string, more fields) command {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	s.must(encoder.Encode(payload))
-	c := s.command("turngate hook --client "+s.client.name, silence)
+	c := s.command("turngate hook --client "+s.name, silence)
 	c.stdin = []byte(text.String())
 	return c
 }
