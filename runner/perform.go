@@ -24,7 +24,9 @@ func (r *run) perform(ctx context.Context, t *task) Result {
 		}
 	}
 	why := r.whyItRuns(t)
+	r.surveys.running.Add(1)
 	result := r.execute(ctx, t.Check, t.Check.Run, t.view.files)
+	r.surveys.running.Add(-1)
 	result.Why = why
 	switch {
 	case result.Status == Passed && t.view.keyed:
