@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"time"
@@ -163,7 +164,10 @@ func (s *Snapshot) Keep() error {
 		return nil
 	}
 	// A stat cache is replaced and never rewritten, so a second name for it is as good as a copy.
-	if os.Link(s.file, path) != nil || storedHeader(path).id != s.id || os.Chtimes(path, now, now) != nil {
+	// It may have been replaced already, so it gets its real name only once that is ruled out.
+	link := fmt.Sprintf("%s.%x.tmp", path, rand.Uint64())
+	defer os.Remove(link)
+	if os.Link(s.file, link) != nil || storedHeader(link).id != s.id || os.Chtimes(link, now, now) != nil || os.Rename(link, path) != nil {
 		if err := state.WriteFile(path, s.encode(), 0o600); err != nil {
 			return fmt.Errorf("cannot keep the list of files: %w", err)
 		}
