@@ -64,6 +64,8 @@ func TestBeyondSeesEachChange(t *testing.T) {
 		{"*.pem", "put build/CACHEDIR.TAG", "build/deep/b.pem"},
 		{"*.pem", "put .gitignore app", "build/env/e.pem"},
 		{"node_modules/*/package.json", "put ../store/package.json; ln -s ../../store node_modules/linked", "node_modules/linked/package.json"},
+		{"build/*/l.go", "rm build/out; ln -s ../../lib build/out", "build/out/l.go"},
+		{"out", "rm build/out; ln -s ../../lib build/out", "build/out build/out/l.go"},
 		{"new/deep/file", "put new/deep/file", "new/deep/file"},
 		{"../other", "put ../other/o", "../other/o"},
 		{"../lib", "rm -r ../lib; put ../lib", "../lib ../lib/l.go"},
