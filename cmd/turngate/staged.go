@@ -103,11 +103,7 @@ func (c commit) runInPlace(ctx context.Context) (results []runner.Result, sound 
 		c.request.Snapshot = before
 	}
 	results = runner.Run(ctx, c.request)
-	// The runner has looked again after each pass that it could keep.
-	unconfirmed := func(r runner.Result) bool {
-		return r.Status == runner.Failed || r.Status == runner.Passed && (c.request.NoCache || len(r.Disturbed) > 0)
-	}
-	if ctx.Err() != nil || !slices.ContainsFunc(results, unconfirmed) {
+	if ctx.Err() != nil || !c.request.NoCache && confirmed(results) {
 		return results, true
 	}
 	after, err := tree.Scan(ctx, c.request.Checkout)
@@ -115,6 +111,13 @@ func (c commit) runInPlace(ctx context.Context) (results []runner.Result, sound 
 	isFile := func(name string) bool { return !strings.HasSuffix(name, "/") }
 	return results, err == nil && !slices.ContainsFunc(before.Disturbed(after, nil), isFile)
 }
+
+// confirmed says that no verdict can have been swayed by a change of files: the runner scans again after each pass.
+func confirmed(results []runner.Result) bool {
+	return !slices.ContainsFunc(results, func(r runner.Result) bool { return fails(r) || len(r.Disturbed) > 0 })
+}
+
+func fails(r runner.Result) bool { return r.Status == runner.Failed || r.Status == runner.Broken }
 
 // openCopy also returns the request that runs in it.
 func (c commit) openCopy(ctx context.Context) (*staged.Copy, runner.Request, error) {
@@ -135,14 +138,26 @@ func (c commit) runInCopy(ctx context.Context) (run finishedRun, err error) {
 	}
 	defer private.Close()
 	// A pass that may rest on unstaged code must not be kept for the staged code.
-	if request.NoCache = request.NoCache || len(private.Doubts) > 0; !request.NoCache {
-		request.Snapshot = private.Snapshot
+	if request.NoCache = request.NoCache || len(private.Doubts) > 0; request.NoCache {
+		if _, err := private.Verify(ctx); err != nil {
+			return run, err
+		}
 	}
-	run.results = runner.Run(ctx, request)
+	for again := true; again; {
+		if !request.NoCache {
+			request.Snapshot = private.Snapshot
+		}
+		if run.results = runner.Run(ctx, request); ctx.Err() != nil || confirmed(run.results) {
+			break
+		}
+		if again, err = private.Verify(ctx); err != nil {
+			return run, err
+		}
+	}
 	for _, doubt := range private.Doubts {
 		run.notes = append(run.notes, string(doubt))
 	}
-	if slices.ContainsFunc(run.results, func(r runner.Result) bool { return r.Status == runner.Failed || r.Status == runner.Broken }) {
+	if slices.ContainsFunc(run.results, fails) {
 		run.notes = append(run.notes, "the checks ran on a copy of what is staged")
 		_, partly := c.index.SplitStaged()
 		run.notes = appendNote(run.notes, "these have changes that are not staged; git add them if they hold the fix: ", partly)
@@ -173,6 +188,9 @@ func (c commit) fix(ctx context.Context) (notes []string, err error) {
 			return nil, openErr
 		}
 		defer private.Close()
+		if _, err := private.Verify(ctx); err != nil {
+			return nil, err
+		}
 		notes = fixNotes(runner.Fix(ctx, request))
 		fixed, withheld, err = private.Deliver(ctx)
 	}

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/sourcegraph/conc"
@@ -36,6 +34,8 @@ type Copy struct {
 	ledgers      string // the folder in home that says what is checked out
 	repositories []*repository
 	ignored      ignoredFiles
+	checks       []checks.Check
+	presumed     bool // Snapshot takes some files on trust; see Verify
 	unlock       func()
 }
 
@@ -45,11 +45,11 @@ type Doubt string
 // Open brings the worktree's copy up to date with the index, for the given checks. Call Furnish before running one.
 // waiting is called if another run has the copy.
 func Open(ctx context.Context, x *Index, list []checks.Check, waiting func()) (*Copy, error) {
-	c := &Copy{index: x}
+	c := &Copy{index: x, checks: list}
 	if err := c.claim(ctx, waiting); err != nil {
 		return nil, c.explain(err)
 	}
-	if err := c.prepare(ctx, list); err != nil {
+	if err := c.prepare(ctx); err != nil {
 		c.Close()
 		return nil, c.explain(err)
 	}
@@ -64,7 +64,7 @@ func (c *Copy) explain(err error) error {
 		copiesDir(), err, checkout.ConfigName)
 }
 
-func (c *Copy) prepare(ctx context.Context, list []checks.Check) error {
+func (c *Copy) prepare(ctx context.Context) error {
 	repositories, missing, err := c.index.repositories(ctx)
 	if err != nil {
 		return err
@@ -73,14 +73,13 @@ func (c *Copy) prepare(ctx context.Context, list []checks.Check) error {
 	for _, folder := range missing {
 		c.doubt("submodule %q lacks its staged commit and is empty in the copy; run git submodule update", folder)
 	}
-	c.ignored = c.sortIgnored(list)
+	c.ignored = c.sortIgnored(c.checks)
 
 	last, intact := c.loadRecord()
 	if err := c.dropRecord(); err != nil {
 		return err
 	}
-	next := record{Conversion: c.conversion(), Carried: c.ignored.carried()}
-	if !intact || last.Conversion != next.Conversion || c.refresh(ctx, last) != nil {
+	if !intact || last.Conversion != c.conversion() || c.refresh(ctx, last) != nil {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -88,21 +87,15 @@ func (c *Copy) prepare(ctx context.Context, list []checks.Check) error {
 			return err
 		}
 	}
-	relinked, err := c.linkNeighbours(list)
+	relinked, err := c.linkNeighbours()
 	if err == nil && relinked {
-		err = c.scan(ctx) // a tracked link may lead somewhere now
+		err = c.scan(ctx, nil) // a tracked link may lead somewhere now
 	}
 	if err != nil {
 		return err
 	}
 	c.Env = c.environment(ctx, os.Environ())
-
-	tree.Forget(c.Checkout, last.Snapshot)
-	if err := c.Snapshot.Keep(); err != nil {
-		return err
-	}
-	next.Snapshot = c.Snapshot.ID()
-	return c.saveRecord(next)
+	return c.remember(last.Snapshot)
 }
 
 func (c *Copy) conversion() tree.Digest {
@@ -116,6 +109,7 @@ func (c *Copy) conversion() tree.Digest {
 // rebuild starts from nothing. The git of a killed run may still be at work, so the old files are moved
 // away with it before they are deleted, and the ledgers get a name that it does not know.
 func (c *Copy) rebuild(ctx context.Context) error {
+	c.presumed = false
 	generation := strconv.FormatInt(time.Now().UnixNano(), 36)
 	if err := os.Rename(c.root(), filepath.Join(c.home, discardedPrefix+generation)); err != nil && exists(c.root()) {
 		return err
@@ -133,7 +127,7 @@ func (c *Copy) rebuild(ctx context.Context) error {
 	if err := c.updateAll(ctx, pathSet{}); err != nil {
 		return err
 	}
-	return c.scan(ctx)
+	return c.scan(ctx, nil)
 }
 
 // refresh applies what was staged since the last run. Any other difference from that run's snapshot
@@ -157,26 +151,9 @@ func (c *Copy) refresh(ctx context.Context, last record) error {
 	if err = errors.Join(err, loadErr); err != nil {
 		return err
 	}
-	// Removing a stray .gitignore uncovers more, hence the rounds.
-	for range 3 {
-		if err := c.scan(ctx); err != nil {
-			return err
-		}
-		damaged := slices.DeleteFunc(before.Disturbed(c.Snapshot, nil), func(name string) bool {
-			return touched[name] || strings.HasSuffix(name, "/")
-		})
-		if len(damaged) == 0 {
-			return nil
-		}
-		if slices.ContainsFunc(damaged, isAttributes) {
-			break // it may have spoilt the files just written
-		}
-		if err := c.restore(ctx, damaged); err != nil {
-			return err
-		}
-		maps.Copy(touched, setOf(damaged))
-	}
-	return errors.New("the copy cannot be mended")
+	c.presumed = len(c.index.entries) >= largeTree
+	_, err = c.mend(ctx, before, touched)
+	return err
 }
 
 func (c *Copy) updateAll(ctx context.Context, touched pathSet) error {
@@ -186,19 +163,6 @@ func (c *Copy) updateAll(ctx context.Context, touched pathSet) error {
 		}
 	}
 	return c.carry(ctx, c.ignored.inputs, "inputs")
-}
-
-func (c *Copy) scan(ctx context.Context) (err error) {
-	for _, r := range c.repositories {
-		if err := r.writeGitDir(c.Checkout.Top, c.ledger(r, "index"), c.ignored.carried()); err != nil {
-			return err
-		}
-	}
-	if err := ensureFile(filepath.Join(c.Checkout.GitDir, "index"), c.index.entries.namesDigest()); err != nil {
-		return err
-	}
-	c.Snapshot, err = tree.Scan(ctx, c.Checkout)
-	return err
 }
 
 func (c *Copy) doubt(format string, names ...any) {

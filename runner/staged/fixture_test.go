@@ -77,6 +77,8 @@ func refreshed(t failer, top string) *Copy {
 	private, err := Open(context.Background(), index, nil, nil)
 	must(t, err)
 	defer private.Close()
+	_, err = private.Verify(context.Background())
+	must(t, err)
 	must(t, private.Furnish(context.Background()))
 	return private
 }

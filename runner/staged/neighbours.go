@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"turngate/checks"
 )
 
 // A neighbourhood collects what a project uses outside its checkout, as with replace ../x in go.mod.
@@ -20,7 +18,7 @@ type neighbourhood struct {
 
 // linkNeighbours makes relative paths lead from the copy to where they lead from the checkout.
 // It doubts the copy where an absolute path leads back to unstaged work.
-func (c *Copy) linkNeighbours(list []checks.Check) (changed bool, err error) {
+func (c *Copy) linkNeighbours() (changed bool, err error) {
 	n := neighbourhood{copy: c, top: c.index.user.Top, links: map[string]bool{}, read: map[string]bool{}}
 	for _, r := range c.repositories {
 		for _, e := range r.entries {
@@ -36,7 +34,7 @@ func (c *Copy) linkNeighbours(list []checks.Check) (changed bool, err error) {
 			n.readManifest(name, n.top, base != "go.work") // go.work's paths are moved as it is carried
 		}
 	}
-	for _, check := range list {
+	for _, check := range c.checks {
 		text := strings.Join(append([]string{string(check.Run), string(check.Fix)}, check.Env...), "\n")
 		n.follow(text, under(n.top, check.Dir))
 		n.doubtPaths(text, "check "+check.Name)

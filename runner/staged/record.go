@@ -32,6 +32,15 @@ func (c *Copy) loadRecord() (record, bool) {
 	return last, loaded && resolved == c.Checkout.Top && slices.Equal(last.LedgerStamps, c.ledgerStamps())
 }
 
+// remember records the copy as its snapshot has it, in place of an earlier one.
+func (c *Copy) remember(earlier tree.Digest) error {
+	tree.Forget(c.Checkout, earlier)
+	if err := c.Snapshot.Keep(); err != nil {
+		return err
+	}
+	return c.saveRecord(record{Conversion: c.conversion(), Snapshot: c.Snapshot.ID(), Carried: c.ignored.carried()})
+}
+
 func (c *Copy) saveRecord(next record) error {
 	next.Ledgers, next.LedgerStamps = c.ledgers, c.ledgerStamps()
 	return state.Save(c.recordFile(), next)

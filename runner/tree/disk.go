@@ -23,6 +23,8 @@ type disk struct {
 	ctx context.Context
 	top string
 	now int64 // when the scan began
+
+	presumed func(path string) bool // nil, or as for Amend
 }
 
 func absolute(top, path string) string {
@@ -112,7 +114,7 @@ func (d *disk) verify(t *table) (doubt, error) {
 		if f.doubted { // an earlier scan did not get this far
 			content.Store(true)
 		}
-		if !f.read() {
+		if !f.read() || d.presumed != nil && (f.kind == file || f.kind == program) && f.role == 0 && f.settled(d.now) && d.presumed(t.paths[i]) {
 			return nil
 		}
 		found, err := c.look(t.paths[i], f.role)

@@ -19,14 +19,24 @@ func Scan(ctx context.Context, c checkout.Checkout) (*Snapshot, error) {
 	return scanAt(ctx, c, time.Now)
 }
 
+// Amend is Scan, except that it takes the regular files which presumed accepts to be as the last scan
+// found them. What was written into one of them shows as Disturbed at the next Scan.
+func Amend(ctx context.Context, c checkout.Checkout, presumed func(path string) bool) (*Snapshot, error) {
+	return scanPresuming(ctx, c, time.Now, presumed)
+}
+
 func scanAt(ctx context.Context, c checkout.Checkout, now clock) (*Snapshot, error) {
+	return scanPresuming(ctx, c, now, nil)
+}
+
+func scanPresuming(ctx context.Context, c checkout.Checkout, now clock, presumed func(path string) bool) (*Snapshot, error) {
 	if !c.InGit() {
 		return nil, fmt.Errorf("cannot tell what changed in %s: it is not a git checkout", c.Top)
 	}
 	const attempts = 5
 	for attempt := 1; ; attempt++ {
 		s := &Snapshot{checkout: c, clock: now, file: cachePath(c, "tree"), summary: summary{salt: circumstances(c)}}
-		err := s.refresh(&disk{ctx: ctx, top: c.Top, now: now().UnixNano()})
+		err := s.refresh(&disk{ctx: ctx, top: c.Top, now: now().UnixNano(), presumed: presumed})
 		if err == nil {
 			return s, nil
 		}

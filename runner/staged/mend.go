@@ -1,0 +1,77 @@
+package staged
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"turngate/runner/tree"
+)
+
+// Verify makes sure of the files that Open took on trust, and says whether it had to mend any.
+//
+// To save a scan, Open presumes that nothing wrote into a large copy's files since they were last seen.
+// A pass needs no more, as the runner scans after it and reports what differs. Anything else needs Verify.
+func (c *Copy) Verify(ctx context.Context) (mended bool, err error) {
+	if !c.presumed {
+		return false, nil
+	}
+	c.presumed = false
+	before := c.Snapshot
+	if err := c.dropRecord(); err != nil {
+		return false, c.explain(err)
+	}
+	if mended, err = c.mend(ctx, before, pathSet{}); err != nil && ctx.Err() == nil {
+		if mended, err = true, c.rebuild(ctx); err == nil {
+			_, err = c.linkNeighbours()
+		}
+	}
+	if err == nil {
+		err = c.remember(before.ID())
+	}
+	if err != nil {
+		return false, c.explain(err)
+	}
+	return mended, nil
+}
+
+// mend takes the copy's snapshot, having undone every difference from an earlier one but in the touched paths.
+func (c *Copy) mend(ctx context.Context, before *tree.Snapshot, touched pathSet) (mended bool, err error) {
+	// Removing a stray .gitignore uncovers more, hence the rounds.
+	for round := range 4 {
+		if err := c.scan(ctx, touched); err != nil {
+			return false, err
+		}
+		damaged := slices.DeleteFunc(before.Disturbed(c.Snapshot, nil), func(name string) bool {
+			return touched[name] || strings.HasSuffix(name, "/")
+		})
+		if len(damaged) == 0 {
+			return round > 0, nil
+		}
+		if slices.ContainsFunc(damaged, isAttributes) {
+			break // it may have spoilt the files just written
+		}
+		if err := c.restore(ctx, damaged); err != nil {
+			return false, err
+		}
+		maps.Copy(touched, setOf(damaged))
+		c.presumed = false // these checks write
+	}
+	return false, errors.New("the copy cannot be mended")
+}
+
+func (c *Copy) scan(ctx context.Context, touched pathSet) (err error) {
+	for _, r := range c.repositories {
+		if err := r.writeGitDir(c.Checkout.Top, c.ledger(r, "index"), c.ignored.carried()); err != nil {
+			return err
+		}
+	}
+	if err := ensureFile(filepath.Join(c.Checkout.GitDir, "index"), c.index.entries.namesDigest()); err != nil {
+		return err
+	}
+	c.Snapshot, err = tree.Amend(ctx, c.Checkout, func(name string) bool { return c.presumed && !touched[name] && !isAttributes(name) })
+	return err
+}
