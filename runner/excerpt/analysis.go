@@ -71,7 +71,7 @@ func (a *analysis) endSkimming() {
 func (a *analysis) addText(raw rawLine) {
 	text := Clean(raw.text)
 	label, body := cutLabel(text)
-	if label != "" { // one task runner may start another
+	if len(body) < len(text) { // one task runner may start another
 		if inner, rest := cutLabel(body); inner != "" {
 			label, body = inner, rest
 		}
@@ -132,7 +132,7 @@ func (a *analysis) finish() {
 	for _, s := range a.streams {
 		s.abandon()
 		s.releaseAll()
-		s.grouper.close()
+		s.grouper.finish()
 	}
 }
 

@@ -180,7 +180,7 @@ func (c *chooser) opening(g *group, block []line, repeat int) (turn, int) {
 		return turnMany, round
 	case g.rank == rankLogged && !explained && (isRare || c.best == rankLogged):
 		return turnDoubtful, g.family.blocks
-	case g.rank == rankLogged && g.family.blocks == 1 && block[0].kind == logging:
+	case g.rank == rankLogged && g.family.blocks == 1 && head.is(errorLevel):
 		return turnRemark, fromEnd
 	case g.rank == rankPlain && !explained && isRare:
 		return turnDoubtful, min(fromEnd, draftLines)

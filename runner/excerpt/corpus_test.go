@@ -63,11 +63,15 @@ func summarize(output string, exitCode int) *Summary {
 	return c.Finish(exitCode)
 }
 
+func (r recording) mayPassForFailure() bool {
+	return r.Verdict == "broken" && (slices.Contains(r.Tags, "ambiguous") || slices.Contains(r.Tags, "missed"))
+}
+
 // check reports what s gets wrong about r.
 func (r recording) check(t *testing.T, s *Summary) {
 	t.Helper()
 	text := s.Text(testBudget)
-	if (s.Broken != nil) != (r.Verdict == "broken") && !slices.Contains(r.Tags, "ambiguous") {
+	if (s.Broken != nil) != (r.Verdict == "broken") && !r.mayPassForFailure() {
 		t.Errorf("breakage = %+v, but the verdict is %q", s.Broken, r.Verdict)
 	}
 	for _, needed := range r.Must {

@@ -43,8 +43,7 @@ type draft struct {
 func (d *draft) head() *line { return &d.lines[0] }
 
 func (d *draft) reset(head, lead *line) {
-	lines := append(d.lines[:0], *head)
-	*d = draft{lines: lines, count: 1, wording: head.wording, shape: head.shape, identity: head.exact, traits: head.traits}
+	*d = draft{lines: append(d.lines[:0], *head), count: 1, wording: head.wording, shape: head.shape, identity: head.exact, traits: head.traits}
 	d.hasLocation = head.inProject()
 	d.hasException = head.kind == exception && !strings.HasPrefix(head.body, "Traceback")
 	if lead != nil {
@@ -57,7 +56,7 @@ func (d *draft) reset(head, lead *line) {
 
 // isLogged reports whether the block is an exception that an application caught and logged.
 func (d *draft) isLogged() bool {
-	return d.head().kind == exception && d.lead.kind == logging && d.lead.is(saysError)
+	return d.head().kind == exception && d.lead.is(errorLevel)
 }
 
 func (d *draft) add(l *line, s *signature) {
@@ -100,13 +99,17 @@ func (d *draft) isForeignDetail(l *line) bool {
 func (d *draft) sign(l *line, s *signature) {
 	head := d.head()
 	switch {
-	case l.kind == code || l.kind == call || l.kind == rule || d.isLogged():
+	case l.kind == code || l.kind == call || l.kind == rule:
 	case head.kind < warning:
 		s.addStray(l)
 	case head.kind == crash && l.kind == plain && d.count > 3:
 		// Registers, memory dumps and the roles of racing threads differ in every run.
 	default:
 		s.failing.add(mix(d.identity, l.exact))
+		if above := &d.lines[len(d.lines)-1]; l.kind == frame && above.kind == call {
+			function := above.body[:max(strings.LastIndexByte(above.body, '('), 0)] // without its arguments
+			s.failing.add(hashText(d.identity, function))
+		}
 	}
 }
 
@@ -129,8 +132,9 @@ func (d *draft) keep(l *line) {
 		return
 	}
 	if l.kind == frame {
+		place, _, _ := strings.Cut(l.body, " fp=")
 		for i := range d.lines {
-			if d.lines[i].body == l.body { // recursion, or many threads in one place
+			if rest, ok := strings.CutPrefix(d.lines[i].body, place); ok && (rest == "" || rest[0] == ' ') { // recursion, or many threads in one place
 				if last.kind == call && len(d.lines) > 1 {
 					d.lines = d.lines[:len(d.lines)-1]
 				}
@@ -148,12 +152,8 @@ func (d *draft) keep(l *line) {
 func (d *draft) finish(s *signature) {
 	d.rank = d.judge()
 	switch head := d.head(); {
-	case d.isLogged():
-		if !s.recognised {
-			s.others.add(d.wording)
-		}
-	case head.kind == crash:
-		s.failing.add(d.identity) // how often a race is seen is chance
+	case head.kind == crash, d.isLogged():
+		s.failing.add(d.identity) // how often a race or a retry happens is chance
 	case head.kind >= warning:
 		s.failing.addCounted(d.identity)
 	default:
@@ -196,6 +196,10 @@ func (d *draft) judge() rank {
 			return rankFailure
 		}
 		return rankSuspect
+	case plain:
+		if d.hasLocation {
+			return rankSuspect
+		}
 	case tally, gaveUp:
 		return rankEnding
 	case logging:

@@ -92,7 +92,10 @@ func (c *classifier) hashWords(l *line) {
 		if f.letters == 0 && f.makeup&hasQuote == 0 {
 			continue
 		}
-		if f.makeup&(hasDigit|hasJoiner) == 0 || !isIdentifier(f.text) {
+		switch {
+		case f.makeup&hasSlash != 0 && c.withoutTempFolder(f.text) != f.text:
+			wording = wording*hashPrime + hashLetters(c.withoutTempFolder(f.text))
+		case f.makeup&(hasDigit|hasJoiner) == 0 || !isIdentifier(f.text) && !isDuration(f.text):
 			wording = wording*hashPrime + f.letters
 		}
 		if f.makeup&hasQuote != 0 || f.text[0] == "‘"[0] {

@@ -176,7 +176,11 @@ func (g *grouper) belongs(head, l *line) bool {
 		return deeper
 	case frame:
 		return !l.is(pointsBack) || g.block.count == 1 || g.previous.kind != plain && g.previous.kind != suspect
-	case value, code, call, note:
+	case note:
+		// mypy's notes have no column, and those on another file are no part of this error.
+		file, position, _ := strings.Cut(l.body, ":")
+		return !l.is(located) || strings.Contains(head.body, file) || !strings.HasPrefix(position[span(position, isDigit):], ": note")
+	case value, code, call:
 		return true
 	}
 	if deeper || g.previous.kind == value && adjacent && isTest || l.body[0] == '#' && isTest {
@@ -207,7 +211,7 @@ func (g *grouper) belongsToProse(head, l *line) bool {
 	}
 	switch head.kind {
 	case plain:
-		return l.kind == plain && l.indent > head.indent || l.kind == code || l.kind == call
+		return (l.kind == plain || l.kind == frame) && l.indent > head.indent || l.kind == code || l.kind == call
 	case suspect, value, frame, note:
 		return l.indent > head.indent && l.kind != fileName || l.kind == code || l.kind == call ||
 			l.kind == value && !isTrace(l) || l.kind == frame && head.kind != frame || l.kind == plain && g.block.count < 3 && (strings.HasSuffix(head.body, ":") || head.is(compares) && l.wording == 0)
@@ -269,4 +273,11 @@ func (g *grouper) close() {
 		g.block.finish(&g.store.signature)
 		g.store.add(&g.block)
 	}
+}
+
+func (g *grouper) finish() {
+	if g.open && g.block.isLogged() {
+		g.block.lead.traits &^= errorLevel // nothing followed the exception, so nothing caught it
+	}
+	g.close()
 }

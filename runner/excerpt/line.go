@@ -43,7 +43,8 @@ const (
 	needsFile        // its location lacks the file, which an earlier line named
 	pointsBack       // its location belongs to the line above
 	stamped          // it starts with a time or a level of logging
-	timed            // with a time, that is
+	errorLevel       // with the level ERROR or worse
+	timed            // with a time
 	busy             // chatter that tells what a tool is doing
 	saysError
 	saysWarning

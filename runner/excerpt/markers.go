@@ -72,13 +72,20 @@ func kindOfPhrase(first, body string) kind {
 			` script "`, " Recipe ", " recipe ")
 	case "exit", "task:", "For", "collect2:", "BUILD":
 		isLastWord = hasAnyPrefix(body, "exit status ", "task: Failed to run", "For more information about", "collect2: error", "BUILD FAIL")
+	case "test":
+		if isNumber(body[min(len("test "), len(body)):]) { // ctest announces the next test
+			return chatter
+		}
+	case "-test.shuffle":
+		return chatter
 	case "FAIL":
 		isLastWord = body == first || hasAnySuffix(body, "[build failed]", "[setup failed]")
 	default:
 		if isDigit(body[0]) && body == first && isHunkAddress(body) {
 			return diffStart
 		}
-		isLastWord = body[0] > '~' && strings.Contains(first, "ELIFECYCLE") || first == "ELIFECYCLE"
+		isLastWord = body[0] > '~' && strings.Contains(first, "ELIFECYCLE") || first == "ELIFECYCLE" ||
+			isDigit(body[len(body)-1]) && strings.HasSuffix(strings.TrimRight(body, "0123456789"), " exited with code ")
 	}
 	if isLastWord {
 		return gaveUp

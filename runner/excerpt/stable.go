@@ -22,11 +22,29 @@ func (c *classifier) hashStable(l *line) uint64 {
 			if holdsValues || f.letters != 0 && !f.means(timeUnit) || f.letters == 0 && len(f.text) < 4 {
 				h = hashText(h, f.text)
 			}
-		case !c.isVolatileField(l, i, holdsValues):
-			h = c.hashStableField(h, f, holdsValues, !holdsValues || i == c.place.first)
+		default:
+			mayBeValue := holdsValues && !c.isCircumstance(i)
+			if !c.isVolatileField(l, i, mayBeValue) {
+				h = c.hashStableField(h, f, mayBeValue, !mayBeValue || i == c.place.first)
+			}
 		}
 	}
 	return hashText(h, c.unscanned)
+}
+
+// isCircumstance reports whether a field tells when or where, as in "got 1, want 2 after 3s".
+func (c *classifier) isCircumstance(i int) bool {
+	if i == 0 {
+		return false
+	}
+	if f := &c.fields[i]; f.text[0] == '(' && f.last() == ')' && !c.fields[i-1].means(valueWord) {
+		return true
+	}
+	switch strings.TrimLeft(c.fields[i-1].text, "([") {
+	case "in", "after", "took", "elapsed", "at", "line", "pid", "seed", "goroutine", "address", "addr":
+		return true
+	}
+	return false
 }
 
 // isVolatileField judges a number by its place in the line.
@@ -36,8 +54,11 @@ func (c *classifier) isVolatileField(l *line, i int, holdsValues bool) bool {
 		return false
 	}
 	if f.makeup&hasLetter != 0 {
-		enclosed := f.text[0] == '(' || f.text[0] == '['
-		return isDuration(f.text) && (!holdsValues || enclosed && i == len(c.fields)-1) || !holdsValues && timeLength(f.text+" ") > 0
+		if holdsValues {
+			return f.text[0] == '[' && i == len(c.fields)-1 && isDuration(f.text)
+		}
+		isAddress := strings.HasPrefix(f.text, "0x") && c.isCircumstance(i)
+		return isAddress || isDuration(f.text) || fits(f.text, "0000-00-00T")
 	}
 	var before, after field
 	if i > 0 {
@@ -47,7 +68,7 @@ func (c *classifier) isVolatileField(l *line, i int, holdsValues bool) bool {
 		after = c.fields[i+1]
 	}
 	switch {
-	case l.is(located) && i == c.place.last, hasAnySuffix(after.text, "/s", "/s,", "/s."), after.text == "panicked", strings.HasSuffix(f.text, "%]"):
+	case l.is(located) && i == c.place.last, hasAnySuffix(after.text, "/s", "/s,", "/s."), f.text[0] == '(' && c.fields[0].text == "thread", strings.HasSuffix(f.text, "%]"):
 		return true
 	case l.kind == failedTest && (i == 0 || before.text == "ok" || before.text == "-" && f.last() == ')'): // its ordinal
 		return true
@@ -62,11 +83,11 @@ func (c *classifier) isVolatileField(l *line, i int, holdsValues bool) bool {
 }
 
 func isDuration(text string) bool {
-	text = strings.Trim(text, "()[],.:;")
+	text = text[span(text, func(c byte) bool { return c == '(' || c == '[' }):]
 	if text == "" || !isDigit(text[0]) {
 		return false
 	}
-	switch strings.TrimLeft(text, "0123456789.hm") {
+	switch strings.TrimLeft(strings.TrimRight(text, ")],.:;"), "0123456789.hm") {
 	case "s", "µs", "μs", "us", "ns", "sec":
 		return true
 	}

@@ -82,14 +82,16 @@ func (c *classifier) applyStamp(l *line, level meaning) {
 	case level == warningWord && startsAtFile:
 		l.kind = warning
 	case level == warningWord:
-		l.kind = logging
-	case level == errorWord && startsAtFile && l.kind == finding && l.text[0] == '[':
+		l.kind, l.traits = logging, l.traits&^saysError
+	case level == errorWord && (startsAtFile && l.kind == finding || c.fields[0].last() == ':' && isFileName(&c.fields[0])) &&
+		!l.is(timed) && strings.HasSuffix(l.text[:l.bodyStart()], "] "):
 		l.kind = failure
 	case l.kind == failedTest && (level == 0 || strings.Contains(l.body, "<<<")), l.kind == failure && startsAtFile:
 	case level == 0 && (l.kind == passing || l.kind == crash), l.kind == gaveUp, l.kind == tally && l.is(countsBad) && c.meanings&otherCount != 0:
 	default:
-		if level == errorWord || l.kind.isEvidence() {
-			l.traits |= saysError
+		l.traits |= saysError // a line with no level may be log.Fatal's
+		if level == errorWord {
+			l.traits |= errorLevel
 		}
 		l.kind = logging
 	}

@@ -39,6 +39,7 @@ func floods(t testing.TB) []flood {
 		{"distinct-errors", func(i int) string {
 			return fmt.Sprintf("src/cart/total.c:%d:5: error: '%s' is undeclared here\n", i, name(i))
 		}},
+		{"short-errors", func(i int) string { return fmt.Sprintf("error: bad %s\n", name(i)) }},
 		{"one-endless-failure", func(i int) string {
 			return fmt.Sprintf("%s    + row %s of the table differs\n", strings.Repeat("not ok 1\n", max(0, 1-i)), name(i))
 		}},

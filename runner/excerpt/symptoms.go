@@ -80,6 +80,7 @@ type complaint struct{ pattern, fix string }
 var complaints = []complaint{
 	{"*make*: * No rule to make target *.  Stop.", fixTarget},
 	{"*make*: * No targets specified and no makefile found*", fixFolder},
+	{"*make*: * *: No such file or directory.  Stop.", fixFolder},
 	{"ninja: error: loading 'build.ninja'*", "configure the build first"},
 	{"ninja: error: unknown target*", fixTarget},
 	{"CMake Error: * does not appear to contain CMakeLists.txt*", fixFolder},
@@ -104,6 +105,7 @@ var complaints = []complaint{
 	{"go: *requires go >= *", fixToolchain},
 	{"go: download go1*", fixToolchain},
 	{"go: cannot find GOROOT*", fixToolchain},
+	{"*: running \"*\": exec: *: executable file not found in $PATH", fixTool},
 	{"go: no such tool *", fixTool},
 	{"go: go.mod file not found*", fixFolder},
 	{"go: cannot find main module*", fixFolder},
@@ -191,6 +193,7 @@ var complaints = []complaint{
 	{"bundler: command not found: *", fixDependencies},
 	{"*Could not find * in locally installed gems*", fixDependencies},
 	{"Could not find gem * in *", fixDependencies},
+	{"*can't find gem * (Gem::GemNotFoundException)", fixDependencies},
 	{"Your Ruby version is *, but your Gemfile specified *", fixToolchain},
 	{"Don't know how to build task *", fixTarget},
 	{"No Rakefile found*", fixFolder},

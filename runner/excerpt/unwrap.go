@@ -21,8 +21,8 @@ func cutLabel(text string) (label, body string) {
 		if name := first[1 : len(first)-1]; isTaskName(name) && !isStatusTag(name) {
 			return first, rest
 		}
-	case last == ':' && isNumber(first[:len(first)-1]): // ctest --verbose
-		return first, rest
+	case last == ':' && isNumber(first[:len(first)-1]): // ctest --verbose, where the test's result has no label
+		return "", rest
 	case last == ':': // turbo and lerna: "web:test:", "@app/web:"
 		name := first[:len(first)-1]
 		if colon := strings.IndexByte(name, ':'); (colon > 0 && isLower(name[len(name)-1]) || first[0] == '@') &&

@@ -72,8 +72,12 @@ func (s *Summary) mayBeFailure(g *group, block []line, couldNotRun bool) bool {
 		return false
 	case g.rank <= rankSuspect:
 		return true
-	case g.rank == rankLogged && g.family.blocks == 1 && head.kind == logging:
-		return true
+	case g.rank == rankLogged && head.kind == logging:
+		return g.family.blocks == 1 && head.is(errorLevel)
+	case g.rank == rankLogged: // an exception, which was fatal unless tests went on after it
+		return g.last >= s.tail[0].number && !slices.ContainsFunc(s.tail, func(l line) bool {
+			return l.number > g.last && (l.kind == passing || l.kind == tally)
+		})
 	case couldNotRun:
 		return head.kind == gaveUp && strings.HasSuffix(head.body, "] Error 1")
 	case g.rank == rankWarning:
@@ -117,6 +121,9 @@ func isBuildVerdict(body string) bool {
 func (s symptom) explains(doubt *line) bool {
 	const before, after = 6, 30
 	distance := doubt.number - s.line.number
+	if command, _, _ := strings.Cut(doubt.body, " "); distance == -1 && strings.Contains(s.line.body, ": "+command+": ") {
+		return true // make echoed the command that it then could not run
+	}
 	return distance == 0 || s.isWordy && distance >= -before && distance <= after && doubt.kind != fileName
 }
 
