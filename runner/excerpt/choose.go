@@ -78,9 +78,15 @@ func (g *group) showsRepeats() bool {
 
 // sameText recognises a report that a runner printed twice.
 func sameText(a, b []line) bool {
-	isOptional := func(l line) bool { return l.weight != essential }
-	a, b = slices.DeleteFunc(slices.Clone(a), isOptional), slices.DeleteFunc(slices.Clone(b), isOptional)
-	return slices.EqualFunc(a, b, func(a, b line) bool { return a.body == b.body })
+	digest := func(block []line) (h uint64) {
+		for i := range block {
+			if block[i].weight == essential {
+				h = hashText(h, block[i].body)
+			}
+		}
+		return h
+	}
+	return digest(a) == digest(b)
 }
 
 func (c *chooser) addBlock(g *group, block []line, repeat int) {
@@ -116,6 +122,9 @@ func (c *chooser) addBlock(g *group, block []line, repeat int) {
 
 // abridge returns block with at most depth essential lines under its head: a place and an exception before the others.
 func abridge(block []line, depth int) []line {
+	if depth >= len(block) {
+		return block
+	}
 	block = slices.Clone(block)
 	var essentials []*line
 	for i := range block {

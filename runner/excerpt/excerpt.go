@@ -56,6 +56,7 @@ func (c *Collector) catchUp() {
 func (c *Collector) feed(p []byte) {
 	for piece := range slices.Chunk(p, pieceBytes) {
 		c.analysis.splitter.write(string(piece))
+		noteGarbage(len(piece))
 	}
 }
 

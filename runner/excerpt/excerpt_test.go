@@ -2,6 +2,7 @@ package excerpt
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -210,4 +211,39 @@ func FuzzCollector(f *testing.F) {
 	f.Fuzz(func(t *testing.T, output string, budget uint16, writeSize uint8, exitCode int8) {
 		checkInvariants(t, output, int(budget), int(writeSize)+1, int(exitCode))
 	})
+}
+
+// Markers in an order that no tool prints reach the corners of the rules, which random bytes rarely do.
+func TestShuffledWords(t *testing.T) {
+	seen := map[string]bool{}
+	words := []string{"\n", "\n", "\n\n", "\n  ", "\n\t", "\r"}
+	for _, r := range recordings(t) {
+		for text := range strings.Lines(readLog(t, r.Log)) {
+			fields := strings.Fields(text)
+			for _, word := range fields[:min(len(fields), 3)] {
+				if len(word) < 14 && !seen[word] && (len(word) < 4 || !strings.ContainsAny(word, "23456789")) {
+					seen[word], words = true, append(words, word+" ", word+"\n")
+				}
+			}
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 1000 {
+		var output strings.Builder
+		for range 100 {
+			output.WriteString(words[random.IntN([]int{6, len(words), len(words), len(words)}[random.IntN(4)])])
+		}
+		checkInvariants(t, output.String(), 300, 7, 1)
+	}
+}
+
+func TestNamesAloneTellFailuresApart(t *testing.T) {
+	const failures = 100
+	var output strings.Builder
+	for i := range failures {
+		fmt.Fprintf(&output, "--- FAIL: Test%[1]s (0.00s)\n    a_test.go:1: wrong %[1]s\n", name(i))
+	}
+	if got := len(summarize(output.String(), 1).groups); got != failures {
+		t.Errorf("%d groups, want %d", got, failures)
+	}
 }

@@ -41,9 +41,13 @@ func (s *Summary) Text(budget int) string {
 func (s *Summary) layOut(budget int) *page {
 	const all = draftLines
 	var best *page
+	claims := s.claims(all)
 	for i, format := range []struct{ width, depth int }{{widestLine, all}, {300, all}, {180, all}, {140, 3}, {120, 1}} {
 		p := &page{lineCount: s.lineCount, width: min(format.width, max(budget/3, 60)), shown: map[*group]int{}}
-		p.fill(s.claims(format.depth), budget-s.footerRoom(budget))
+		if format.depth != all {
+			claims = s.claims(format.depth)
+		}
+		p.fill(claims, budget-s.footerRoom(budget))
 		if !p.lacksFailure {
 			return p
 		}

@@ -5,7 +5,7 @@ import "slices"
 const (
 	maxRepeats   = 8   // blocks kept of one group
 	maxVariants  = 128 // groups kept of one family
-	lineOverhead = 80  // bytes
+	lineOverhead = 120 // bytes
 )
 
 // A group is the blocks that differ only in their numbers.
@@ -74,8 +74,9 @@ func (s *store) add(d *draft) {
 	if g.count == 1 || g.count <= maxRepeats && roomy {
 		lines := weigh(d)
 		if *used > d.rank.capacity()/4 { // by now no excerpt has room for more
-			lines = slices.Clone(slices.DeleteFunc(lines, func(l line) bool { return l.weight != essential }))
+			lines = slices.DeleteFunc(lines, func(l line) bool { return l.weight != essential })
 		}
+		lines = slices.Clone(lines) // without spare capacity
 		for i := range lines {
 			*used += len(lines[i].text) + lineOverhead
 		}

@@ -1,6 +1,9 @@
 package excerpt
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
 func isDigit(c byte) bool        { return c-'0' < 10 }
 func isLower(c byte) bool        { return c-'a' < 26 }
@@ -66,7 +69,8 @@ func fits(s, layout string) bool {
 const hashPrime = 0x9e3779b97f4a7c15
 
 func mix(h, value uint64) uint64 {
-	h = (h ^ value) * hashPrime
+	// h is spread first: two hashes that differ in the same word would otherwise cancel out.
+	h = (bits.RotateLeft64(h*hashPrime, 31) ^ value) * hashPrime
 	return h ^ h>>29 + 1
 }
 
