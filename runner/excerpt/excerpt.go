@@ -21,12 +21,13 @@ const (
 	// Most checks pass and print less than this, so their output is never looked at.
 	lazyBytes = 32 << 10
 	// Lines are slices of a piece, and keep it alive while they wait in an open block.
-	pieceBytes = 8 << 10
+	pieceBytes = 4 << 10
 )
 
 // A Collector takes one check's output. It is not safe for concurrent use.
 type Collector struct {
 	top      string
+	size     int64 // of the output analysed
 	unread   []byte
 	analysis *analysis // nil until the output outgrows lazyBytes
 }
@@ -56,7 +57,7 @@ func (c *Collector) catchUp() {
 func (c *Collector) feed(p []byte) {
 	for piece := range slices.Chunk(p, pieceBytes) {
 		c.analysis.splitter.write(string(piece))
-		noteGarbage(len(piece))
+		c.noteGarbage(len(piece))
 	}
 }
 

@@ -37,7 +37,7 @@ func (r rank) capacity() int {
 	if r == rankFailure {
 		return 128 << 10
 	}
-	return 32 << 10
+	return 24 << 10
 }
 
 func (s *store) add(d *draft) {

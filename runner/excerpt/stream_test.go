@@ -113,6 +113,7 @@ func BenchmarkThroughput(b *testing.B) {
 			data := f.bytes()
 			b.SetBytes(int64(len(data)))
 			c := New("/app")
+			garbage.floods = 0 // as in a process with one long output
 			for b.Loop() {
 				_, _ = c.Write(data)
 			}
