@@ -16,8 +16,8 @@ func (c *classifier) hashStable(l *line) uint64 {
 	}
 	for i := range c.fields {
 		f := &c.fields[i]
-		switch {
-		case f.makeup&(hasDigit|hasSlash) == 0:
+		switch f.makeup & (hasDigit | hasSlash) {
+		case 0:
 			// Banners are padded to a width, and a unit goes with its duration.
 			if holdsValues || f.letters != 0 && !f.means(timeUnit) || f.letters == 0 && len(f.text) < 4 {
 				h = hashText(h, f.text)
