@@ -2,7 +2,11 @@ package checks
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 const placeholder = "{files}"
@@ -17,60 +21,55 @@ func (c Command) TakesFiles() bool {
 }
 
 // Script returns the command with "$@" for {files}, so that names reach it as arguments of the shell
-// and are never parsed. It refuses a {files} that would not expand to one word a file.
+// and are never parsed. It refuses a {files} for which "$@" would be anything but those names.
 func (c Command) Script() (string, error) {
 	text := string(c)
 	if !strings.Contains(text, placeholder) {
 		return text, nil
 	}
-	var script strings.Builder
-	var within []byte // the open quotes and parentheses, innermost last
-	for i := 0; i < len(text); {
-		var inner byte
-		if len(within) > 0 {
-			inner = within[len(within)-1]
-		}
-		quoted, rest, n := inner == '"' || inner == '\'', text[i:], 1
-		if length := placeholderAt(rest); length > 0 {
-			if quoted || !separates(text, i-1) || !separates(text, i+length) {
-				return "", errors.New("{files} must stand alone, outside other quotes and words; " +
-					`for a nested shell write sh -c 'tool "$@"' sh {files}`)
-			}
-			script.WriteString(`"$@"`)
-			i += length
-			continue
-		}
-		switch char := rest[0]; {
-		case char == inner:
-			within = within[:len(within)-1]
-		case inner == '\'':
-		case char == '\\', strings.HasPrefix(rest, "${"):
-			n = min(2, len(rest))
-		case strings.HasPrefix(rest, "$("):
-			within, n = append(within, ')'), 2
-		case char == '`', !quoted && (char == '"' || char == '\''):
-			within = append(within, char)
-		case !quoted && char == '(':
-			within = append(within, ')')
-		case !quoted && char == '#' && separates(text, i-1):
-			n = strings.IndexByte(rest+"\n", '\n')
-		}
-		script.WriteString(rest[:n])
-		i += n
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil {
+		return "", fmt.Errorf("the command is not valid shell: %w", err)
 	}
-	return script.String(), nil
+	var places []*syntax.Word
+	var functions []*syntax.FuncDecl
+	embedded, shifts := false, false
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.FuncDecl:
+			functions = append(functions, node)
+		case *syntax.CallExpr:
+			places = append(places, placeholders(text, node.Args)...)
+			shifts = shifts || len(node.Args) > 0 && node.Args[0].Lit() == "shift" ||
+				len(node.Args) > 1 && node.Args[0].Lit() == "set" && node.Args[1].Lit() == "--"
+		case *syntax.WordIter:
+			places = append(places, placeholders(text, node.Items)...)
+		case *syntax.Word:
+			return !slices.Contains(places, node)
+		case *syntax.Lit:
+			embedded = embedded || strings.Contains(node.Value, placeholder)
+		case *syntax.SglQuoted:
+			embedded = embedded || strings.Contains(node.Value, placeholder)
+		}
+		return true
+	})
+	if embedded {
+		return "", errors.New(`{files} must stand alone as an argument, outside other quotes and words; for a nested shell write sh -c 'tool "$@"' sh {files}`)
+	}
+	slices.SortFunc(places, func(a, b *syntax.Word) int { return int(b.Pos().Offset()) - int(a.Pos().Offset()) })
+	for _, place := range places {
+		if shifts || slices.ContainsFunc(functions, func(f *syntax.FuncDecl) bool { return place.Pos().After(f.Pos()) && f.End().After(place.Pos()) }) {
+			return "", errors.New("{files} cannot stand in a function, or beside shift or set --; move the command into a script, and give that {files}")
+		}
+		text = text[:place.Pos().Offset()] + `"$@"` + text[place.End().Offset():]
+	}
+	return text, nil
 }
 
-// placeholderAt returns the length of the {files}, bare or in quotes of its own, that text starts with.
-func placeholderAt(text string) int {
-	for _, form := range [...]string{placeholder, `"` + placeholder + `"`, `'` + placeholder + `'`} {
-		if strings.HasPrefix(text, form) {
-			return len(form)
-		}
-	}
-	return 0
-}
-
-func separates(text string, i int) bool {
-	return i < 0 || i >= len(text) || strings.IndexByte(" \t\n;&|()<>`", text[i]) >= 0
+// placeholders picks the words that are {files}, bare or in quotes of its own.
+func placeholders(text string, words []*syntax.Word) []*syntax.Word {
+	return slices.DeleteFunc(slices.Clone(words), func(word *syntax.Word) bool {
+		source := text[min(int(word.Pos().Offset()), len(text)):min(int(word.End().Offset()), len(text))]
+		return source != placeholder && source != `"`+placeholder+`"` && source != `'`+placeholder+`'`
+	})
 }

@@ -95,6 +95,7 @@ func TestMistakes(t *testing.T) {
 		{first + "glob = \"src/[a\"", `:3: check.a.glob: pattern "src/[a" is malformed`, false},
 		{first + `glob = 'src\lib'`, `:3: check.a.glob: pattern "src\\lib" has a backslash`, false},
 		{first + `glob = '!*.md'`, `:3: check.a.glob: every pattern starts with "!"`, false},
+		{first + `glob = "../lib/*.py"`, `:3: check.a.glob: a pattern names files outside the project`, false},
 		{first + "on = \"push\"", `:3: check.a.on: "push" is not a choice; write one of "stop", "commit", "run"`, false},
 		{first + "dir = \"../x\"", `:3: check.a.dir: "../x" is not inside the project`, false},
 		{first + "Run = \"false\"", `:3: check.a.Run: the same key as "run"`, false},
@@ -143,6 +144,10 @@ func TestScript(t *testing.T) {
 		`echo "it's" \' ${files} {files}`:     `echo "it's" \' ${files} "$@"`,
 		"# don't list {files}\nlint {files}":  "# don't list {files}\nlint \"$@\"",
 		`sh -c 'lint "$@"' sh {files} | sort`: `sh -c 'lint "$@"' sh "$@" | sort`,
+		`f() { lint {files}; }; f`:            ``,
+		`set -- a; lint {files}`:              ``,
+		`set -eu; lint {files}`:               `set -eu; lint "$@"`,
+		"cat <<E\n{files}\nE":                 ``,
 		`lint --files={files}`:                ``,
 		`bash -c "lint {files}"`:              ``,
 	} {

@@ -2,6 +2,7 @@ package checks
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -44,7 +45,7 @@ func validateNeeds(list []Check, tables []value) {
 
 // NoSuchCheck words the complaint about a name that is not among the checks' names.
 func NoSuchCheck(name string, names []string) string {
-	complaint := `no check is named "` + name + `"; `
+	complaint := "no check is named " + strconv.Quote(name) + "; "
 	if guess := Nearest(name, names); guess != "" {
 		return complaint + `did you mean "` + guess + `"?`
 	}
