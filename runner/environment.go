@@ -1,7 +1,7 @@
 package runner
 
 import (
-	"fmt"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -22,10 +22,14 @@ const insideVariable = "TURNGATE_INSIDE"
 // RefuseRecursion fails if this process was started by one of the checkout's own checks.
 func RefuseRecursion(c checkout.Checkout) error {
 	if slices.Contains(strings.Fields(os.Getenv(insideVariable)), c.ID()) {
-		return fmt.Errorf("a check of %s called turngate on the same checkout, which would never end; "+
-			"in checks.toml, make that check run the tool itself", c.Top)
+		return errors.New(recursion(c))
 	}
 	return nil
+}
+
+// recursion names the checkout, so that tests of turngate that print the same words are not taken for it.
+func recursion(c checkout.Checkout) string {
+	return "a check of " + c.Top + " called turngate on the same checkout, which would never end; in checks.toml, make it run the tool itself"
 }
 
 // sharedEnvironment is what every check inherits from env.

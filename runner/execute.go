@@ -21,8 +21,8 @@ type Deadline string
 
 func (d Deadline) Error() string { return string(d) }
 
-// execute runs one of a check's commands on the files, under the check's timeout.
-func (r *run) execute(ctx context.Context, check checks.Check, command checks.Command, files []string) Result {
+// execute runs a check's command on the files, under its timeout.
+func (r *run) execute(ctx context.Context, check checks.Check, files []string) Result {
 	result := Result{Check: check, Status: Broken}
 	if err := r.prepare(); err != nil {
 		result.Problem = err.Error()
@@ -47,7 +47,7 @@ func (r *run) execute(ctx context.Context, check checks.Check, command checks.Co
 	env := ownEnvironment(slices.Concat(r.shared, r.Env, []string{insideVariable + "=" + inside}), r.workplace().Top, check)
 
 	start := time.Now()
-	script, err := command.Script()
+	script, err := check.Run.Script()
 	for _, batch := range batches(check, files) {
 		if err != nil {
 			break
@@ -60,9 +60,6 @@ func (r *run) execute(ctx context.Context, check checks.Check, command checks.Co
 	}
 	flush()
 	result.Duration, result.Log = time.Since(start), log.close()
-	if result.Log != "" {
-		r.logged.Store(true)
-	}
 	if err == nil && result.ExitCode == 0 && (log.size == 0 || !check.FailOnOutput) {
 		result.Status = Passed
 		return result
@@ -73,6 +70,8 @@ func (r *run) execute(ctx context.Context, check checks.Check, command checks.Co
 		result.Status, result.Problem = cutShort(ctx)
 	case err != nil:
 		result.Problem = "could not be started: " + err.Error()
+	case strings.Contains(result.Output.Text(1000), recursion(r.Checkout)):
+		result.Problem = recursion(r.Checkout)
 	case result.Output.Broken != nil:
 		result.Problem = result.Output.Broken.Cause + "; " + result.Output.Broken.Fix
 	default:

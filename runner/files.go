@@ -27,9 +27,10 @@ func ChangedSinceHead(ctx context.Context, c checkout.Checkout) ([]string, error
 // whole says that the job looks at all the check's files.
 func (j Job) whole() bool { return !j.Narrow || cache.TouchesInputs(j.Check, j.Changed) }
 
-// idle says that nothing changed which a narrow job checks. A check with no glob may read anything.
-func (j Job) idle(top string) bool {
-	if j.whole() || j.Check.Glob.Empty() && j.Check.Exclude.Empty() || slices.ContainsFunc(j.Changed, j.Check.Covers) {
+// isIdle says that nothing changed which a narrow job checks. A check with no glob may read anything.
+func (j Job) isIdle(top string) bool {
+	if j.whole() || slices.Contains(j.Changed, checkout.ConfigName) ||
+		j.Check.Glob.Empty() && j.Check.Exclude.Empty() || slices.ContainsFunc(j.Changed, j.Check.Covers) {
 		return false
 	}
 	// A changed submodule is named alone, without its files.

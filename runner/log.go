@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"turngate/checks/checkout"
@@ -16,13 +17,23 @@ import (
 // A longer log keeps its start and its end. The excerpt still sees all of it.
 const (
 	logHead = 16 << 20
-	logTail = 256 << 10
+	logTail = 64 << 10
 )
 
 func logDir(c checkout.Checkout) string { return filepath.Join(c.StateDir(), "logs") }
 
-func trimLogs(c checkout.Checkout) {
-	state.Trim(logDir(c), state.Limits{Age: 7 * 24 * time.Hour, Count: 100, Bytes: 80 << 20})
+// trimLogs spares the logs that the results are about to point to.
+func trimLogs(c checkout.Checkout, results []Result) {
+	if !slices.ContainsFunc(results, func(r Result) bool { return r.Log != "" }) {
+		return
+	}
+	limits := state.Limits{Age: 7 * 24 * time.Hour, Count: 100, Bytes: 80 << 20}
+	for _, result := range results {
+		if result.Status != Passed {
+			limits.Spare = append(limits.Spare, filepath.Base(result.Log))
+		}
+	}
+	state.Trim(logDir(c), limits)
 }
 
 // A logFile is created on the first output. A full disk costs the log, and not the verdict.

@@ -2,49 +2,133 @@ package runner
 
 import (
 	"context"
+	"fmt"
+	"slices"
+	"time"
 
-	"turngate/runner/cache"
+	"github.com/sourcegraph/conc"
 )
 
-// perform runs a task, or shares another process's run of it, and keeps the pass if it can be trusted.
-func (r *run) perform(ctx context.Context, t *task) Result {
-	r.tell(Result{Check: t.Check, Status: Running})
-	// The checks before it may have generated files.
-	if survey := r.surveys.current(); survey != t.view.survey {
-		t.view = r.look(ctx, t, survey)
-		if result := r.withoutRunning(t); result.Status != Waiting {
-			return result
+// decide gives a task its first standing, once the checks that it needs have theirs.
+func (r *run) decide(ctx context.Context, t *task) {
+	defer close(t.decided)
+	for _, need := range t.needs {
+		<-need.decided
+	}
+	if t.Standby {
+		t.set(standing{view: r.look(ctx, t)})
+	} else {
+		r.pursue(ctx, t, "")
+	}
+}
+
+// renew really runs a check that another needs, even if it is cached: what it builds may have been deleted since.
+func (r *run) renew(ctx context.Context, t *task, neededBy string) {
+	t.renewed.Do(func() {
+		if s := t.get(); !s.fresh && (s.result.Status == "" || s.result.Status == Passed || s.result.Status == Skipped) {
+			r.pursue(ctx, t, neededBy)
+		}
+	})
+}
+
+// pursue takes a task to a result. Each wait may have changed the tree or the cache, so it looks again after each.
+func (r *run) pursue(ctx context.Context, t *task, neededBy string) {
+	s := standing{result: Result{Check: t.Check, Status: NotRun}} // what a panic leaves
+	defer func() {
+		r.queue.leave(t)
+		t.set(s)
+		r.tell(s.result)
+	}()
+	settled := func(lookAgain bool) bool {
+		if lookAgain {
+			s.view = r.look(ctx, t)
+		}
+		if s.result, s.fresh = r.withoutRunning(ctx, t, s.view, neededBy); s.fresh && t.needed {
+			r.surveys.refresh(ctx) // for what the other process generated
+		}
+		return s.result.Status != Waiting
+	}
+	if settled(true) {
+		return
+	}
+	// Claimed before its needs run, or a second process would rebuild them under the first one's feet.
+	if t.cacheable && s.view.keyed {
+		defer r.claim(ctx, t, s.view)()
+		if settled(false) {
+			return
 		}
 	}
-	if r.cacheable(t) {
-		defer r.claim(ctx, t)()
-		if result, ok := r.cached(t); ok {
-			result.Why = "another run has just passed on the same inputs"
-			return result
-		}
+	var needs conc.WaitGroup
+	for _, need := range t.needs {
+		needs.Go(func() { r.renew(ctx, need, t.Check.Name) })
 	}
-	why := r.whyItRuns(t)
-	r.surveys.running.Add(1)
-	result := r.execute(ctx, t.Check, t.Check.Run, t.view.files)
-	r.surveys.running.Add(-1)
-	result.Why = why
+	needs.Wait()
+	<-r.queue.join(t)
+	if settled(len(t.needs) > 0 || r.surveys.current() != s.view.survey) {
+		return
+	}
+	s.result, s.fresh = r.perform(ctx, t, s.view, neededBy), true
+}
+
+// withoutRunning returns the result of a task that need not or cannot run, and otherwise one that is Waiting.
+// fresh says that another process has passed it since this run began.
+func (r *run) withoutRunning(ctx context.Context, t *task, v view, neededBy string) (result Result, fresh bool) {
+	result = Result{Check: t.Check, Status: Skipped}
 	switch {
-	case result.Status == Passed && t.view.keyed:
-		r.confirm(ctx, t, &result)
-	case result.Status == Failed && t.view.keyed:
-		r.passes.Drop(t.view.key)
-	case result.Status == Failed:
-		r.passes.DropAll(t.Check.Name)
+	case slices.Contains(r.Skip, t.Check.Name):
+		result.Why = "named in SKIP"
+		return result, false
+	case t.idle && neededBy == "":
+		result.Why = "none of its files changed"
+		return result, false
+	case t.Check.Run.TakesFiles() && len(v.files) == 0 && v.err == nil && ctx.Err() == nil && !slices.ContainsFunc(t.needs, (*task).mayGenerate):
+		result.Why = "no files to check"
+		return result, false
 	}
-	return result
+	if name, problem := r.unmetNeed(t); name != "" {
+		return Result{Check: t.Check, Status: NotRun, Unmet: name, Problem: problem}, false
+	}
+	if t.cacheable && v.keyed {
+		age, found := r.passes.Find(v.key, v.coverage)
+		if fresh = found && age < time.Since(r.start); fresh || found && neededBy == "" {
+			why := fmt.Sprintf("passed on the same inputs %v ago", age.Round(time.Second))
+			return Result{Check: t.Check, Status: Passed, Cached: true, Why: why}, fresh
+		}
+	}
+	switch {
+	case t.CachedOnly && neededBy == "":
+	case ctx.Err() != nil:
+		result.Status, result.Problem = cutShort(ctx)
+	case v.err != nil:
+		result.Status, result.Problem = Broken, "its files could not be listed: "+v.err.Error()
+	default:
+		result.Status = Waiting
+	}
+	return result, false
+}
+
+func (r *run) unmetNeed(t *task) (name, problem string) {
+	for _, need := range t.needs {
+		switch name, status := need.Check.Name, need.get().result.Status; {
+		case slices.Contains(r.Skip, name):
+			return name, fmt.Sprintf("it needs %s, which SKIP names; skip both, or neither", name)
+		case status != "" && status != Passed && status != Skipped:
+			return name, fmt.Sprintf("it needs %s, which did not pass", name)
+		}
+	}
+	return "", ""
 }
 
 // claim waits for another process that is running the same thing, but no longer than that run may take.
-func (r *run) claim(ctx context.Context, t *task) (release func()) {
+func (r *run) claim(ctx context.Context, t *task, v view) (release func()) {
 	ctx, cancel := context.WithTimeout(ctx, t.Check.Timeout)
 	defer cancel()
 	waited := false
-	release, err := r.passes.Claim(ctx, t.view.key, func() { waited = true })
+	release, err := r.passes.Claim(ctx, v.key, func() {
+		waited = true
+		r.queue.leave(t)
+		r.tell(Result{Check: t.Check, Status: Running})
+	})
 	if err != nil {
 		return func() {}
 	}
@@ -56,18 +140,55 @@ func (r *run) claim(ctx context.Context, t *task) (release func()) {
 	return release
 }
 
+// perform executes a task, and keeps the pass if it can be trusted.
+func (r *run) perform(ctx context.Context, t *task, v view, neededBy string) Result {
+	r.tell(Result{Check: t.Check, Status: Running})
+	why := r.whyItRuns(t, v, neededBy)
+	r.surveys.running.Add(1)
+	result := r.execute(ctx, t.Check, v.files)
+	r.surveys.running.Add(-1)
+	result.Why, result.Narrow = why, t.Narrow && t.Check.Run.TakesFiles() && !t.whole()
+	switch {
+	case result.Status == Passed && v.survey != nil:
+		r.confirm(ctx, t, v, &result)
+	case result.Status == Failed && v.keyed:
+		r.passes.Drop(v.key)
+	case result.Status == Failed:
+		r.passes.DropAll(t.Check.Name)
+	}
+	return result
+}
+
 // confirm keeps a pass only if nothing that it depends on was touched while it ran.
-func (r *run) confirm(ctx context.Context, t *task, result *Result) {
+func (r *run) confirm(ctx context.Context, t *task, v view, result *Result) {
 	survey := r.surveys.refresh(ctx)
-	if survey == nil {
+	if survey == nil || !v.keyed {
 		return
 	}
-	sources, key, ok := r.key(ctx, t, survey, map[*task]cache.Key{})
+	sources, key, ok := r.key(ctx, t, survey, v.needs)
 	if !ok {
 		return
 	}
-	result.Disturbed, result.Outdated = t.view.sources.Disturbed(sources), sources.Mark != t.view.sources.Mark
-	if t.Check.Cache && len(result.Disturbed) == 0 && key.ID() == t.view.key.ID() {
-		r.passes.Add(key, t.view.coverage)
+	if result.Disturbed = v.sources.Disturbed(sources); t.cacheable && len(result.Disturbed) == 0 && key.ID() == v.key.ID() {
+		r.passes.Add(key, v.coverage)
+	}
+}
+
+func (r *run) whyItRuns(t *task, v view, neededBy string) string {
+	switch {
+	case r.NoCache:
+		return "--no-cache"
+	case !t.Check.Cache:
+		return "cache = false"
+	case !t.cacheable:
+		return "it needs a check with cache = false"
+	case v.survey == nil:
+		return "the files could not be fingerprinted, which takes a git repository"
+	case !v.keyed:
+		return "its inputs could not be read, or changed under a check that it needs"
+	case neededBy != "":
+		return neededBy + " needs it"
+	default:
+		return r.passes.WhyMissed(v.key)
 	}
 }

@@ -1,180 +1,118 @@
 package runner
 
 import (
-	"context"
-	"fmt"
+	"cmp"
+	"math"
+	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
-	"turngate/runner/cache"
+	"turngate/runner/state"
 )
 
 // A task is a job on its way to a result.
 type task struct {
 	Job
-	needs []*task
-	// neededBy names a check that is going to run, and so has this one run first even if it is cached:
-	// what it builds may have been deleted since.
-	neededBy string
-	view     view
-	result   Result
-	done     bool
+	needs     []*task
+	needed    bool
+	idle      bool // nothing changed that it, or a check that it needs, looks at
+	cacheable bool // false also if it needs a check that depends on what no key can hold
+	rank      int  // its place in the queue
+
+	decided chan struct{} // closed when it has its first standing
+	renewed sync.Once     // really run, for a check that needs it
+
+	mu       sync.Mutex
+	standing standing
 }
 
-// A view is a task's side of one survey.
-type view struct {
-	survey   *cache.Survey
-	sources  cache.Sources
-	key      cache.Key
-	keyed    bool // false if there is no fingerprint, or --no-cache
-	files    []string
-	coverage cache.Coverage
-	err      error // the files could not be listed
+// A standing is where a task has got to.
+type standing struct {
+	view   view
+	result Result // has no Status on standby
+	fresh  bool   // it was executed during this run, here or in a process that shared it
 }
 
-// plan settles the tasks that need not run, and adds those that the others need.
-func (r *run) plan(ctx context.Context) []*task {
-	byName := map[string]*task{}
-	var wanted []*task
+func (t *task) get() standing {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.standing
+}
+
+// mayGenerate says that a check on standby has something to do, which could give those that need it files.
+func (t *task) mayGenerate() bool { return !t.idle && t.get().result.Status == "" }
+
+func (t *task) set(s standing) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.standing = s
+}
+
+// plan makes a task of each job and of each check that one needs, in the config's order.
+func (r *run) plan() []*task {
+	jobs := map[string]Job{}
 	for _, job := range r.Jobs {
-		byName[job.Check.Name] = &task{Job: job}
-		wanted = append(wanted, byName[job.Check.Name])
+		jobs[job.Check.Name] = job
 	}
-	var link func(t *task)
-	link = func(t *task) {
-		for _, name := range t.Check.Needs[len(t.needs):] {
-			if byName[name] == nil {
-				check, _ := r.Config.Check(name) // validated when the config was read
-				byName[name] = &task{Job: Job{Check: check}}
-			}
-			t.needs = append(t.needs, byName[name])
-			link(byName[name])
+	byName := map[string]*task{}
+	var add func(job Job) *task
+	add = func(job Job) *task {
+		if t := byName[job.Check.Name]; t != nil {
+			return t
 		}
+		t := &task{Job: job, idle: job.isIdle(r.workplace().Top), cacheable: job.Check.Cache, decided: make(chan struct{})}
+		byName[job.Check.Name] = t
+		for _, name := range job.Check.Needs {
+			needJob, asked := jobs[name]
+			if !asked {
+				check, _ := r.Config.Check(name) // validated when the config was read
+				needJob = Job{Check: check, Narrow: job.Narrow, Changed: job.Changed, Standby: true}
+			}
+			need := add(needJob)
+			need.needed = true
+			t.needs, t.idle, t.cacheable = append(t.needs, need), t.idle && need.idle, t.cacheable && need.cacheable
+		}
+		return t
 	}
-	for _, t := range wanted {
-		link(t)
-	}
-	survey := r.surveys.current()
-	for _, t := range wanted {
-		t.view = r.look(ctx, t, survey)
-		t.result = r.withoutRunning(t)
-	}
-	for i := 0; i < len(wanted); i++ {
-		if t := wanted[i]; t.result.Status == Waiting {
-			wanted = r.enlistNeeds(ctx, t, wanted)
+	for _, job := range r.Jobs {
+		if !job.Standby {
+			add(job)
 		}
 	}
 	var tasks []*task
 	for _, name := range r.Config.Names() {
-		// A need of a check that does not run has no result.
-		if t := byName[name]; t != nil && t.result.Status != "" {
+		if t := byName[name]; t != nil {
 			tasks = append(tasks, t)
-			r.tell(Result{Check: t.Check, Status: Waiting})
 		}
 	}
 	return tasks
 }
 
-// enlistNeeds makes sure that what t needs really runs, and queues it to have the same done for it.
-func (r *run) enlistNeeds(ctx context.Context, t *task, wanted []*task) []*task {
-	for _, need := range t.needs {
-		if need.neededBy != "" {
-			continue
-		}
-		need.neededBy, need.CachedOnly = t.Check.Name, false
-		if need.result.Status == Skipped {
-			need.Narrow = false
-		}
-		need.view = r.look(ctx, need, r.surveys.current())
-		need.result = r.withoutRunning(need)
-		wanted = append(wanted, need)
+// slowestFirst ranks the tasks by how long they took last, and returns the function that records how long
+// they take now. One that has never run may be the slowest of all.
+func (r *run) slowestFirst(tasks []*task) (record func([]Result)) {
+	if len(tasks) < 2 {
+		return func([]Result) {}
 	}
-	return wanted
-}
-
-// look works out a task's files and key from a survey, which may be nil.
-func (r *run) look(ctx context.Context, t *task, survey *cache.Survey) view {
-	v := view{survey: survey}
-	if t.Check.Run.TakesFiles() {
-		var existing []string
-		if survey != nil {
-			existing = survey.Tree.Files(t.Check.Covers)
-		} else {
-			existing, v.err = r.listFiles()
-		}
-		if v.files = t.selectFiles(existing, t.whole()); len(v.files) < len(existing) {
-			v.coverage.Only = v.files
-		}
+	path := filepath.Join(r.Checkout.StateDir(), "durations")
+	known, _ := state.Load[map[string]time.Duration](path)
+	took := func(t *task) time.Duration { return cmp.Or(known[t.Check.Name], math.MaxInt64) }
+	for i, t := range slices.SortedStableFunc(slices.Values(tasks), func(a, b *task) int { return cmp.Compare(took(b), took(a)) }) {
+		t.rank = i
 	}
-	if survey != nil {
-		v.sources, v.key, v.keyed = r.key(ctx, t, survey, map[*task]cache.Key{})
-	}
-	return v
-}
-
-// key covers the checks that t needs too, since it reads what they build. known spares the shared ones.
-func (r *run) key(ctx context.Context, t *task, survey *cache.Survey, known map[*task]cache.Key) (cache.Sources, cache.Key, bool) {
-	needs := make([]cache.Key, len(t.needs))
-	for i, need := range t.needs {
-		var ok bool
-		if needs[i], ok = known[need]; !ok {
-			if _, needs[i], ok = r.key(ctx, need, survey, known); !ok {
-				return cache.Sources{}, cache.Key{}, false
+	return func(results []Result) {
+		durations, moved := map[string]time.Duration{}, false
+		for _, name := range r.Config.Names() {
+			durations[name] = known[name]
+		}
+		for _, result := range results {
+			if now, then := result.Duration, known[result.Check.Name]; now > 0 && (then == 0 || (now-then).Abs() > 50*time.Millisecond) {
+				durations[result.Check.Name], moved = now, true
 			}
 		}
-	}
-	sources, err := survey.Sources(ctx, t.Check)
-	if err != nil {
-		return cache.Sources{}, cache.Key{}, false
-	}
-	known[t] = sources.Key(r.shared, ownEnvironment(r.shared, survey.Home, t.Check), needs)
-	return sources, known[t], true
-}
-
-// withoutRunning returns the result of a task that need not run, and otherwise one that is Waiting.
-func (r *run) withoutRunning(t *task) Result {
-	result := Result{Check: t.Check, Status: Skipped}
-	switch {
-	case slices.Contains(r.Skip, t.Check.Name):
-		result.Why = "named in SKIP"
-	case t.view.err != nil:
-		result.Status, result.Problem = Broken, "its files could not be listed: "+t.view.err.Error()
-	case t.idle(r.workplace().Top):
-		result.Why = "none of its files changed"
-	case t.Check.Run.TakesFiles() && len(t.view.files) == 0:
-		result.Why = "no files to check"
-	default:
-		if cached, ok := r.cached(t); ok {
-			return cached
-		} else if !t.CachedOnly {
-			result.Status = Waiting
+		if moved {
+			_ = state.Save(path, durations)
 		}
-	}
-	return result
-}
-
-func (r *run) cacheable(t *task) bool { return t.view.keyed && t.Check.Cache }
-
-func (r *run) cached(t *task) (Result, bool) {
-	if !r.cacheable(t) || t.neededBy != "" {
-		return Result{}, false
-	}
-	age, ok := r.passes.Find(t.view.key, t.view.coverage)
-	why := fmt.Sprintf("passed on the same inputs %v ago", age.Round(time.Second))
-	return Result{Check: t.Check, Status: Passed, Cached: true, Why: why}, ok
-}
-
-func (r *run) whyItRuns(t *task) string {
-	switch {
-	case r.NoCache:
-		return "--no-cache"
-	case !t.Check.Cache:
-		return "cache = false"
-	case !t.view.keyed:
-		return "the files could not be fingerprinted, which takes a git repository"
-	case t.neededBy != "":
-		return t.neededBy + " needs it"
-	default:
-		return r.passes.WhyMissed(t.view.key)
 	}
 }

@@ -3,6 +3,8 @@ package runner
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"turngate/checks"
@@ -48,6 +50,8 @@ type Job struct {
 	Changed []string
 	// CachedOnly asks for a pass that is on record, and otherwise leaves the check Skipped.
 	CachedOnly bool
+	// Standby has the check run, and give a Result, only if another needs it.
+	Standby bool
 }
 
 // Whole makes jobs that look at every file.
@@ -91,6 +95,7 @@ type Result struct {
 	Check    checks.Check
 	Status   Status
 	Cached   bool
+	Narrow   bool // it was given only the changed files
 	Duration time.Duration
 	ExitCode int
 	Why      string           // why it ran, or did not
@@ -101,5 +106,10 @@ type Result struct {
 	// Disturbed names the files that were touched while it ran, so that its pass was not kept.
 	// A name that ends in "/" is a folder in which something came and went.
 	Disturbed []string
-	Outdated  bool // some of them now differ from what it started on
+}
+
+// FilesDisturbed leaves out the folders. Tools make and remove temporary files all the time,
+// which is worth a cache miss but casts no doubt on the verdict.
+func (r Result) FilesDisturbed() bool {
+	return slices.ContainsFunc(r.Disturbed, func(name string) bool { return !strings.HasSuffix(name, "/") })
 }

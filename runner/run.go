@@ -1,33 +1,44 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"os"
+	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
+	"time"
+
+	"github.com/sourcegraph/conc"
 
 	"turngate/runner/cache"
 	"turngate/runner/process"
 	"turngate/runner/tree"
 )
 
+// Checks spend much of their time waiting, so more of them run than there are cores.
+const minParallel = 8
+
 // A run is a Request in progress.
 type run struct {
 	Request
-	shared     []string
-	passes     cache.Passes
-	surveys    surveyor
-	supervisor process.Supervisor
-	prepare    func() error
-	listFiles  func() ([]string, error)
-	logged     atomic.Bool
-	telling    sync.Mutex
+	shared      []string
+	passes      cache.Passes
+	surveys     surveyor
+	supervisor  process.Supervisor
+	prepare     func() error
+	listFiles   func() ([]string, error)
+	start       time.Time
+	firstSurvey *cache.Survey
+	queue       queue
+	telling     sync.Mutex
 }
 
 func begin(ctx context.Context, request Request) *run {
 	r := &run{
 		Request: request,
+		start:   time.Now(),
+		queue:   queue{limit: cmp.Or(request.Parallel, max(minParallel, runtime.NumCPU())), turns: map[*task]chan struct{}{}},
 		shared:  sharedEnvironment(os.Environ(), request.SavedPath),
 		passes:  cache.Passes{Dir: request.Checkout.StateDir()},
 		surveys: surveyor{checkout: request.workplace(), home: request.Checkout.Top},
@@ -42,18 +53,16 @@ func begin(ctx context.Context, request Request) *run {
 	return r
 }
 
-func (r *run) end() {
+func (r *run) end(results []Result) []Result {
 	r.supervisor.Close()
-	if r.logged.Load() {
-		trimLogs(r.Checkout)
-	}
+	trimLogs(r.Checkout, results)
+	return results
 }
 
 // Run returns a Result for every job and for every check that one of them needed, in the config's order.
-// When ctx ends, so does every process that the checks started.
+// One failure cancels nothing, as the agent must see them all. When ctx ends, so does every process that the checks started.
 func Run(ctx context.Context, request Request) []Result {
 	r := begin(ctx, request)
-	defer r.end()
 	switch {
 	case r.NoCache || len(r.Jobs) == 0:
 	case r.Snapshot != nil:
@@ -61,24 +70,39 @@ func Run(ctx context.Context, request Request) []Result {
 	default:
 		r.surveys.refresh(ctx)
 	}
-	tasks := r.plan(ctx)
-	r.schedule(ctx, tasks)
-	results := make([]Result, len(tasks))
-	for i, t := range tasks {
-		results[i] = t.result
+	r.firstSurvey = r.surveys.latest
+	tasks := r.plan()
+	recordDurations := r.slowestFirst(tasks)
+	// Places are taken now, as the order in which goroutines get to ask is anyone's guess.
+	r.queue.join(slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return t.Standby || len(t.needs) > 0 })...)
+	for _, t := range tasks {
+		if !t.Standby {
+			r.tell(Result{Check: t.Check, Status: Waiting})
+		}
 	}
-	return results
+	var workers conc.WaitGroup
+	for _, t := range tasks {
+		workers.Go(func() { r.decide(ctx, t) })
+	}
+	workers.Wait()
+	var results []Result
+	for _, t := range tasks {
+		if result := t.get().result; result.Status != "" {
+			results = append(results, result)
+		}
+	}
+	recordDurations(results)
+	return r.end(results)
 }
 
 // Fix runs the jobs' fix commands, one after another, since they may write the same files.
 // It returns a Result for each that ran; whether the code is now right is for Run to say.
 func Fix(ctx context.Context, request Request) []Result {
 	r := begin(ctx, request)
-	defer r.end()
 	var results []Result
 	for _, job := range r.Jobs {
 		check := job.Check
-		if check.Fix == "" || slices.Contains(r.Skip, check.Name) || job.idle(r.workplace().Top) {
+		if check.Fix == "" || slices.Contains(r.Skip, check.Name) || job.isIdle(r.workplace().Top) {
 			continue
 		}
 		check.Run, check.FailOnOutput = check.Fix, false
@@ -95,9 +119,9 @@ func Fix(ctx context.Context, request Request) []Result {
 				continue
 			}
 		}
-		results = append(results, r.execute(ctx, check, check.Run, files))
+		results = append(results, r.execute(ctx, check, files))
 	}
-	return results
+	return r.end(results)
 }
 
 func (r *run) tell(result Result) {

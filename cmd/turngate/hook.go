@@ -144,14 +144,14 @@ func beforeTool(event hookio.Event, session turn.Session, reply *hookio.Reply) {
 	for _, top := range verdict.Touched {
 		worktree, _ := checkout.At(top)
 		worktree.Top = top
-		_ = session.Enter(context.Background(), worktree, event.Plan)
+		_ = session.Enter(context.Background(), worktree, event.Plan, true)
 	}
 }
 
 func enterRoot(event hookio.Event, session turn.Session) {
 	// A subagent that shares a checkout was started by a call that has entered it.
 	if event.Agent == "" || event.Isolated {
-		_ = session.Enter(context.Background(), session.Root, event.Plan)
+		_ = session.Enter(context.Background(), session.Root, event.Plan, event.Kind == hookio.BeforeTool)
 	}
 }
 

@@ -44,7 +44,9 @@ func logCommand(args []string) (exitCode, error) {
 	}
 	if len(names) == 0 {
 		fmt.Println("last run:", last.Time.Local().Format(time.DateTime))
-		newTerminal(false).Print(last.Report)
+		if err := newTerminal(false).Print(last.Report); err != nil {
+			return exitUnchecked, err
+		}
 		return exitOK, nil
 	}
 	execution, ok := last.Latest[names[0]]

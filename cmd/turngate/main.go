@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 
 	"turngate/checks"
+	"turngate/runner/excerpt"
 )
 
 // An exitCode is never 2, which clients read as "block".
@@ -51,7 +52,7 @@ func main() {
 	if errors.Is(err, flag.ErrHelp) {
 		code = exitOK
 	} else if err != nil {
-		fmt.Fprintln(os.Stderr, "turngate:", err)
+		fmt.Fprintln(os.Stderr, "turngate:", excerpt.Clean(err.Error()))
 	}
 	os.Exit(int(code))
 }

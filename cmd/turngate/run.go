@@ -86,7 +86,7 @@ func runCommand(args []string) (exitCode, error) {
 	if options.json {
 		err = summary.WriteJSON(os.Stdout)
 	} else {
-		terminal.Print(summary)
+		err = terminal.Print(summary)
 	}
 	switch {
 	case summary.Status == report.Failed:

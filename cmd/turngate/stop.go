@@ -75,7 +75,7 @@ func runAhead(event hookio.Event, session turn.Session) {
 		return
 	}
 	config, _ := checks.Load(root.ConfigPath()) // Stop reports its mistakes
-	if !slices.ContainsFunc(config.Checks, func(check checks.Check) bool { return ahead.Eligible(config, check) }) {
+	if len(ahead.Eligible(config)) == 0 {
 		return
 	}
 	ctx, _ := interruptible()

@@ -89,7 +89,8 @@ func (b Board) Run(ctx context.Context, call string, pending func() runner.Reque
 		return
 	}
 	request.LowPriority = true
-	request.Jobs = slices.DeleteFunc(request.Jobs, func(job runner.Job) bool { return !Eligible(request.Config, job.Check) })
+	eligible := Eligible(request.Config)
+	request.Jobs = slices.DeleteFunc(request.Jobs, func(job runner.Job) bool { return !eligible[job.Check.Name] })
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -106,10 +107,16 @@ func (b Board) Run(ctx context.Context, call string, pending func() runner.Reque
 	runner.Run(ctx, request)
 }
 
-// Eligible says whether a check may run in the background, with all that it needs, and leave a pass behind.
-func Eligible(config checks.Config, check checks.Check) bool {
-	return check.Ahead && check.Cache && !slices.ContainsFunc(check.Needs, func(name string) bool {
-		need, _ := config.Check(name)
-		return !Eligible(config, need)
-	})
+// Eligible names the checks that may run in the background, with all that they need, and leave a pass behind.
+func Eligible(config checks.Config) map[string]bool {
+	eligible := map[string]bool{}
+	for known := -1; len(eligible) > known; {
+		known = len(eligible)
+		for _, check := range config.Checks {
+			if check.Ahead && check.Cache && !slices.ContainsFunc(check.Needs, func(name string) bool { return !eligible[name] }) {
+				eligible[check.Name] = true
+			}
+		}
+	}
+	return eligible
 }

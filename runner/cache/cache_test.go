@@ -67,7 +67,7 @@ func TestTouchesInputs(t *testing.T) {
 	inputs, _ := checks.Compile("schema/**")
 	check := checks.Check{Run: "sh lint.sh {files}", Dir: "web", Inputs: inputs}
 	for file, want := range map[string]bool{
-		"go.mod": true, "web/tsconfig.app.json": true, "web/.eslintrc.json": true, "web/lint.sh": true, "schema/a.sql": true, "checks.toml": true,
+		"go.mod": true, "web/tsconfig.app.json": true, "web/.eslintrc.json": true, "web/lint.sh": true, "schema/a.sql": true, "checks.toml": false,
 		"api/package.json": false, "README.md": false, ".gitignore": false, "web/app.ts": false,
 	} {
 		if TouchesInputs(check, []string{file}) != want {

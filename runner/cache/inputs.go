@@ -9,14 +9,14 @@ import (
 	"turngate/checks/checkout"
 )
 
-// pins are manifests, lock files and settings that count even when git ignores them.
+// pins are manifests, lock files and local settings.
 var pins = [...]string{
 	".env", ".env.*", "*.env", ".envrc", "*.lock", "*.lockb", "*.lockfile", "*-lock.json", "*-lock.yaml", "npm-shrinkwrap.json",
 	"go.mod", "go.sum", "go.work", "go.work.sum", "package.json", ".npmrc", ".pnp.*js", "local.properties",
 	".tool-versions", ".*-version", ".nvmrc", "rust-toolchain*", "mise*.toml", ".mise*.toml",
 }
 
-// configs are wide enough to match what tools leave behind, so they count only when git doesn't ignore them.
+// configs are tools' settings. The patterns are wide enough to match leftovers too.
 var configs = [...]string{
 	".*rc", ".*rc.*", ".*ignore", ".*.toml", ".*.yml", ".*.yaml", ".*.json", ".*.jsonc", ".*.js", ".*.cjs", ".*.php", ".*.exs",
 	"*.toml", "*.ini", "*.cfg", "*.conf", "*.config.*", "*config*.json", "*.properties", "*.gradle", "*.gradle.kts",
@@ -39,6 +39,14 @@ func isManifest(name string) bool {
 	return name != checkout.ConfigName && name != ".gitignore" && (matchesAny(pins[:], name) || matchesAny(configs[:], name))
 }
 
+// leftovers are what tools and editors write, and git ignores, under names that look like settings.
+var leftovers = [...]string{"*cache*", "*result*", "*report*", "*coverage*", "*timestamp*", "*.sw?", "*.bak", "*.log", "*.map", "*~"}
+
+// IsSetting says whether a file of this name, at the top or in a check's folder, counts although git ignores it.
+func IsSetting(name string) bool {
+	return matchesAny(pins[:], name) || isManifest(name) && !matchesAny(leftovers[:], name)
+}
+
 // folders lists the check's folder and those above it, up to the top, which is ".".
 func folders(check checks.Check) []string {
 	var list []string
@@ -51,20 +59,21 @@ func folders(check checks.Check) []string {
 
 // TouchesInputs says whether one of the changed files could alter the check's verdict on the other files.
 func TouchesInputs(check checks.Check, changed []string) bool {
-	dirs, named := folders(check), namedPaths(check, Words(check, nil))
+	dirs := folders(check)
+	var named []string
+	for _, word := range Words(check, nil) {
+		named = append(named, word.projectPath(check))
+	}
 	return slices.ContainsFunc(changed, func(file string) bool {
-		return file == checkout.ConfigName || check.Inputs.Match(file) || slices.Contains(named, file) ||
+		return check.Inputs.Match(file) || slices.Contains(named, file) ||
 			slices.Contains(dirs, path.Dir(file)) && isManifest(path.Base(file))
 	})
 }
 
-// namedPaths lists the files of the project that the command's words could stand for, such as its script.
-func namedPaths(check checks.Check, words []Word) []string {
-	var paths []string
-	for _, word := range words {
-		if file := path.Join(check.Dir, word.Dir, word.Text); !path.IsAbs(word.Text) && !strings.HasPrefix(file, "..") {
-			paths = append(paths, file)
-		}
+// projectPath returns the file of the project that a word could stand for, such as the check's script, or "".
+func (w Word) projectPath(check checks.Check) string {
+	if file := path.Join(check.Dir, w.Dir, w.Text); !path.IsAbs(w.Text) && !strings.HasPrefix(file, "..") {
+		return file
 	}
-	return paths
+	return ""
 }

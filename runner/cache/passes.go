@@ -47,7 +47,9 @@ func (p Passes) Find(key Key, coverage Coverage) (age time.Duration, found bool)
 
 // Add records a pass.
 func (p Passes) Add(key Key, coverage Coverage) {
-	_ = state.Save(p.path("passes", key), pass{time.Now(), []byte(strings.Join(coverage.Only, "\x00"))})
+	if _, all := p.Find(key, Coverage{}); !all || coverage.Only == nil {
+		_ = state.Save(p.path("passes", key), pass{time.Now(), []byte(strings.Join(coverage.Only, "\x00"))})
+	}
 	_ = state.Save(filepath.Join(p.Dir, "keys", FileName(key.Check)), key)
 	for _, folder := range [...]string{"passes", "locks", "keys"} {
 		state.TrimHourly(filepath.Join(p.Dir, folder), state.Limits{Age: lifetime, Count: 5000})

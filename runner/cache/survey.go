@@ -75,8 +75,13 @@ func (s *Survey) Sources(ctx context.Context, check checks.Check) (Sources, erro
 	for _, dir := range folders(check) {
 		sources.facts = append(sources.facts, s.folderFacts(dir)...)
 	}
-	for _, file := range namedPaths(check, Words(check, nil)) {
-		if sum, ok := s.Tree.Sum(file); ok {
+	// An argument may name what the check writes, so it counts in the key without being watched.
+	var arguments []fact
+	for _, word := range Words(check, nil) {
+		file := word.projectPath(check)
+		if sum, ok := s.Tree.Sum(file); ok && word.Role == Argument {
+			arguments = append(arguments, fact{name: file, sum: sum})
+		} else if ok {
 			sources.facts = append(sources.facts, fact{name: file, sum: sum})
 		}
 	}
@@ -85,8 +90,36 @@ func (s *Survey) Sources(ctx context.Context, check checks.Check) (Sources, erro
 	} else {
 		sources.Files = s.Tree.Digest(check.Covers)
 	}
-	sources.Inputs = digest(Definition(check), beyond.ID(), sumOf(sources.facts))
+	sources.Inputs = digest(Definition(check), beyond.ID(), sumOf(sources.facts), sumOf(arguments))
 	return sources, nil
+}
+
+// Marks returns the mark of each check whose inputs can be read. A check reads what those that it needs
+// have built, so their marks count among its files.
+func (s *Survey) Marks(ctx context.Context, config checks.Config) map[string]Mark {
+	marks, tried := map[string]Mark{}, map[string]bool{}
+	var mark func(check checks.Check) bool
+	mark = func(check checks.Check) bool {
+		if _, ok := marks[check.Name]; tried[check.Name] {
+			return ok
+		}
+		tried[check.Name] = true
+		sources, err := s.Sources(ctx, check)
+		for _, name := range check.Needs {
+			if need, _ := config.Check(name); !mark(need) {
+				return false
+			}
+			sources.Files = digest(sources.Files, marks[name].Files, marks[name].Inputs)
+		}
+		if err == nil {
+			marks[check.Name] = sources.Mark
+		}
+		return err == nil
+	}
+	for _, check := range config.On(checks.OnStop) {
+		mark(check)
+	}
+	return marks
 }
 
 // Disturbed names what was touched between two surveys, even if it was changed back.
@@ -141,7 +174,7 @@ func (s *Survey) folderFacts(dir string) []fact {
 			facts = s.appendFile(facts, file+"/modules.txt")
 		case name == ".venv" || name == "venv" || name == "env" || name == ".env":
 			facts = append(s.appendFile(facts, file), pythonFacts(file, filepath.Join(s.Home, file))...)
-		case matchesAny(pins[:], name):
+		case IsSetting(name):
 			facts = s.appendFile(facts, file)
 		}
 	}

@@ -57,7 +57,9 @@ func (s *Supervisor) Run(ctx context.Context, command Command) (int, error) {
 	select {
 	case <-exited:
 		code = exitCode(family.leader)
-		await(drained, outputGrace)
+		if !await(drained, outputGrace) {
+			family.evict()
+		}
 	case <-ctx.Done():
 		err = context.Cause(ctx)
 		family.terminate(func() { await(exited, termGrace) })
@@ -87,10 +89,12 @@ func drain(pipe *os.File, output io.Writer) {
 	}
 }
 
-func await(done <-chan struct{}, limit time.Duration) {
+func await(done <-chan struct{}, limit time.Duration) bool {
 	select {
 	case <-done:
+		return true
 	case <-time.After(limit):
+		return false
 	}
 }
 

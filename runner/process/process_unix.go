@@ -17,7 +17,7 @@ import (
 const MaxArgumentBytes = 96 << 10
 
 // The watchdog notes each command's process group. Its input ends when turngate does, even by kill -9,
-// and it then ends the groups that are left.
+// and it then ends the groups that are left, and with pkill those that they split off, as timeout does.
 const watchdogScript = `trap '' HUP INT TERM; live=' '
 while read -r sign id; do
 	case $sign$live in
@@ -25,7 +25,7 @@ while read -r sign id; do
 	-*" $id "*) live="${live%% $id *} ${live#* $id }" ;;
 	esac
 done
-for id in $live; do kill -KILL "-$id"; done`
+for id in $live; do kill -KILL "-$id"; pkill -KILL -s "$id"; done`
 
 // The command enlists by itself, so there is no moment at which it runs unknown to the watchdog.
 // This shares the script's first line, which keeps the line numbers in the shell's messages right.
@@ -124,6 +124,12 @@ func (f *family) members(known []int) []int {
 	}
 	slices.Sort(known)
 	return slices.Compact(known)
+}
+
+// evict ends the processes that stayed in the command's session, though in another group.
+func (f *family) evict() {
+	f.badge = "" // which daemons wear too
+	f.signal(f.members(nil), syscall.SIGKILL)
 }
 
 // close ends what is left in the command's group. A daemon that left it on purpose, as Gradle's does, lives on.

@@ -85,6 +85,8 @@ func findShell() (string, error) {
 
 func (f *family) terminate(func()) { _ = windows.TerminateJobObject(f.job, 1) }
 
+func (f *family) evict() {}
+
 func (f *family) close() { _ = windows.CloseHandle(f.job) }
 
 func exitCode(cmd *exec.Cmd) int { return cmd.ProcessState.ExitCode() }

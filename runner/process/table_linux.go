@@ -18,7 +18,7 @@ func processTable(leader int, badge string) []relative {
 		}
 		// Nothing older than turngate can descend from it.
 		if parent, session, start := status(entry.Name()); start >= ourStart {
-			table = append(table, relative{pid, parent, session == leader || wears(entry.Name(), badge)})
+			table = append(table, relative{pid, parent, session == leader || badge != "" && wears(entry.Name(), badge)})
 		}
 	}
 	return table

@@ -45,6 +45,7 @@ type Entry struct {
 	Name      string        `json:"name"`
 	Status    runner.Status `json:"status"`
 	Cached    bool          `json:"cached"`
+	Narrow    bool          `json:"narrow,omitempty"`
 	Seconds   float64       `json:"seconds"`
 	Command   string        `json:"command"`
 	Fix       string        `json:"fix,omitempty"`
@@ -61,7 +62,7 @@ func New(results []runner.Result, took time.Duration, notes []string) Report {
 	report := Report{Status: Passed, Seconds: seconds(took), Checks: make([]Entry, len(results)), Notes: notes}
 	for i, r := range results {
 		report.Checks[i] = Entry{
-			Name: r.Check.Name, Status: r.Status, Cached: r.Cached, Seconds: seconds(r.Duration), Command: string(r.Check.Run),
+			Name: r.Check.Name, Status: r.Status, Cached: r.Cached, Narrow: r.Narrow, Seconds: seconds(r.Duration), Command: string(r.Check.Run),
 			Fix: string(r.Check.Fix), ExitCode: r.ExitCode, Why: r.Why, Problem: r.Problem, Log: r.Log, Disturbed: r.Disturbed,
 		}
 		if r.Output != nil {

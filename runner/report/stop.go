@@ -38,7 +38,7 @@ func Reason(o turn.Outcome) string {
 		}
 		fmt.Fprintf(&text, "\n%s\n", failingLines(lines, result.ExitCode))
 		if result.Check.Fix != "" {
-			fmt.Fprintln(&text, fixHint(result.Check.Name, string(result.Check.Fix)))
+			fmt.Fprintln(&text, fixHint(result.Check.Name, string(result.Check.Fix), result.Narrow))
 		}
 		if result.Log != "" {
 			fmt.Fprintln(&text, "log:", fileName(result.Log))

@@ -68,7 +68,7 @@ func nameWidth(entries []Entry) int {
 }
 
 // Print shows each check's result and time. The failing lines come last, where the eye lands.
-func (t Terminal) Print(r Report) {
+func (t Terminal) Print(r Report) error {
 	var text strings.Builder
 	width := nameWidth(r.Checks)
 	for _, e := range r.Checks {
@@ -93,7 +93,8 @@ func (t Terminal) Print(r Report) {
 			t.details(&text, e)
 		}
 	}
-	fmt.Fprint(t.Out, text.String())
+	_, err := io.WriteString(t.Out, text.String())
+	return err
 }
 
 func (t Terminal) details(text *strings.Builder, e Entry) {
@@ -103,7 +104,7 @@ func (t Terminal) details(text *strings.Builder, e Entry) {
 		fmt.Fprintln(text, oneLine(e.Problem, 600))
 	}
 	if e.Status == runner.Failed && e.Fix != "" {
-		fmt.Fprintln(text, t.paint(color.Faint, fixHint(e.Name, e.Fix)))
+		fmt.Fprintln(text, t.paint(color.Faint, fixHint(e.Name, e.Fix, e.Narrow)))
 	}
 	if e.Log != "" {
 		fmt.Fprintln(text, t.paint(color.Faint, "log: "+fileName(e.Log)))
@@ -143,14 +144,22 @@ func failingLines(text string, exitCode int) string {
 	return text
 }
 
-func fixHint(name, fix string) string {
+// fixHint keeps a fix to the files that were checked, so that following it rewrites no others.
+func fixHint(name, fix string, narrow bool) string {
 	if strings.ContainsFunc(name, func(r rune) bool { return strings.ContainsRune(" \"'`$&|;<>()[]{}*?!#~\\", r) }) {
 		name = "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
+	}
+	if narrow {
+		name = "--changed " + name
 	}
 	return fmt.Sprintf("fix: `turngate run --fix %s` runs `%s`", name, oneLine(fix, 120))
 }
 
 func disturbance(name string, files []string) string {
+	if !(runner.Result{Disturbed: files}).FilesDisturbed() {
+		return fmt.Sprintf("%s passed, but a file came and went in %s while it ran, so the pass is not kept; "+
+			"if a check makes temporary files, put them in an ignored folder or in $TMPDIR", name, Names(files))
+	}
 	return fmt.Sprintf("%s passed, but its inputs changed while it ran, so the pass is not kept: %s; "+
 		"if a check rewrites them, move that part to fix, or have git ignore them", name, Names(files))
 }

@@ -13,6 +13,7 @@ type Limits struct {
 	Age   time.Duration
 	Count int
 	Bytes int64
+	Spare []string // names that stay whatever the limits say
 }
 
 // Trim removes the oldest files and folders in dir until the rest are within the limits.
@@ -29,6 +30,9 @@ func Trim(dir string, limits Limits) {
 	var total int64
 	for i, info := range infos {
 		total += info.Size()
+		if slices.Contains(limits.Spare, info.Name()) {
+			continue
+		}
 		if limits.Age > 0 && time.Since(info.ModTime()).Abs() > limits.Age ||
 			limits.Count > 0 && i >= limits.Count || limits.Bytes > 0 && total > limits.Bytes {
 			_ = os.RemoveAll(filepath.Join(dir, info.Name()))

@@ -11,6 +11,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/runner"
 	"turngate/runner/git"
 	"turngate/runner/tree"
 )
@@ -79,19 +80,38 @@ func (a Audit) madeHere(ctx context.Context, c checkout.Checkout, changed []stri
 	for _, file := range ask("diff-tree", "-r", "-z", "--name-only", start, "HEAD", "--") {
 		arrived[file] = true
 	}
-	for _, entry := range ask("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all") {
-		delete(arrived, entry[len("XY "):])
+	dirty, err := runner.ChangedSinceHead(ctx, c)
+	for _, file := range dirty {
+		delete(arrived, file)
 	}
-	for _, commit := range ask("log", "-z", "--no-show-signature", "--format=%H %ct", start+"..HEAD", "--") {
-		id, date, _ := strings.Cut(commit, " ")
-		if seconds, _ := strconv.ParseInt(date, 10, 64); seconds > a.Time.Unix() || slices.Contains(authored, id) {
-			// For a merge, -c lists only what it changed by itself.
-			for _, file := range ask("diff-tree", "-r", "-z", "-c", "--root", "--name-only", "--no-commit-id", id, "--") {
+	for _, commit := range ask("log", "-z", "--no-show-signature", "--format=%H %ct %P", start+"..HEAD", "--") {
+		fields := strings.Fields(commit)
+		seconds, _ := strconv.ParseInt(fields[1], 10, 64)
+		// A merge that git made by itself has nothing of its own. For one made by hand, -c lists what both sides changed.
+		if merge := len(fields) > 3; seconds > a.Time.Unix() && !merge || slices.Contains(authored, fields[0]) {
+			for _, file := range ask("diff-tree", "-r", "-z", "-c", "--root", "--name-only", "--no-commit-id", fields[0], "--") {
 				delete(arrived, file)
 			}
 		}
 	}
+	failed = failed || err != nil
 	return slices.DeleteFunc(changed, func(file string) bool { return arrived[file] && !failed })
+}
+
+// isPristine says that a linked worktree is as git made it: no change, and no commit or move since.
+func isPristine(ctx context.Context, c checkout.Checkout) bool {
+	reflog, err := os.ReadFile(reflogPath(c))
+	if err != nil || !c.Linked() {
+		return false
+	}
+	visited := map[string]bool{}
+	for line := range strings.Lines(string(reflog)) {
+		if ids := strings.Fields(line); len(ids) > 1 {
+			visited[ids[1]] = true
+		}
+	}
+	changed, err := runner.ChangedSinceHead(ctx, c)
+	return len(visited) == 1 && err == nil && len(changed) == 0
 }
 
 // readReflog returns where HEAD was before the entries, and the commits that they made. Commit dates

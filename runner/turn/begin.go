@@ -5,14 +5,12 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/runner/cache"
 	"turngate/runner/state"
-	"turngate/runner/tree"
 )
 
 // A prompt or a tool call waits no longer than this for a fingerprint. Without one, every check runs at Stop.
@@ -46,27 +44,30 @@ func (s Session) Begin(ctx context.Context, plan, echo bool) error {
 	})
 }
 
-// Enter records that a call of this turn is about to work in a checkout, which may not exist yet.
-func (s Session) Enter(ctx context.Context, c checkout.Checkout, plan bool) error {
+// Enter records that a call of this turn works in a checkout, which may not exist yet.
+// guarded says that this is the hook before the call.
+func (s Session) Enter(ctx context.Context, c checkout.Checkout, plan, guarded bool) error {
 	if s.has(s.enteredFile(c)) || !s.has(mainThread) {
 		return nil
 	}
+	_, exists := checkout.At(c.Top)
 	err := s.update(ctx, func(record *Record) {
 		if s.thread != mainThread && !record.Prompted {
 			record.Prompted = Session{dir: s.dir, thread: mainThread}.load().Prompted
 		}
-		record.ToolSeen = true
+		record.ToolSeen = record.ToolSeen || guarded
 		if !record.Prompted {
 			return
 		}
+		// The call that created a worktree may have written in it too, and that must not become its baseline.
 		work := record.work(c.Top)
-		if _, exists := checkout.At(c.Top); exists && !work.Active {
+		if exists && (!work.Active || !work.Opened && isPristine(ctx, c)) {
 			config, err := checks.Load(c.ConfigPath())
 			work.open(ctx, c, config, err, plan, Verified)
 		}
 		work.Active = true
 	})
-	if err != nil {
+	if err != nil || !guarded || !exists && c.Top != s.Root.Top {
 		return err
 	}
 	return state.WriteFile(s.path(s.enteredFile(c)), nil, 0o600)
@@ -76,33 +77,34 @@ func (s Session) Enter(ctx context.Context, c checkout.Checkout, plan bool) erro
 func (w *Work) open(ctx context.Context, c checkout.Checkout, config checks.Config, configErr error, plan bool, last End) {
 	ctx, cancel := context.WithTimeout(ctx, surveyLimit)
 	defer cancel()
-	// A background subagent's turn goes on through its parent's prompts, and so does what it may not change.
-	if last != Deferred || !w.Opened {
+	// Nobody has been told what an interrupted turn changed, and a background subagent's turn goes on
+	// through its parent's prompts. What they may not change is still watched from where they began.
+	goesOn := w.Opened && (last == Open || last == Deferred)
+	if !goesOn {
 		if w.Config = &config.Text; errors.Is(configErr, fs.ErrNotExist) {
 			w.Config = nil
 		}
 	}
-	w.Active, w.Opened, w.Plan, w.Tree = true, true, plan, tree.Digest{}
+	w.Active, w.Opened = true, true
 	survey, err := cache.NewSurvey(ctx, c)
 	if err != nil {
-		w.Debts, w.Audit = nil, Audit{}
+		w.Debts, w.Audit, w.Plan = nil, Audit{}, false
 		return
 	}
 	_ = survey.Tree.Keep() // without it, a check looks at all its files
-	w.Tree = survey.Tree.ID()
-	// Nobody has been told what an interrupted turn did to protected files.
-	if last != Open || w.Audit.Time.IsZero() || !slices.Equal(w.Audit.Protect, config.Guard.Protect.Lines()) {
+	if !goesOn || !w.Plan || !plan {
+		w.Plan, w.Tree = plan, survey.Tree.ID()
+	}
+	if !goesOn || w.Audit.Time.IsZero() {
 		w.Audit = beginAudit(ctx, c, survey.Tree, config.Guard.Protect)
 	}
 	if configErr != nil {
 		return
 	}
 	debts := map[string]Debt{}
-	for _, check := range config.Checks {
-		if sources, err := survey.Sources(ctx, check); err == nil {
-			debt, exists := w.Debts[check.Name]
-			debts[check.Name] = debt.atPrompt(exists, sources.Mark, w.Tree, last)
-		}
+	for name, mark := range survey.Marks(ctx, config) {
+		debt, exists := w.Debts[name]
+		debts[name] = debt.atPrompt(exists, mark, survey.Tree.ID(), last)
 	}
 	w.Debts = debts
 }

@@ -27,8 +27,12 @@ func (d Debt) atPrompt(exists bool, now cache.Mark, snapshot tree.Digest, last E
 		d.Baseline, d.BaselineTree, d.Settled, d.Warning = now, snapshot, false, nil
 	}
 	// What changed between two turns is not the agent's, and gives no cause to run a check it has been excused from.
-	if d.Warning != nil && last == Verified {
-		d.Warning = &Warning{now, d.Warning.Status, d.Warning.Log}
+	if d.Warning != nil {
+		warning := *d.Warning
+		if warning.Earlier = true; last == Verified {
+			warning.Mark = now
+		}
+		d.Warning = &warning
 	}
 	d.AtPrompt = now
 	return d
@@ -44,12 +48,12 @@ const (
 	Remind        // repeat the warning, unless a pass has been recorded since
 )
 
-// action decides for a check that has an account. othersOnly says that the changes are someone else's.
-func (d Debt) action(now cache.Mark, othersOnly bool) Action {
+// action decides for a check that has an account.
+func (d Debt) action(now cache.Mark) Action {
 	switch {
-	case now == d.Baseline || othersOnly:
+	case now == d.Baseline:
 		return Rest
-	case d.Warning != nil && d.Warning.Mark == now:
+	case d.Warning != nil && d.Warning.Earlier && d.Warning.Mark == now:
 		return Remind
 	default:
 		return Run
@@ -58,7 +62,7 @@ func (d Debt) action(now cache.Mark, othersOnly bool) Action {
 
 // settled is the account of a check that passed, or had nothing to check.
 func (d Debt) settled(now cache.Mark, snapshot tree.Digest, passed bool) Debt {
-	d.Baseline, d.BaselineTree, d.Settled, d.Warning = now, snapshot, true, nil
+	d.Baseline, d.BaselineTree, d.Settled, d.Doubted, d.Warning = now, snapshot, true, false, nil
 	if passed {
 		d.Known = nil
 	}
@@ -134,18 +138,19 @@ func Conclude(trials []Trial, mayBlock bool) (Outcome, []Debt) {
 	debts := make([]Debt, len(trials))
 	for i, t := range trials {
 		debt, result := t.Debt, t.Result
-		debt.Settled, debt.Warning = false, &Warning{t.Now, result.Status, result.Log}
+		debt.Settled, debt.Warning = false, &Warning{Mark: t.Now, Status: result.Status, Log: result.Log}
 		switch {
 		case t.Action == Remind && result.Status == runner.Skipped:
 			debt, t.Result.Status, t.Result.Log = t.Debt, t.Debt.Warning.Status, t.Debt.Warning.Log
 			outcome.Old = append(outcome.Old, t)
+		case result.FilesDisturbed():
+			// Such a pass is tried once more. A check that touches its files every time would run at every question.
+			outcome.Disturbed = append(outcome.Disturbed, t)
+			if debt.Warning, debt.Doubted = nil, !t.Debt.Doubted; t.Debt.Doubted {
+				debt = debt.settled(t.Now, t.Snapshot, true)
+			}
 		case result.Status == runner.Passed || result.Status == runner.Skipped:
-			if slices.ContainsFunc(result.Disturbed, isFile) {
-				outcome.Disturbed = append(outcome.Disturbed, t)
-			}
-			if debt.Warning = nil; !result.Outdated {
-				debt = debt.settled(t.Now, t.Snapshot, result.Status == runner.Passed)
-			}
+			debt = debt.settled(t.Now, t.Snapshot, result.Status == runner.Passed)
 		case result.Unmet != "":
 			outcome.Held = append(outcome.Held, t)
 			if blocking {
@@ -167,6 +172,3 @@ func Conclude(trials []Trial, mayBlock bool) (Outcome, []Debt) {
 	}
 	return outcome, debts
 }
-
-// Tools make and remove temporary files all the time, which is worth a cache miss but not a word.
-func isFile(disturbed string) bool { return disturbed[len(disturbed)-1] != '/' }

@@ -16,30 +16,28 @@ func mark(n byte) cache.Mark { return cache.Mark{Files: tree.Digest{n}} }
 func TestAction(t *testing.T) {
 	warned := &Warning{Mark: mark(2), Status: runner.Failed}
 	for _, c := range []struct {
-		name       string
-		debt       Debt
-		last       End
-		prompt     byte // the tree at this turn's prompt
-		stop       byte
-		othersOnly bool
-		want       Action
-		owed       bool
+		name   string
+		debt   Debt
+		last   End
+		prompt byte // the tree at this turn's prompt
+		stop   byte
+		want   Action
+		owed   bool
 	}{
-		{"a question", Debt{Settled: true}, Verified, 1, 1, false, Rest, false},
-		{"an edit", Debt{Settled: true}, Verified, 1, 2, false, Run, false},
-		{"the user's edit between turns", Debt{Baseline: mark(1), Settled: true}, Verified, 2, 2, false, Rest, false},
-		{"someone else's edit during the turn", Debt{Settled: true}, Verified, 1, 2, true, Rest, false},
-		{"a question after an interrupt", Debt{Baseline: mark(1)}, Open, 2, 2, false, Run, true},
-		{"a question after a deferral", Debt{Baseline: mark(1)}, Deferred, 2, 2, false, Run, true},
-		{"a question after plan mode", Debt{Baseline: mark(1)}, Planned, 2, 2, false, Run, true},
-		{"a question after a warning", Debt{Baseline: mark(1), Warning: warned}, Verified, 2, 2, false, Remind, true},
-		{"the same, and the user edited", Debt{Baseline: mark(1), Warning: warned}, Verified, 3, 3, false, Remind, true},
-		{"the same, and an interrupted agent edited", Debt{Baseline: mark(1), Warning: warned}, Open, 3, 3, false, Run, true},
-		{"an edit after a warning", Debt{Baseline: mark(1), Warning: warned}, Verified, 2, 3, false, Run, true},
-		{"owed work taken back", Debt{Baseline: mark(1), Warning: warned}, Verified, 2, 1, false, Rest, true},
+		{"a question", Debt{Settled: true}, Verified, 1, 1, Rest, false},
+		{"an edit", Debt{Settled: true}, Verified, 1, 2, Run, false},
+		{"the user's edit between turns", Debt{Baseline: mark(1), Settled: true}, Verified, 2, 2, Rest, false},
+		{"a question after an interrupt", Debt{Baseline: mark(1)}, Open, 2, 2, Run, true},
+		{"a question after a deferral", Debt{Baseline: mark(1)}, Deferred, 2, 2, Run, true},
+		{"a question after plan mode", Debt{Baseline: mark(1)}, Planned, 2, 2, Run, true},
+		{"a question after a warning", Debt{Baseline: mark(1), Warning: warned}, Verified, 2, 2, Remind, true},
+		{"the same, and the user edited", Debt{Baseline: mark(1), Warning: warned}, Verified, 3, 3, Remind, true},
+		{"the same, and an interrupted agent edited", Debt{Baseline: mark(1), Warning: warned}, Open, 3, 3, Run, true},
+		{"an edit after a warning", Debt{Baseline: mark(1), Warning: warned}, Verified, 2, 3, Run, true},
+		{"owed work taken back", Debt{Baseline: mark(1), Warning: warned}, Verified, 2, 1, Rest, true},
 	} {
 		debt := c.debt.atPrompt(true, mark(c.prompt), tree.Digest{}, c.last)
-		if got := debt.action(mark(c.stop), c.othersOnly); got != c.want || debt.Owed() != c.owed {
+		if got := debt.action(mark(c.stop)); got != c.want || debt.Owed() != c.owed {
 			t.Errorf("%s: action %d, owed %v; want %d, %v", c.name, got, debt.Owed(), c.want, c.owed)
 		}
 	}
@@ -74,7 +72,9 @@ func TestConclude(t *testing.T) {
 	held, reminded, rewrote, visited := ended(runner.NotRun), ended(runner.Skipped), ended(runner.Passed), ended(runner.Passed)
 	held.Result.Unmet = "build"
 	reminded.Action, reminded.Debt.Warning = Remind, &Warning{Status: runner.Failed}
-	rewrote.Result.Disturbed, rewrote.Result.Outdated = []string{"a.go"}, true
+	rewrote.Result.Disturbed = []string{"a.go"}
+	rewroteAgain := rewrote
+	rewroteAgain.Debt.Doubted = true
 	visited.Result.Disturbed = []string{"src/"}
 	for _, c := range []struct {
 		trials   []Trial
@@ -93,6 +93,7 @@ func TestConclude(t *testing.T) {
 		{[]Trial{failed(3), held}, false, "failing held | warned warned"},
 		{[]Trial{reminded}, true, "old | warned"},
 		{[]Trial{rewrote}, true, "disturbed | owed"},
+		{[]Trial{rewroteAgain}, true, "disturbed | settled"},
 	} {
 		o, debts := Conclude(c.trials, c.mayBlock)
 		got := strings.Repeat("block ", len(o.Block)) + strings.Repeat("failing ", len(o.Failing)) + strings.Repeat("old ", len(o.Old)) +
@@ -138,7 +139,7 @@ func TestFormerChecks(t *testing.T) {
 	for _, check := range formerChecks(old, current) {
 		got = append(got, fmt.Sprintf("%s %q", check.Name, check.Needs))
 	}
-	if want := `build, as it was []; test, as it was ["same" "build, as it was"]; off, as it was []`; strings.Join(got, "; ") != want {
+	if want := `build (old, now changed) []; test (old, now changed) ["same" "build (old, now changed)"]; off (old, now changed) []`; strings.Join(got, "; ") != want {
 		t.Errorf("got %s", strings.Join(got, "; "))
 	}
 }

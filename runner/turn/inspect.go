@@ -13,7 +13,7 @@ import (
 )
 
 // formerly marks a check as checks.toml had it at the prompt. No real name can hold a comma.
-const formerly = ", as it was"
+const formerly = " (old, now changed)"
 
 // An inspection is one checkout as a Stop finds it.
 type inspection struct {
@@ -21,7 +21,8 @@ type inspection struct {
 	work     *Work
 	config   checks.Config // with the former checks too, if they changed
 	survey   *cache.Survey // nil if there is no fingerprint
-	trials   []Trial       // one per check that applies, with Result.Check set
+	marks    map[string]cache.Mark
+	trials   []Trial // one per check that applies, with Result.Check set
 	notes    []Note
 }
 
@@ -31,8 +32,11 @@ func inspect(ctx context.Context, c checkout.Checkout, work *Work) *inspection {
 	if len(in.config.Checks) > 0 || work.Opened {
 		in.survey, _ = cache.NewSurvey(ctx, c) // without one, the checks simply run
 	}
+	if in.survey != nil && work.Opened {
+		in.marks = in.survey.Marks(ctx, in.config)
+	}
 	for _, check := range in.config.On(checks.OnStop) {
-		in.trials = append(in.trials, in.trial(ctx, check))
+		in.trials = append(in.trials, in.trial(check))
 	}
 	return in
 }
@@ -65,6 +69,7 @@ func (in *inspection) readConfig(ctx context.Context) {
 		return
 	}
 	in.config.Stop.Retries = max(in.config.Stop.Retries, old.Stop.Retries)
+	in.config.Stop.Timeout = max(in.config.Stop.Timeout, old.Stop.Timeout)
 	in.config.Checks = append(in.config.Checks, formerChecks(old, in.config)...)
 }
 
@@ -91,34 +96,26 @@ func formerChecks(old, current checks.Config) []checks.Check {
 	return former
 }
 
-func (in *inspection) trial(ctx context.Context, check checks.Check) Trial {
+func (in *inspection) trial(check checks.Check) Trial {
 	t := Trial{Top: in.checkout.Top, Result: runner.Result{Check: check, Status: runner.Skipped}}
-	if in.survey == nil || !in.work.Opened {
-		return t
-	}
-	sources, err := in.survey.Sources(ctx, check)
-	if err != nil {
-		return t
-	}
-	t.Now, t.Snapshot = sources.Mark, in.survey.Tree.ID()
-	if debt, exists := in.work.Debts[accountOf(check)]; exists {
-		t.Debt, t.Action = debt, debt.action(t.Now, false)
+	if mark, known := in.marks[check.Name]; known {
+		t.Now, t.Snapshot = mark, in.survey.Tree.ID()
+		if debt, exists := in.work.Debts[accountOf(check)]; exists {
+			t.Debt, t.Action = debt, debt.action(t.Now)
+		}
 	}
 	return t
 }
 
-// jobs are for the trials that have something to check, each on what changed since its baseline.
+// jobs has each check look at what changed since its baseline. One with nothing to check stands by.
 func (in *inspection) jobs() []runner.Job {
-	var jobs []runner.Job
-	for _, t := range in.trials {
-		job := runner.Job{Check: t.Result.Check, CachedOnly: t.Action == Remind}
-		if t.Action == Rest {
-			continue
-		}
+	jobs := make([]runner.Job, len(in.trials))
+	for i, t := range in.trials {
+		job := runner.Job{Check: t.Result.Check, CachedOnly: t.Action == Remind, Standby: t.Action == Rest}
 		if job.Check.Run.TakesFiles() && t.Now != (cache.Mark{}) && t.Now.Inputs == t.Debt.Baseline.Inputs {
 			job.Changed, job.Narrow = changesSince(in.checkout, t.Debt.BaselineTree, in.survey.Tree)
 		}
-		jobs = append(jobs, job)
+		jobs[i] = job
 	}
 	return jobs
 }

@@ -42,7 +42,7 @@ type Work struct {
 	Active bool // worked in during this turn
 	// Opened is false if the checkout was entered before it existed, and the rest is then unknown.
 	Opened bool
-	Tree   tree.Digest // at this turn's prompt, or at entry
+	Tree   tree.Digest // at the prompt or entry with which the turn began
 	Plan   bool        // the turn began in plan mode
 	Config *string     // the text of checks.toml then; nil if there was none
 	Audit  Audit
@@ -64,6 +64,7 @@ type Debt struct {
 	AtPrompt     cache.Mark
 	// Settled says that the check passed or had nothing to check, so the next prompt moves the baseline.
 	Settled bool
+	Doubted bool     // it passed, but its files were touched meanwhile
 	Warning *Warning // nil unless the user has been told that it doesn't pass
 	Known   []uint64 // the failing lines of the warnings so far, sorted
 }
@@ -73,9 +74,10 @@ func (d Debt) Owed() bool { return !d.Settled && d.Baseline != d.AtPrompt }
 
 // A Warning is what the user was told of a check.
 type Warning struct {
-	Mark   cache.Mark // it stands until the agent changes this
-	Status runner.Status
-	Log    string
+	Mark    cache.Mark // it stands until the agent changes this
+	Status  runner.Status
+	Log     string
+	Earlier bool // it was given before this turn
 }
 
 func (r *Record) work(top string) *Work {

@@ -52,7 +52,7 @@ func (s Session) Stop(ctx context.Context, stop Stop) Outcome {
 	interrupted := errors.Is(ctx.Err(), context.Canceled)
 	counts := settings.Retries > 1 || stop.RetryUnreliable
 	blocking := len(outcome.Block) > 0
-	if !interrupted && (record.Prompted || counts && (blocking || record.Blocks > 0)) {
+	if !interrupted && (record.Prompted || counts && (blocking || record.Blocks != blocks || stop.RetryUnreliable && blocks > 0)) {
 		err := s.update(ctx, func(record *Record) {
 			record.close(stop.Ending, blocking, blocks)
 			record.book(trials, debts)
@@ -80,6 +80,12 @@ func (s Session) inspectAll(ctx context.Context, record Record) []*inspection {
 			inspections = append(inspections, inspect(ctx, c, work))
 		}
 	}
+	for _, in := range inspections {
+		// A new worktree has no baseline, and until it changes needs none.
+		if record.Prompted && !in.work.Opened && len(in.trials) > 0 && isPristine(ctx, in.checkout) {
+			in.trials = nil
+		}
+	}
 	return inspections
 }
 
@@ -89,7 +95,7 @@ func (s Session) changesAreOthers(ctx context.Context, record Record, inspection
 	for _, in := range inspections {
 		for _, t := range in.trials {
 			// With no fingerprint, what is owed is not known.
-			if t.Debt.Owed() || in.work.Opened && in.work.Debts == nil {
+			if t.Debt.Owed() || in.survey == nil || in.work.Opened && in.work.Debts == nil {
 				return false
 			}
 			changed = changed || t.Action != Rest
@@ -103,9 +109,9 @@ func (s Session) changesAreOthers(ctx context.Context, record Record, inspection
 // verify runs what is due, and returns the trials that reached an end.
 func (in *inspection) verify(ctx context.Context, stop Stop, othersOnly, deferred bool) []Trial {
 	due := false
-	for i, t := range in.trials {
+	for i := range in.trials {
 		if othersOnly {
-			in.trials[i].Action = t.Debt.action(t.Now, true)
+			in.trials[i].Action = Rest
 		}
 		due = due || in.trials[i].Action == Run
 	}
@@ -130,7 +136,7 @@ func (in *inspection) verify(ctx context.Context, stop Stop, othersOnly, deferre
 	for _, result := range results {
 		i := slices.IndexFunc(in.trials, func(t Trial) bool { return t.Result.Check.Name == result.Check.Name })
 		if i < 0 { // needed by another, although it is not on at Stop
-			i, in.trials = len(in.trials), append(in.trials, in.trial(ctx, result.Check))
+			i, in.trials = len(in.trials), append(in.trials, in.trial(result.Check))
 		}
 		if in.trials[i].Result = result; result.Status == runner.Failed {
 			in.trials[i].Lines = result.Output.Signature()
@@ -141,7 +147,10 @@ func (in *inspection) verify(ctx context.Context, stop Stop, othersOnly, deferre
 
 // close records how a Stop was answered, after that many blocks in the turn.
 func (r *Record) close(ending Ending, blocking bool, blocks int) {
-	r.Turn, r.Blocks, r.Echoes, r.Background = ending.Turn, 0, false, ending.Background || ending.Subagents > 0
+	r.Turn, r.Blocks, r.Echoes, r.Background = ending.Turn, blocks, false, ending.Background || ending.Subagents > 0
+	if ending.RetryUnreliable {
+		r.Blocks = 0 // nothing else may tell the next turn from this one
+	}
 	switch {
 	case blocking:
 		r.End, r.Blocks, r.Echoes = Open, blocks+1, ending.RetryUnreliable
