@@ -26,9 +26,7 @@ func (j *judge) gateAt(e shell.Effect, at location) *gate {
 		return &gate{e.Path, gateConfig}
 	}
 	// Listing the gates reads a dozen files, which an ordinary edit must not wait for.
-	plain := e.Origin == "" && (at.inRoot() && !mayBeSetUp(j.top, at) ||
-		at.zone == outside && !mayBeSetUp("", location{rel: e.Path}) && j.isTemporary(e.Path))
-	if plain || e.Op == shell.AddWorktree {
+	if e.Op == shell.AddWorktree || e.Origin == "" && !j.mayBeSetUp(e.Path, at) {
 		return nil
 	}
 	gates := j.listGates()
@@ -45,18 +43,26 @@ func (j *judge) gateAt(e shell.Effect, at location) *gate {
 	return nil
 }
 
-// mayBeSetUp tells from its name alone that most of a project is neither a gate nor a client's instructions.
-func mayBeSetUp(top string, at location) bool {
-	name := strings.ToLower(at.rel)
-	if strings.HasPrefix(name, ".") || strings.Contains(name, "/.") || strings.Contains(top, "/.") && path.Base(top)[0] == '.' {
-		return true
+// mayBeSetUp rules out, by its name alone, that most of a project or a temp folder is a gate or a client's instructions.
+func (j *judge) mayBeSetUp(name string, at location) bool {
+	if at.zone != outside {
+		return looksLikeSetUp(at.rel) || strings.HasPrefix(path.Base(at.top), ".")
 	}
-	switch base := path.Base(name); base {
-	case checkout.ConfigName, "pre-commit", "settings.json", "settings.local.json", "hooks.json", "config.toml":
-		return true
-	default:
-		return strings.HasPrefix(base, "turngate") || top == "" && strings.Contains(name, "/turngate/")
+	rel, inside := j.style.Rel(j.temporaryDir(name), name)
+	return !inside || looksLikeSetUp(rel) || j.style.Holds(j.style.Slash(j.Root.CommonDir), name)
+}
+
+func looksLikeSetUp(rel string) bool {
+	for name := range strings.SplitSeq(strings.ToLower(rel), "/") {
+		switch name {
+		case checkout.ConfigName, "pre-commit", "settings.json", "settings.local.json", "hooks.json", "config.toml", "turngate", "turngate.exe":
+			return true
+		}
+		if strings.HasPrefix(name, ".") && name != ".." {
+			return true
+		}
 	}
+	return false
 }
 
 // isConfig says whether a path is the checks.toml in force, or the file that it links to.

@@ -282,6 +282,7 @@ func TestFailClosed(t *testing.T) {
 			{edit("app", "README.md"), guard.Deny},
 			{bash("app", "echo x > README.md"), guard.Deny},
 			{bash("app", "git checkout spare"), guard.Deny},
+			{bash("app", "git commit -am x"), guard.Deny},
 			{edit("app", "checks.toml"), guard.Ask},
 			{bash("app", "sed -i /=====/d checks.toml"), guard.Ask},
 			{bash("app", "cat checks.toml 2>/dev/null; git diff"), guard.NoOpinion},

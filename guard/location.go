@@ -40,7 +40,7 @@ func (j *judge) locate(name string, isDir bool) location {
 		}
 	}
 	consider(j.top, root)
-	if at.zone != root || j.mayBeNested(at.rel, isDir) {
+	if j.mayBeInAnother(name, isDir, at) {
 		for _, w := range j.listWorktrees() {
 			consider(w.top, otherWorktree)
 		}
@@ -64,21 +64,30 @@ func (j *judge) locate(name string, isDir bool) location {
 	return at
 }
 
-// mayBeNested looks for another checkout between the root and a path in it. A few system calls
-// are cheaper than the list of worktrees; past those, the list is.
-func (j *judge) mayBeNested(rel string, isDir bool) bool {
+// mayBeInAnother looks for a checkout between a path and the root or temp folder that holds it.
+// A few system calls are cheaper than the list of worktrees; past those, the list is.
+func (j *judge) mayBeInAnother(name string, isDir bool, at location) bool {
 	const maxProbes = 8
 	if !j.Root.InGit() {
 		return false
 	}
-	if !isDir {
-		rel = path.Dir(rel)
+	if j.worktrees.done || j.style.Holds(j.style.Slash(j.Root.CommonDir), name) {
+		return true
 	}
-	for ; rel != "" && rel != "."; rel = path.Dir(rel) {
-		if j.probes++; j.probes > maxProbes || j.worktrees.done || j.style.Same(rel, ".git") {
+	if !isDir && (at.zone == outside || at.rel != "") {
+		name = j.style.Parent(name)
+	}
+	end := j.top
+	if at.zone == outside {
+		if end = j.style.Parent(j.temporaryDir(name)); !j.isTemporary(name) {
 			return true
 		}
-		if _, err := os.Lstat(j.top + "/" + rel + "/.git"); err == nil {
+	}
+	for ; !j.style.Same(name, end); name = j.style.Parent(name) {
+		if j.probes++; j.probes > maxProbes {
+			return true
+		}
+		if _, err := os.Lstat(name + "/.git"); err == nil {
 			return true
 		}
 	}
@@ -158,7 +167,16 @@ func (j *judge) isTemporary(name string) bool {
 	if j.Windows && (strings.EqualFold(path.Base(name), "nul") || j.style.Holds("/tmp", name)) { // Git Bash's own /tmp
 		return true
 	}
-	return j.under(j.temporary.get(j.resolved(j.Temporary)), name)
+	return j.temporaryDir(name) != ""
+}
+
+// temporaryDir returns the temp folder that holds a path, or "".
+func (j *judge) temporaryDir(name string) string {
+	dirs := j.temporary.get(j.resolved(j.Temporary))
+	if i := slices.IndexFunc(dirs, func(dir string) bool { return j.style.Holds(dir, name) }); i >= 0 {
+		return dirs[i]
+	}
+	return ""
 }
 
 // isScratch does not count a place that holds the whole checkout, as a plan folder set to "." would.

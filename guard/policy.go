@@ -35,7 +35,7 @@ func (j *judge) decide(e shell.Effect, at location) Ruling {
 		return Ruling{Ask, RuleGate}
 	case adds:
 		return Ruling{NoOpinion, RuleInside}
-	case at.inRoot() && (!mayBeSetUp(j.top, at) || !j.isInstructions(e.Path) || j.allows(e)):
+	case at.inRoot() && (!j.mayBeSetUp(e.Path, at) || !j.isInstructions(e.Path) || j.allows(e)):
 		return Ruling{NoOpinion, RuleInside}
 	case j.allows(e):
 		return Ruling{NoOpinion, RuleAllow}
@@ -78,12 +78,17 @@ func (j *judge) decideRun(e shell.Effect, at location) Ruling {
 func (j *judge) decideBroken(e shell.Effect, at location) Ruling {
 	switch {
 	case j.Plan && at.inRoot():
-	case e.Mends && at.inRoot():
+	case at.inRoot() && (e.Mends || e.By == "git commit" && j.isMerging()):
 		return Ruling{NoOpinion, RuleInside}
 	case j.isConfig(e.Path) || j.isConfig(e.Origin):
 		return Ruling{Ask, RuleBroken}
 	}
 	return Ruling{Deny, RuleBroken}
+}
+
+func (j *judge) isMerging() bool {
+	_, head := j.realDisk().Resolve(j.style.Slash(j.Root.GitDir)+"/MERGE_HEAD", false)
+	return head.Kind == paths.File
 }
 
 func (j *judge) planUnknown() Decision {

@@ -187,7 +187,7 @@ func (r repository) disarm(how string) {
 }
 
 func (r repository) commit(l line) {
-	r.change(r.kind(paths.Join(r.gitDir(), "MERGE_HEAD"), false) == paths.File)
+	r.change(false)
 	settings := r.global.all("-c --config-env")
 	count, _ := strconv.Atoi(r.exported("GIT_CONFIG_COUNT"))
 	for i := range min(count, sampleSequence) {
