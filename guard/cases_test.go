@@ -39,6 +39,7 @@ func policyAt(t testing.TB, root string) guard.Policy {
 	t.Helper()
 	home := fixture + "/home"
 	policy := guard.Local(checkout.Find(filepath.Join(fixture, root)))
+	policy.Patience = 0
 	policy.Getenv = func(name string) string { return map[string]string{"HOME": home, "TMPDIR": fixture + "/tmp"}[name] }
 	policy.Temporary = func() []string { return []string{fixture + "/tmp", "/tmp/scratch", "/dev"} }
 	policy.Places = func() guard.Places {

@@ -4,6 +4,7 @@ package guard
 
 import (
 	"slices"
+	"time"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
@@ -47,6 +48,7 @@ type Policy struct {
 	Broken error
 	Checks func() []checks.Check
 
+	Patience    time.Duration // as in shell.Env
 	Windows     bool
 	IgnoresCase func() bool
 	Getenv      func(name string) string // must not be nil
@@ -108,7 +110,7 @@ const (
 	RuleInside       Rule = "inside-root"
 )
 
-// A Ruling's zero value has no opinion, which leaves the call to the client's own permission rules.
+// A Ruling is a decision and its rule. The zero value has no opinion, which leaves the call to the client's own permission rules.
 type Ruling struct {
 	Decision Decision
 	Rule     Rule

@@ -306,7 +306,7 @@ func TestFailClosed(t *testing.T) {
 
 func TestReasonsSayWhatToDo(t *testing.T) {
 	for command, parts := range map[string][]string{
-		"sed -i s/a/b/ ../app/src/config.ts": {"`sed`", "@/app,", "works in @/app-task.", "meant @/app-task/src/config.ts", "use EnterWorktree"},
+		"sed -i s/a/b/ ../app/src/config.ts": {"`sed`", "@/app is another", "works in @/app-task.", "meant @/app-task/src/config.ts", "use EnterWorktree"},
 		"touch ~/x":                          {"@/home/x", "root @/app-task", "allow", "run /add-dir"},
 		"echo > current.json":                {"@/app-task/config/release.json", "through @/app-task/current.json", "ask the maintainer"},
 		"touch $'../a\\nb\\x1b[2J'":          {`"@/a\nb\x1b[2J"`},
@@ -357,7 +357,7 @@ func TestOrdinaryCallsLookNothingUp(t *testing.T) {
 		policy := policyAt(t, "app-task")
 		lookUp := func() []string {
 			t.Errorf("%s: a look-up was made", name)
-			return nil
+			return []string{fixture + "/other"}
 		}
 		policy.AddedDirs, policy.OwnWorktrees = lookUp, lookUp
 		policy.Places = func() guard.Places { return guard.Places{Plans: lookUp()} }

@@ -144,16 +144,16 @@ func (j *judge) native(name string) string {
 
 // resolved wraps a list of places so that it gives them with their symlinks resolved.
 func (j *judge) resolved(list func() []string) func() []string {
-	return func() (real []string) {
+	return func() (found []string) {
 		if list == nil {
 			return nil
 		}
 		for _, name := range list() {
 			if j.style.IsAbs(j.style.Slash(name)) {
-				real = append(real, j.real(name))
+				found = append(found, j.real(name))
 			}
 		}
-		return real
+		return found
 	}
 }
 

@@ -18,18 +18,27 @@ const (
 
 // Quote makes a name safe to show: it stays on one line, and cannot pass for other text or fill the reply.
 func Quote(name string) string {
-	const longest = 400
-	if len(name) > longest {
-		name = strings.ToValidUTF8(name[:longest], "") + "..."
+	if strings.ContainsAny(name, ` "`) {
+		return strconv.Quote(shorten(name))
 	}
-	if strings.ContainsFunc(name, func(r rune) bool { return !strconv.IsPrint(r) || r == ' ' || r == '"' || r == '\uFFFD' }) {
-		return strconv.Quote(name)
-	}
-	return name
+	return Words(name)
 }
 
 // Words is Quote for a phrase, which needs no quotes around it.
-func Words(phrase string) string { return strings.Trim(Quote(phrase), `"`) }
+func Words(phrase string) string {
+	if phrase = shorten(phrase); strings.ContainsFunc(phrase, func(r rune) bool { return !strconv.IsPrint(r) || r == '\uFFFD' }) {
+		return strconv.Quote(phrase)
+	}
+	return phrase
+}
+
+func shorten(text string) string {
+	const longest = 400
+	if len(text) > longest {
+		return strings.ToValidUTF8(text[:longest], "") + "..."
+	}
+	return text
+}
 
 func (j *judge) show(name string) string { return Quote(j.native(name)) }
 
@@ -43,7 +52,7 @@ func (j *judge) reason(e shell.Effect, at location, r Ruling) string {
 		}
 		return act + ", but " + cause + "; mend that first, or ask the user to"
 	case RuleProtect:
-		return act + ", which checks.toml protects; leave it as it is, and " + askMaintainer
+		return act + ", which checks.toml protects; " + askMaintainer
 	case RulePlan:
 		return act + ", but plan mode allows no changes; " + stayInPlan + " (the plan file and temp folders are writable)"
 	case RuleGate:
@@ -52,7 +61,7 @@ func (j *judge) reason(e shell.Effect, at location, r Ruling) string {
 		}
 		return act + "; that needs the user's approval. If a check fails, fix its cause and leave the gate as it is"
 	case RuleWorktree:
-		return act + ": " + j.otherWorktree(e, at)
+		return act + ", but " + j.otherWorktree(e, at)
 	case RuleInstructions:
 		return act + ", which holds the user's instructions or skills for every project; that needs the user's approval"
 	case RulePlanUnknown:
@@ -74,6 +83,8 @@ func (j *judge) describe(e shell.Effect) string {
 	switch {
 	case e.Op == shell.Disarm:
 		return subject + " " + e.Note
+	case e.Op == shell.Run && e.Path != "":
+		return subject + " may change files in " + j.show(e.Path) + " (" + Words(e.Note) + ")"
 	case e.Op == shell.Run:
 		return subject + " may change files (" + Words(e.Note) + ")"
 	case e.Origin != "" && e.Op != shell.AddWorktree && !j.style.Holds(e.Origin, e.Path):
@@ -83,7 +94,7 @@ func (j *judge) describe(e shell.Effect) string {
 }
 
 func (j *judge) otherWorktree(e shell.Effect, at location) string {
-	text := "that is in " + j.show(at.top) + ", another worktree of this repository, and this session works in " + j.show(j.top) + ". "
+	text := j.show(at.top) + " is another worktree of this repository, and this session works in " + j.show(j.top) + ". "
 	switch meant := j.show(strings.TrimSuffix(paths.Join(j.top, at.rel), "/")); {
 	case e.Op == shell.Remove && at.rel == "":
 		return text + "It may hold someone's work; ask the user to remove it"
@@ -92,7 +103,7 @@ func (j *judge) otherWorktree(e shell.Effect, at location) string {
 	default:
 		text += "You probably meant to run it in " + meant
 	}
-	return text + "; to work in the other one, " + cmp.Or(j.clientPlaces().EnterWorktreeHint, "start a session in it")
+	return text + ". To work in the other one, " + cmp.Or(j.clientPlaces().EnterWorktreeHint, "start a session in it")
 }
 
 func deniedTool(tool string) string {

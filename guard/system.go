@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
 	"turngate/checks/checkout"
 )
@@ -13,6 +14,7 @@ import (
 func Local(root checkout.Checkout) Policy {
 	return Policy{
 		Root:        root,
+		Patience:    700 * time.Millisecond,
 		Windows:     runtime.GOOS == "windows",
 		IgnoresCase: func() bool { return ignoresCase(root) },
 		Getenv:      getenv,

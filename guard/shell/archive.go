@@ -67,6 +67,9 @@ func (sh *shell) tar(l line) {
 	for _, next := range l.all("-C --directory") {
 		dir = sh.under(dir, next)
 	}
+	if top := l.last("--one-top-level", ""); top != "" {
+		dir = sh.under(dir, top)
+	}
 	switch {
 	case l.has("--to-command"):
 		sh.unreadable("it runs a command on each file")

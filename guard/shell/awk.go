@@ -108,15 +108,17 @@ func (sh *shell) awkString(tokens, assignments []string) (text string) {
 	return text
 }
 
-// awkOutput follows {print $N}, alone or after NR==1 or /pattern/, and perhaps with an exit.
+// awkOutput follows {print $N} and {print substr($0, N)}, alone or after NR==1 or /pattern/, and perhaps with an exit.
 func (sh *shell) awkOutput(tokens []string, separator string, files []string) string {
 	open := slices.Index(tokens, "{")
 	if open < 0 || len(tokens) < open+4 || tokens[open+1] != "print" {
 		return unknown + "\n"
 	}
-	field, tail := strings.TrimPrefix(tokens[open+2], "$"), strings.ReplaceAll(strings.Join(tokens[open+3:], ""), ";", "")
+	body, exits := strings.CutSuffix(strings.TrimSuffix(strings.ReplaceAll(strings.Join(tokens[open+2:], ""), ";", ""), "}"), "exit")
+	from, isSubstr := strings.CutPrefix(body, "substr($0,")
+	field := strings.TrimPrefix(strings.TrimSuffix(from, ")"), "$")
 	n, err := strconv.Atoi(field)
-	if err != nil && field != "NF" || tail != "}" && tail != "exit}" {
+	if err != nil && field != "NF" {
 		return unknown + "\n"
 	}
 	lines := sh.lines(sh.input(files))
@@ -130,7 +132,7 @@ func (sh *shell) awkOutput(tokens []string, separator string, files []string) st
 	case open > 0:
 		return unknown + "\n"
 	}
-	if tail != "}" {
+	if exits {
 		lines = lines[:min(len(lines), 1)]
 	}
 	for i, text := range lines {
@@ -141,6 +143,8 @@ func (sh *shell) awkOutput(tokens []string, separator string, files []string) st
 		}
 		switch {
 		case strings.Contains(text, unknown) || field == "0":
+		case isSubstr:
+			lines[i] = text[min(max(n-1, 0), len(text)):]
 		case field == "NF":
 			lines[i] = line{operands: fields}.operand(len(fields) - 1)
 		default:

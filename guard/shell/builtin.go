@@ -43,6 +43,9 @@ func (sh shell) simple(c *syntax.CallExpr) []outcome {
 		for _, a := range c.Assigns {
 			after.restore(a.Name.Value, sh)
 		}
+		if sh.usesLastArg {
+			after.set("_", args[len(args)-1])
+		}
 		outcomes[i].state = after.state
 	}
 	return outcomes

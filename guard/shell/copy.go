@@ -30,6 +30,7 @@ func (sh *shell) placements(name string, l line) (list []placement) {
 			strings.HasSuffix(target, "/") && sh.kind(sources[0], true) != paths.Dir)
 	}
 	for _, source := range sources {
+		sh.spend(1, 0)
 		switch {
 		case !intoDir:
 			list = append(list, placement{source, target})

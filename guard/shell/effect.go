@@ -5,6 +5,9 @@
 package shell
 
 import (
+	"strings"
+	"time"
+
 	"turngate/guard/paths"
 )
 
@@ -45,7 +48,7 @@ type Effect struct {
 	// Mends says that the command aborts or resolves a merge.
 	Mends bool
 	By    string   // the program, as in "sed" or "git commit"
-	Args  []string // the whole command of a Run
+	Args  []string // the whole command of a Run; nil after hundreds of effects
 	Note  string   // why a Run cannot be read, or how a Disarm works
 }
 
@@ -62,6 +65,8 @@ type Env struct {
 	// Watch, unless nil, is shown each simple command, wrapped ones included. The program comes
 	// without its folder, and git without its global options.
 	Watch func(command []string)
+	// Patience bounds the time taken where the limits that count work do not, as on a slow disk. Zero is no bound.
+	Patience time.Duration
 }
 
 // A Result holds a command's effects in order, each once.
@@ -109,7 +114,8 @@ type analysis struct {
 	effects []Effect
 	seen    map[effectKey]bool
 
-	steps, bytes, visits, depth int
+	steps, bytes, visits, depth, charges int
+	deadline                             time.Time
 	// consumed counts the lines taken by read, so that a loop can tell that it is getting somewhere.
 	consumed int
 	// temporaries numbers the names that mktemp makes up.
@@ -122,6 +128,8 @@ type analysis struct {
 	doubtful bool
 	// unsettled is set once something has run that may have made files without naming them.
 	unsettled bool
+	// usesLastArg is set if $_ appears. Keeping it otherwise would only make equal states differ.
+	usesLastArg bool
 	// readsDisk is set once a file's content has entered the values, so that a script may have come from one.
 	readsDisk bool
 }
@@ -137,9 +145,17 @@ func (a *analysis) record(e Effect) {
 		return
 	}
 	a.unsettled = a.unsettled || e.Op != Write && e.Op != Remove
-	a.spend(0, len(e.Path)+len(e.Origin))
-	// Two runs differ by their arguments, which the key does not hold.
-	if key := (effectKey{e.Op, e.Path, e.Origin, e.Note, e.Unmatched, e.Mends}); e.Op != Run {
+	folders := strings.Count(e.Path, "/")
+	if folders > maxFolders {
+		panic(tooManyFolders)
+	}
+	// Matching a pattern against a path and each folder above it is quadratic.
+	a.spend(0, len(e.Path)+len(e.Origin)+folders*folders)
+	if len(a.effects) >= sampleRuns {
+		e.Args = nil
+	}
+	// Two runs may differ by their arguments, which the key does not hold.
+	if key := (effectKey{e.Op, e.Path, e.Origin, e.Note, e.Unmatched, e.Mends}); e.Args == nil {
 		if a.seen[key] {
 			return
 		}

@@ -50,7 +50,15 @@ func (sh shell) filter(name string, l line, args []string) {
 
 func translate(l line, input string) string {
 	from, to := decodeEscapes(l.operand(0)), decodeEscapes(l.operand(1))
-	if len(from) != 1 || len(to) > 1 || l.has("-c -C") {
+	switch {
+	case among("A-Z [:upper:]", from) && among("a-z [:lower:]", to):
+		return strings.ToLower(input)
+	case l.has("-s") && from == " " && to == "":
+		for strings.Contains(input, "  ") {
+			input = strings.ReplaceAll(input, "  ", " ")
+		}
+		return input
+	case len(from) != 1 || len(to) > 1 || l.has("-c -C"):
 		return vague(input) + "\n"
 	}
 	return strings.ReplaceAll(input, from, to)

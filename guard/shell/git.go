@@ -78,9 +78,13 @@ func (r repository) run(name string, l line) status {
 	case "worktree add":
 		r.addWorktree(l.operand(0))
 	case "worktree remove", "worktree move":
-		r.change(false)
-		r.dropWorktree(l.operand(0))
-		r.addWorktree(l.operand(1))
+		if r.dropWorktree(l.operand(0)); name == "worktree move" {
+			r.addWorktree(l.operand(1))
+		}
+	case "submodule foreach":
+		inner := *r.shell
+		inner.dir = paths.Join(r.top(), unknownName)
+		inner.interpret([]string{"-c", strings.Join(l.operands, " ")})
 	case "submodule add":
 		r.change(false)
 		r.clone(l.operand(0), l.operand(1))
@@ -190,7 +194,7 @@ func (r repository) commit(l line) {
 	r.change(false)
 	settings := r.global.all("-c --config-env")
 	count, _ := strconv.Atoi(r.exported("GIT_CONFIG_COUNT"))
-	for i := range min(count, sampleSequence) {
+	for i := range min(count, sampleMatches) {
 		settings = append(settings, r.exported("GIT_CONFIG_KEY_"+strconv.Itoa(i)))
 	}
 	settings = append(settings, r.exported("GIT_CONFIG_PARAMETERS"))

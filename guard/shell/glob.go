@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"turngate/guard/paths"
@@ -35,6 +36,7 @@ func (sh *shell) matches(pattern string) []string {
 		}
 		names = next
 	}
+	slices.Sort(names)
 	return names
 }
 

@@ -3,6 +3,7 @@ package shell
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"turngate/guard/paths"
@@ -14,6 +15,10 @@ func (sh *shell) grep(name string, l line) string {
 	if len(patterns) == 0 && !l.has("-f --file --files") && len(files) > 0 {
 		patterns, files = files[:1], files[1:]
 	}
+	// Perl's \K drops what comes before it from the match, which a group can stand in for.
+	if before, after, ok := strings.Cut(strings.Join(patterns, "\n"), `\K`); ok && l.has("-P") {
+		patterns = []string{"(?:" + before + ")(?P<kept>" + after + ")"}
+	}
 	var expr *regexp.Regexp
 	if len(patterns) > 0 {
 		expr = sh.grepExpr(name, l, patterns)
@@ -23,10 +28,10 @@ func (sh *shell) grep(name string, l line) string {
 	case without || l.has("-l --files-with-matches --files --name-only"):
 	case l.has("-q --quiet"):
 		return ""
-	case len(files) > 0 || sh.in == nil || l.has("-o -c -n -r -R -A -B -C --only-matching --count --line-number"):
+	case len(files) > 0 || sh.in == nil || l.has("-c -n -r -R -A -B -C --count --line-number"):
 		return unknown + "\n"
 	default:
-		return joinLines(sh.matching(sh.lines(sh.peek(sh.in)), expr, l.has("-v --invert-match")))
+		return sh.grepInput(l, expr)
 	}
 	holds := func(node *paths.Node) bool {
 		return expr == nil || l.has("-v --invert-match") || sh.holds(node, expr) != without
@@ -47,6 +52,29 @@ func (sh *shell) grep(name string, l line) string {
 		}
 	}
 	return joinLines(found)
+}
+
+func (sh *shell) grepInput(l line, expr *regexp.Regexp) string {
+	input := sh.peek(sh.in)
+	lines := sh.matching(sh.lines(input), expr, l.has("-v --invert-match"))
+	exact := expr != nil && known(input)
+	if n, err := strconv.Atoi(l.last("-m --max-count", "")); err == nil && n >= 0 && exact {
+		lines = lines[:min(n, len(lines))]
+	}
+	if !l.has("-o --only-matching") {
+		return joinLines(lines)
+	}
+	if !exact {
+		return unknown + "\n"
+	}
+	var parts []string
+	for _, text := range lines {
+		for _, match := range expr.FindAllStringSubmatch(text, sampleMatches) {
+			sh.spend(1, 0)
+			parts = append(parts, match[max(expr.SubexpIndex("kept"), 0)])
+		}
+	}
+	return joinLines(parts)
 }
 
 // holds says whether a file may have a match.

@@ -1,5 +1,7 @@
 package shell
 
+import "time"
+
 // A limit is the cause of giving up. It travels as a panic, from any depth, to Analyse.
 type limit string
 
@@ -11,6 +13,8 @@ const (
 	maxWords       = 100_000  // from one word's braces
 	maxSteps       = 500_000  // commands run and words made
 	maxBytes       = 32 << 20 // text made by expansion
+	maxOptions     = 1000     // of one command
+	maxFolders     = 256      // in one path
 	maxEffects     = 20_000
 	maxVisits      = 150_000 // folder entries looked at
 
@@ -18,7 +22,8 @@ const (
 	sampleVisits   = 4000 // a search then enters only guarded folders
 	sampleGuarded  = 64   // guarded files reported under one folder
 	sampleMatches  = 256  // of a glob or a find; past them, only guarded ones count
-	sampleSequence = 256  // a longer {1..n} becomes one unknown name
+	sampleSequence = 5000 // a longer {1..n} becomes one unknown name
+	sampleRuns     = 256  // unreadable commands that are kept with their arguments
 	sampleBranches = 16   // more possible states are merged
 	sampleRounds   = 32   // of a loop that reads no input
 
@@ -29,6 +34,9 @@ const (
 	tooManySteps   limit = "the command takes more than 500,000 steps to follow"
 	tooMuchText    limit = "the command expands to more than 32 MiB"
 	tooManyEffects limit = "the command has more than 20,000 effects"
+	tooManyOptions limit = "a command has more than 1,000 options"
+	tooManyFolders limit = "a path is more than 256 folders deep"
+	tooSlow        limit = "following the command takes too long"
 	tooManyVisits  limit = "the command searches more than 150,000 files"
 )
 
@@ -39,9 +47,18 @@ func (a *analysis) spend(steps, bytes int) {
 	if a.bytes += bytes; a.bytes > maxBytes {
 		panic(tooMuchText)
 	}
+	// An ordinary command ends before the clock is first read, so a stalled machine cannot fail it.
+	if a.charges++; a.charges > 2000 && a.charges%32 == 0 && a.Patience > 0 {
+		if a.deadline.IsZero() {
+			a.deadline = time.Now().Add(a.Patience)
+		} else if time.Now().After(a.deadline) {
+			panic(tooSlow)
+		}
+	}
 }
 
 func (a *analysis) visit(entries int) {
+	a.spend(0, 0)
 	if a.visits += entries; a.visits > maxVisits {
 		panic(tooManyVisits)
 	}

@@ -40,6 +40,9 @@ func among(list, word string) bool {
 func (g grammar) parse(args []string) line {
 	l := line{dashes: -1}
 	for len(args) > 0 {
+		if len(l.options) > maxOptions {
+			panic(tooManyOptions)
+		}
 		arg := args[0]
 		args = args[1:]
 		switch {

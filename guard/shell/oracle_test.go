@@ -51,7 +51,7 @@ func drawCommand(t *rapid.T, depth int) string {
 	var command strings.Builder
 	form := " " + rapid.SampledFrom(forms).Draw(t, "form") + " "
 	for i := 1; i < len(form)-1; i++ {
-		switch alone := strings.Contains(" =(", form[i-1:i]) && strings.Contains(" ;/)", form[i+1:i+2]); {
+		switch alone := strings.ContainsAny(form[i-1:i], " =(") && strings.ContainsAny(form[i+1:i+2], " ;/)"); {
 		case alone && form[i] == 'F':
 			command.WriteString(rapid.SampledFrom(oracleFiles).Draw(t, "file"))
 		case alone && form[i] == 'D':

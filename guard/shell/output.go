@@ -42,8 +42,12 @@ func (sh shell) produce(name string, l line, args []string) status {
 			lines = append(lines, dirName(operand))
 		}
 	case "basename":
-		if lines = []string{strings.TrimSuffix(baseName(l.operand(0)), l.operand(1))}; len(l.options) > 0 {
-			lines[0] = unknownName
+		names, suffix := l.operands, l.last("-s --suffix", "")
+		if len(l.options) == 0 && len(names) == 2 {
+			names, suffix = names[:1], names[1]
+		}
+		for _, operand := range names {
+			lines = append(lines, strings.TrimSuffix(baseName(operand), suffix))
 		}
 	case "realpath", "readlink":
 		for _, operand := range l.operands {

@@ -18,6 +18,7 @@ func (sh shell) script(text string) []outcome {
 	defer sh.leave()
 	sh.spend(len(text)/64, len(text))
 	text = strings.ToValidUTF8(strings.TrimPrefix(text, "\uFEFF"), unknownName)
+	sh.usesLastArg = sh.usesLastArg || strings.Contains(text, "$_") || strings.Contains(text, "${_")
 	file, err := parse(text, syntax.LangBash)
 	if err == nil && strings.Contains(text, ">! ") {
 		// To bash this writes a file named "!", but whoever typed it meant zsh's forced redirection.

@@ -4,41 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"turngate/guard/paths"
 )
-
-// editFiles runs the stream editors, which can also edit in place.
-func (sh shell) editFiles(name string, l line) {
-	switch name {
-	case "sed":
-		sh.sed(l)
-	case "perl", "ruby":
-		sh.oneLiner(name, l)
-	default:
-		sh.awk(l)
-	}
-}
-
-// inPlace notes files that are rewritten by renaming a new one over them, which replaces a symlink.
-func (sh *shell) inPlace(files []string, suffix string, follow bool) {
-	for _, file := range files {
-		if sh.kind(file, true) == paths.Dir { // refused, with a message
-			sh.note(Effect{Op: Write, Unmatched: true}, file, true)
-			continue
-		}
-		if sh.kind(file, false) == paths.Missing && strings.ContainsAny(file, "*?") {
-			sh.note(Effect{Op: Write, Unmatched: true}, file, false)
-			continue
-		}
-		sh.put(file, follow)
-		if strings.Contains(suffix, "*") {
-			sh.overwrite(sh.under(dirName(file), strings.ReplaceAll(suffix, "*", baseName(file))))
-		} else if suffix != "" && file != "" {
-			sh.overwrite(file + suffix)
-		}
-	}
-}
 
 func (sh shell) sed(l line) {
 	files, suffix := l.operands, l.last("-i -I --in-place", "")
@@ -54,8 +20,7 @@ func (sh shell) sed(l line) {
 	} else if !l.has("-e --expression") && len(files) > 0 {
 		script, files = files[0], files[1:]
 	}
-	commands := parseSed(script)
-	sh.spend(len(commands), len(script))
+	commands := sh.parseSed(script)
 	for _, c := range commands {
 		if c.file != "" {
 			sh.write(c.file)
@@ -79,8 +44,10 @@ type sedCommand struct {
 }
 
 // parseSed reads just enough of a script to tell its commands from their text.
-func parseSed(script string) (commands []sedCommand) {
-	for len(commands) < maxSteps {
+func (sh *shell) parseSed(script string) (commands []sedCommand) {
+	sh.spend(0, len(script))
+	for {
+		sh.spend(8, 0)
 		if script = strings.TrimLeft(script, " \t\n;{}"); script == "" {
 			break
 		}
@@ -159,23 +126,23 @@ func (sh *shell) sedOutput(commands []sedCommand, l line, input string) string {
 			return unknown + "\n"
 		}
 		expr := sh.compile(c.old, l.has("-E -r --regexp-extended"), false)
-		if expr == nil || strings.ContainsAny(c.fresh, `\$`) || !known(input) {
+		if expr == nil || strings.Contains(input, unknown) {
 			return unknown + "\n"
 		}
 		if quiet {
-			lines = slices.DeleteFunc(lines, func(text string) bool { return !expr.MatchString(text) })
+			lines = slices.DeleteFunc(lines, func(text string) bool { return known(text) && !expr.MatchString(text) })
 		}
+		template := strings.NewReplacer(`\1`, "${1}", `\2`, "${2}", `\3`, "${3}", `\&`, "&", `\/`, "/", `\.`, ".", `\`, unknown, "&", "${0}", "$", "$$").Replace(c.fresh)
 		for i, text := range lines {
 			sh.spend(1, len(text)*len(c.old))
-			matches := expr.FindAllStringIndex(text, sampleSequence)
+			matches := expr.FindAllStringSubmatchIndex(text, sampleMatches)
 			if !strings.Contains(c.flags, "g") {
 				matches = matches[:min(len(matches), 1)]
 			}
 			for _, at := range slices.Backward(matches) {
-				sh.spend(0, len(text)*(1+len(c.fresh)))
-				text = text[:at[0]] + strings.ReplaceAll(c.fresh, "&", text[at[0]:at[1]]) + text[at[1]:]
+				sh.spend(0, len(text)*(1+len(template)))
+				lines[i] = text[:at[0]] + string(expr.ExpandString(nil, template, text, at)) + lines[i][at[1]:]
 			}
-			lines[i] = text
 		}
 	}
 	return joinLines(lines)
@@ -196,27 +163,4 @@ func (sh *shell) compile(pattern string, extended, ignoreCase bool) *regexp.Rege
 	}
 	expr, _ := regexp.Compile("(?m)" + pattern) // nil on an error
 	return expr
-}
-
-// oneLiner runs perl and ruby. Only perl that filters lines and uses none of its other powers counts as read.
-func (sh *shell) oneLiner(name string, l line) {
-	files, code := l.operands, strings.Join(l.all("-e -E"), "\n")
-	if !l.has("-e -E") {
-		if l.has("-v -V -c") {
-			return
-		}
-		files = l.after(1)
-	}
-	if l.has("-i") {
-		sh.inPlace(files, l.last("-i", ""), false)
-	} else {
-		sh.print(unknown + "\n")
-	}
-	words := strings.FieldsFunc(code, func(r rune) bool { return (r < 'a' || r > 'z') && r != '_' })
-	powerful := slices.ContainsFunc(words, func(word string) bool {
-		return among("open sysopen system exec qx fork syscall unlink rename mkdir rmdir link symlink chmod chown utime truncate dbmopen eval do require use kill", word)
-	})
-	if name != "perl" || code == "" || !l.has("-n -p") || l.has("-M -m") || powerful || strings.ContainsAny(code, "`") || strings.Contains(code, "$^I") {
-		sh.unreadable("it runs a script")
-	}
 }

@@ -59,6 +59,9 @@ func TestLimits(t *testing.T) {
 		"functions":      {"a(){ :;};b(){ a;a;a;a;a;a;a;a;};c(){ b;b;b;b;b;b;b;b;};d(){ c;c;c;c;c;c;c;c;};e(){ d;d;d;d;d;d;d;d;};f(){ e;e;e;e;e;e;e;e;};g(){ f;f;f;f;f;f;f;f;};g;g", tooManySteps},
 		"doubling":       {"a=x;" + repeat("a=$a$a;", 64), tooMuchText},
 		"matching":       {"a=" + repeat("a", 50_000) + "; echo ${a%%*b}", tooMuchText},
+		"many sequences": {"touch" + repeat(" {1..16000}", 100), tooManySteps},
+		"options":        {"cp " + repeat("-f ", 5000), tooManyOptions},
+		"folders":        {"touch " + repeat("a/", 100_000), tooManyFolders},
 		"effects":        {"touch {1..200}-{1..200}", tooManyEffects},
 		"copies":         {"mkdir -p a/{1..200}/{1..40};" + repeat("mv a b; mv b a;", 100), tooManyVisits},
 	} {
@@ -82,6 +85,9 @@ func TestLimits(t *testing.T) {
 
 func TestLargeButOrdinary(t *testing.T) {
 	dir := scratchDir(t)
+	if result := Analyse("for i in {1..5000}; do a $i; b $i; c $i; d $i; e $i; done", envAt(dir)); result.Limit != "" {
+		t.Errorf("many programs: limit %q", result.Limit)
+	}
 	for name, command := range map[string]string{
 		"quoted heredoc":   "cat > out <<'EOF'\n" + strings.Repeat("((({[ $(x) `y` \"\n", 200_000) + "EOF",
 		"expanded heredoc": "cat > out <<EOF\n" + strings.Repeat("a line of some code with $HOME in it\n", 30_000) + "EOF",
@@ -96,6 +102,17 @@ func TestLargeButOrdinary(t *testing.T) {
 		if result.Limit != "" || len(result.Effects) != 1 || result.Effects[0].Path != dir+"/out" {
 			t.Errorf("%s: limit %q, %d effects", name, result.Limit, len(result.Effects))
 		}
+	}
+}
+
+func TestPatience(t *testing.T) {
+	env := envAt(scratchDir(t))
+	env.Patience = 1
+	if got := Analyse("cd .; touch a | cat", env).Limit; got != "" {
+		t.Errorf("an ordinary command met the limit %q", got)
+	}
+	if got := Analyse("for i in {1..200}{1..200}; do true; done", env).Limit; got != string(tooSlow) {
+		t.Errorf("limit %q, want %q", got, tooSlow)
 	}
 }
 

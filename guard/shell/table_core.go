@@ -9,8 +9,8 @@ const plainReaders = "wc diff diff3 cmp comm file stat du df type whereis whatis
 	"printenv id groups who w users last logname tty uptime nproc arch getconf getent locale lsb_release sw_vers " +
 	"ps pgrep pidof pstree top htop lsof free vmstat iostat ss netstat lscpu lsblk lsusb lspci lsattr getfacl findmnt mountpoint namei pathchk " +
 	"dig nslookup host whois ping traceroute ldd otool nm objdump readelf size c++filt addr2line dpkg-query apt-cache pkg-config " +
-	"cloc tokei scc sloccount dust duf identify ffprobe pdfinfo uuidgen yes tput clear pbpaste envsubst " +
-	"shellcheck hadolint actionlint yamllint flake8 pylint pyflakes pycodestyle pydocstyle mypy pyright basedpyright bandit vulture radon " +
+	"tokei scc sloccount dust duf identify ffprobe pdfinfo uuidgen yes tput clear pbpaste envsubst " +
+	"shellcheck hadolint actionlint yamllint pyflakes pycodestyle pydocstyle pyright basedpyright vulture " +
 	"staticcheck govulncheck golint errcheck deadcode gocyclo history jobs dirs times compgen whence where print"
 
 const (
@@ -21,7 +21,8 @@ const (
 // core holds what most command lines are made of, and is searched first.
 var core = []program{
 	{names: "git", does: isGit, ordered: true, chdir: "-C", values: "-c --git-dir --work-tree --namespace --config-env --attr-source"},
-	{names: "echo pwd ls which dirname basename seq date whoami hostname uname", does: prints},
+	{names: "echo pwd ls which dirname seq date whoami hostname uname", does: prints},
+	{names: "basename", does: prints, ordered: true, values: "-s --suffix"},
 	{names: "realpath readlink", does: prints, values: "--relative-to --relative-base"},
 	{names: "mktemp", does: prints, values: "-p --suffix"},
 	{names: "cat tac tr tee", does: filters},
@@ -121,8 +122,7 @@ var fileTools = []program{
 	{names: "gpg age", does: runs, outputs: "-o --output"},
 	{names: "ssh-keygen", does: runs, outputs: "-f", values: "-t -b -C -N -P", unless: "-l -y -F"},
 	{names: "ffmpeg", does: writesLast, words: true, values: "-i"},
-	{names: "convert magick", does: writesLast, words: true},
-	{names: "pdftotext", does: writesSecond, words: true, values: "-f -l -enc"},
+	{names: "convert magick", does: writesLast, words: true, subs: []program{{names: "identify"}}},
 	{names: "fd fdfind", does: finds, chdir: "--base-directory", values: "-e -t -d -E -c -j -S --extension --type --max-depth --exclude --color --size --changed-within"},
 	{names: "rsync", does: transfers, unless: "-n --dry-run --list-only", outputs: "--log-file --write-batch", outDirs: "--backup-dir",
 		values: "-e -f -B -T -M --rsh --filter --exclude --include --exclude-from --include-from --files-from --link-dest --compare-dest --copy-dest " +

@@ -107,7 +107,7 @@ var packageManagers = []program{
 	}},
 	{names: "venv virtualenv", does: fillsOne, values: "-p --python --prompt"},
 	{names: "conda mamba micromamba", does: runs, subs: []program{{names: "list info search"}, {names: "run", does: wraps, values: "-n --name -p --prefix"}}},
-	{names: "bundle", does: installs, subs: []program{
+	{names: "bundle", does: installs, unless: "-v", subs: []program{
 		{names: "exec", does: wraps},
 		{names: "add remove", does: installs, files: "Gemfile Gemfile.lock"},
 		{names: "list show info outdated check platform"},
@@ -162,6 +162,7 @@ var devTools = []program{
 	{names: "protoc", does: runs, outDirs: "--go_out --python_out --java_out --cpp_out --js_out", outputs: "--descriptor_set_out"},
 	{names: "jupyter", does: runs, subs: []program{{names: "nbconvert", does: writes, when: "--inplace --clear-output", orRuns: true, values: "--to --output", outDirs: "--output-dir"}}},
 	{names: "pytest py.test", does: runs, outputs: "--junitxml --junit-xml"},
+	{names: "flake8 pylint mypy bandit radon cloc", outputs: "-o -O --out --output --output-file --report-file --junit-xml", unless: "--install-types", orRuns: true},
 	{names: "json.tool", does: writesSecond, values: "--indent"},
 	{names: "pydoc site platform sysconfig tokenize ast dis"},
 	{names: "php", does: runs, unless: "-l -v -m -i"},

@@ -43,7 +43,7 @@ var gitCommands = []program{
 	{names: "worktree", does: changesGit, unless: "-n --dry-run", subs: []program{{names: "add list remove move", does: hasOwnRule, values: "-b -B --reason"}}},
 	{names: "submodule", does: changesGit, subs: []program{
 		{names: "- status summary"},
-		{names: "foreach", does: scripts},
+		{names: "foreach", does: hasOwnRule, ordered: true},
 		{names: "add", does: hasOwnRule, values: "-b --branch --name --depth --reference"},
 	}},
 	{names: "bisect", does: changesGit, subs: []program{{names: "log visualize view terms"}, {names: "run", does: hasOwnRule}}},

@@ -1,0 +1,63 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"turngate/guard/paths"
+)
+
+// editFiles runs the stream editors, which can also edit in place.
+func (sh shell) editFiles(name string, l line) {
+	switch name {
+	case "sed":
+		sh.sed(l)
+	case "perl", "ruby":
+		sh.oneLiner(name, l)
+	default:
+		sh.awk(l)
+	}
+}
+
+// inPlace notes files that are rewritten by renaming a new one over them, which replaces a symlink.
+func (sh *shell) inPlace(files []string, suffix string, follow bool) {
+	for _, file := range files {
+		if sh.kind(file, true) == paths.Dir { // refused, with a message
+			sh.note(Effect{Op: Write, Unmatched: true}, file, true)
+			continue
+		}
+		if sh.kind(file, false) == paths.Missing && strings.ContainsAny(file, "*?") {
+			sh.note(Effect{Op: Write, Unmatched: true}, file, false)
+			continue
+		}
+		sh.put(file, follow)
+		if strings.Contains(suffix, "*") {
+			sh.overwrite(sh.under(dirName(file), strings.ReplaceAll(suffix, "*", baseName(file))))
+		} else if suffix != "" && file != "" {
+			sh.overwrite(file + suffix)
+		}
+	}
+}
+
+// oneLiner runs perl and ruby. Only perl that filters lines and uses none of its other powers counts as read.
+func (sh *shell) oneLiner(name string, l line) {
+	files, code := l.operands, strings.Join(l.all("-e -E"), "\n")
+	if !l.has("-e -E") {
+		if l.has("-v -V -c") {
+			return
+		}
+		files = l.after(1)
+	}
+	if l.has("-i") {
+		sh.inPlace(files, l.last("-i", ""), false)
+	} else {
+		sh.print(unknown + "\n")
+	}
+	words := strings.FieldsFunc(code, func(r rune) bool { return (r < 'a' || r > 'z') && r != '_' })
+	powerful := slices.ContainsFunc(words, func(word string) bool {
+		return among("open sysopen system exec qx fork syscall unlink rename mkdir rmdir link symlink chmod chown utime truncate dbmopen eval do require use kill", word)
+	})
+	if name != "perl" || code == "" || !l.has("-n -p") || l.has("-M -m") || powerful || strings.ContainsAny(code, "`") || strings.Contains(code, "$^I") {
+		sh.unreadable("it runs a script")
+	}
+}

@@ -1,0 +1,152 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"turngate/guard/paths"
+)
+
+// perform notes what a program does, going by its row.
+func (sh shell) perform(p program, args []string) status {
+	name := sh.by
+	p, l, args := sh.settle(p, args)
+	for file := range strings.FieldsSeq(p.files) {
+		if p.does != installs {
+			sh.write(file)
+		} else if sh.kind(file, true) == paths.File && len(l.operands) > 0 {
+			sh.note(Effect{Op: Install}, file, true)
+		}
+	}
+	operands := l.after(p.skip)
+	switch p.does {
+	case runs:
+		sh.unreadable("what it does cannot be read from the command")
+		sh.print(unknown + "\n")
+	case reads:
+		sh.print(unknown + "\n")
+	case silent:
+	case writes, writesFirst, writesSecond, writesLast:
+		sh.writeOperands(p.does, operands)
+	case removes:
+		each(operands, sh.remove)
+	case makesDirs:
+		each(operands, sh.makeDir)
+	case formats:
+		each(orDot(operands), sh.format)
+	case fills:
+		sh.writeUnder(".")
+	case fillsOne:
+		sh.writeUnder(orDot(operands)[0])
+	case installs:
+		sh.fill(Install, ".")
+	case wraps:
+		if len(operands) > 0 && operands[0] == "--" {
+			operands = operands[1:]
+		}
+		return sh.execute(operands)
+	case launches:
+		if tool := findIn(formatters, l.operand(0)); tool != nil {
+			return sh.execute(operands)
+		}
+		return sh.perform(program{does: runs}, nil)
+	case scripts:
+		return sh.interpret([]string{"-c", strings.Join(operands, " ")})
+	default:
+		return sh.act(p.does, name, l, args)
+	}
+	return unsure
+}
+
+// act runs the programs that a row alone cannot describe.
+func (sh shell) act(does action, name string, l line, args []string) status {
+	switch does {
+	case tests:
+		return sh.truth(name, args)
+	case interprets:
+		return sh.interpret(args)
+	case prints:
+		return sh.produce(name, l, args)
+	case filters:
+		sh.filter(name, l, args)
+	case searches:
+		sh.printLater(func() string { return sh.grep(name, l) })
+	case copies:
+		sh.copy(name, l)
+	case transfers:
+		sh.transfer(name, l)
+	case changesMode:
+		sh.changeMode(name, l, args)
+	case archives:
+		sh.archive(name, l, args)
+	case compresses:
+		sh.compress(name, l)
+	case edits:
+		sh.editFiles(name, l)
+	case patches:
+		sh.patch(l)
+	case downloads:
+		sh.download(name, l)
+	case finds:
+		sh.find(name, l, args)
+	case repeats:
+		sh.xargs(name, l)
+	case setsEnv:
+		return sh.withEnv(name, l)
+	case isGit:
+		return sh.git(l)
+	default:
+		return sh.special(name, l, args)
+	}
+	return unsure
+}
+
+func each(names []string, do func(string)) {
+	for _, name := range names {
+		do(name)
+	}
+}
+
+func (sh *shell) writeOperands(does action, operands []string) {
+	switch {
+	case len(operands) == 0:
+	case does == writesFirst:
+		operands = operands[:1]
+	case does == writesSecond:
+		operands = operands[1:min(2, len(operands))]
+	case does == writesLast:
+		operands = operands[len(operands)-1:]
+	}
+	for _, name := range operands {
+		if name != "-" {
+			sh.write(name)
+		}
+	}
+}
+
+// format notes that a formatter rewrites what an operand stands for.
+func (sh *shell) format(operand string) {
+	if strings.HasSuffix(operand, "...") { // Go's way to name a folder and all below it
+		operand = strings.TrimSuffix(operand, "...") + "."
+	}
+	names := []string{operand}
+	switch {
+	case operand == "-" || strings.HasPrefix(operand, "!"):
+		return
+	case strings.HasPrefix(strings.TrimPrefix(operand, "./"), "**"): // no more than naming the folder
+		names[0] = "."
+	case strings.ContainsAny(operand, "*?{") && sh.kind(operand, false) == paths.Missing:
+		names = sh.fields([]*syntax.Word{{Parts: []syntax.WordPart{&syntax.Lit{Value: operand}}}}, true)
+	}
+	for _, name := range names {
+		switch kind := sh.kind(name, true); {
+		case kind == paths.Dir:
+			sh.writeUnder(name)
+		case kind == paths.Missing && known(name):
+			sh.note(Effect{Op: Write, Unmatched: true}, name, true)
+		default:
+			sh.write(name)
+		}
+	}
+}
