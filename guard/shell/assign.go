@@ -51,7 +51,7 @@ func (sh *shell) declare(c *syntax.DeclClause) {
 		var name string
 		if a.Name != nil {
 			if name = a.Name.Value; !a.Naked {
-				sh.assign(a)
+				sh.assign(sh.lastOfBraces(a))
 			}
 		} else if word := sh.text(a.Value); strings.HasPrefix(word, "-") {
 			flags += word
@@ -72,4 +72,14 @@ func (sh *shell) declare(c *syntax.DeclClause) {
 			sh.spend(len(sh.values(localsKey))/8, 0)
 		}
 	}
+}
+
+// lastOfBraces reads "local v={a,b}" as bash does: as two arguments, of which the last stands.
+func (sh *shell) lastOfBraces(a *syntax.Assign) *syntax.Assign {
+	if a.Value == nil {
+		return a
+	}
+	words, last := sh.braces(a.Value), *a
+	last.Value = &syntax.Word{Parts: words[len(words)-1]}
+	return &last
 }

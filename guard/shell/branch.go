@@ -60,15 +60,19 @@ func (sh shell) or(left outcome, right *syntax.Stmt) []outcome {
 	}
 	var branches fork
 	branches.try(sh, func() []outcome { return sh.stmt(right) })
-	if left.failedAt != (state{}) && left.failedAt != left.state {
-		early := sh
-		early.state, early.out = left.failedAt, nil
-		sh.tentatively(func() { early.stmt(right) })
-	}
+	sh.fromFailure(left, func(early shell) []outcome { return early.stmt(right) })
 	if left.status == failed {
 		return branches.join(sh)
 	}
 	return append([]outcome{{state: left.state}}, branches.join(sh)...)
+}
+
+// fromFailure notes what a fallback would do if the && list before it stopped early. Later commands do not go on from there.
+func (sh shell) fromFailure(o outcome, fallback func(shell) []outcome) {
+	if o.failedAt != (state{}) && o.failedAt != o.state {
+		sh.state, sh.out = o.failedAt, nil
+		sh.tentatively(func() { fallback(sh) })
+	}
 }
 
 func (sh shell) ifClause(c *syntax.IfClause) []outcome {
@@ -76,21 +80,22 @@ func (sh shell) ifClause(c *syntax.IfClause) []outcome {
 	defer sh.leave()
 	return sh.then(sh.list(c.Cond), func(next shell, cond outcome) []outcome {
 		taken := func() []outcome { return next.list(c.Then) }
-		otherwise := func() []outcome {
+		otherwise := func(from shell) []outcome {
 			if c.Else == nil {
-				return next.ends(passed)
+				return from.ends(passed)
 			}
-			return next.ifClause(c.Else)
+			return from.ifClause(c.Else)
 		}
+		next.fromFailure(cond, otherwise)
 		switch cond.status {
 		case passed:
 			return taken()
 		case failed:
-			return otherwise()
+			return otherwise(next)
 		}
 		var branches fork
 		branches.try(next, taken)
-		branches.try(next, otherwise)
+		branches.try(next, func() []outcome { return otherwise(next) })
 		return branches.join(next)
 	})
 }
@@ -138,7 +143,16 @@ type change struct {
 
 // keep lets later commands see a change to the disk.
 func (sh *shell) keep(path string, node *paths.Node) {
-	_, old := sh.Disk.Resolve(path, false)
+	_, old := sh.resolve(path, false)
+	if old.Kind == paths.Missing {
+		if node.Kind == paths.Missing {
+			return
+		}
+		// The folders above it get entries of their own, so that they can be taken back too.
+		if parent := sh.Disk.Parent(path); sh.kind(parent, false) == paths.Missing {
+			sh.keep(parent, &paths.Node{Kind: paths.Dir})
+		}
+	}
 	sh.journal = append(sh.journal, change{path, old, node})
 	sh.Disk.Put(path, node)
 }

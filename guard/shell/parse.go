@@ -61,7 +61,7 @@ func unclosedHeredoc(err error) (delimiter string, ok bool) {
 	return strings.Trim(delimiter, "`'\""), ok
 }
 
-// A meteredReader feeds the parser, which has no limits of its own, and checks on it at each call.
+// A meteredReader feeds the parser, which has no limits of its own, and checks on it as it goes.
 // Counting brackets in the text would not do: in a heredoc they are ordinary and cost nothing.
 type meteredReader struct {
 	rest      string
@@ -70,14 +70,12 @@ type meteredReader struct {
 }
 
 func (r *meteredReader) Read(buffer []byte) (int, error) {
-	const chunk, meterEvery = 1 << 10, 64 << 10
-	if r.given >= chunk {
-		var frame [1]uintptr
-		if runtime.Callers(maxParseFrames, frame[:]) > 0 {
-			panic(tooDeep)
-		}
-	}
+	const chunk, depthEvery, meterEvery = 1 << 10, 4 << 10, 64 << 10
 	n, err := strings.NewReader(r.rest).Read(buffer[:min(len(buffer), chunk)])
+	var frame [1]uintptr
+	if r.given/depthEvery != (r.given+n)/depthEvery && runtime.Callers(maxParseFrames, frame[:]) > 0 {
+		panic(tooDeep)
+	}
 	if r.given/meterEvery != (r.given+n)/meterEvery {
 		r.meter()
 	}
