@@ -151,8 +151,10 @@ func (f *finder) act(action *findNode) {
 		f.forEach(paths.Join(f.starts[0], unknownName), found, func(sh shell, names []string) {
 			for _, name := range names {
 				// A folder goes only if it is empty, and git does not miss one of its own.
-				if isDir := sh.kind(name, false) == paths.Dir; !isDir || !strings.Contains(name, "/.git/") {
-					sh.note(Effect{Op: Remove, Unmatched: isDir}, name, false)
+				if sh.kind(name, false) != paths.Dir {
+					sh.remove(name)
+				} else if !strings.Contains(name, "/.git/") {
+					sh.note(Effect{Op: Remove, Unmatched: true}, name, false)
 				}
 			}
 		})
