@@ -3,12 +3,11 @@ package checks
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"strings"
-	"syscall"
 
 	"github.com/BurntSushi/toml"
+
+	"turngate/checks/checkout"
 )
 
 // The TOML parser recurses and is quadratic in a key's depth, and the file is read on every tool call.
@@ -33,7 +32,7 @@ func (e *Error) Error() string {
 
 // Load reads a checks.toml. If there is none, the error matches fs.ErrNotExist.
 func Load(path string) (Config, error) {
-	text, err := read(path)
+	text, err := checkout.ReadSmall(path, maxSize)
 	if err != nil {
 		return Default(), err
 	}
@@ -73,7 +72,7 @@ func Parse(path, text string) (Config, error) {
 // LoadGuard reads only the [guard] table, so that a mistake in a check does not stop the agent's edits.
 // If there is no file, the error matches fs.ErrNotExist.
 func LoadGuard(path string) (Guard, error) {
-	text, err := read(path)
+	text, err := checkout.ReadSmall(path, maxSize)
 	if err != nil {
 		return Guard{}, err
 	}
@@ -90,17 +89,6 @@ func LoadGuard(path string) (Guard, error) {
 		}
 	}
 	return guard, doc.err()
-}
-
-func read(path string) (string, error) {
-	// Without O_NONBLOCK a named pipe in the file's place would hang every tool call.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxSize+1))
-	return string(data), err
 }
 
 func parseDocument(path, text string) (*document, value, error) {

@@ -140,10 +140,13 @@ func CacheDir() string {
 
 // readPath reads one of git's one-line files that name another place. It returns "" if there is none.
 func readPath(file, prefix, base string) string {
-	data, err := os.ReadFile(file)
-	path, ok := strings.CutPrefix(strings.TrimRight(string(data), "\r\n"), prefix)
+	text, err := ReadSmall(file, 1<<16)
+	path, ok := strings.CutPrefix(strings.TrimRight(text, "\r\n"), prefix)
 	if err != nil || !ok || path == "" {
 		return ""
+	}
+	if path == "../.." { // the usual commondir, and base is resolved already
+		return filepath.Dir(filepath.Dir(base))
 	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(base, path)

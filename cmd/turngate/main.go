@@ -48,6 +48,7 @@ Examples:
 func main() {
 	// What cannot be recovered from then ends in a signal, and not in exit code 2.
 	debug.SetTraceback("crash")
+	growStack(0)
 	code, err := dispatch(os.Args[1:])
 	if errors.Is(err, flag.ErrHelp) {
 		code = exitOK
@@ -55,6 +56,19 @@ func main() {
 		fmt.Fprintln(os.Stderr, "turngate:", excerpt.Clean(err.Error()))
 	}
 	os.Exit(int(code))
+}
+
+// growStack has the stack grow once, while it is shallow. Growing step by step inside the parsers reads
+// the binary's frame tables from all over the file, and those page faults are much of a hook call's time.
+//
+//go:noinline
+func growStack(i int) byte {
+	if i == 0 {
+		return 0
+	}
+	var frame [40 << 10]byte
+	frame[i] = 1
+	return frame[i/2]
 }
 
 func dispatch(args []string) (code exitCode, err error) {
