@@ -114,7 +114,7 @@ func (c commit) runInPlace(ctx context.Context) (results []runner.Result, sound 
 
 // confirmed says that no verdict can have been swayed by a change of files: the runner scans again after each pass.
 func confirmed(results []runner.Result) bool {
-	return !slices.ContainsFunc(results, func(r runner.Result) bool { return fails(r) || len(r.Disturbed) > 0 })
+	return !slices.ContainsFunc(results, func(r runner.Result) bool { return fails(r) || r.FilesDisturbed() })
 }
 
 func fails(r runner.Result) bool { return r.Status == runner.Failed || r.Status == runner.Broken }

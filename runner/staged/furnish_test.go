@@ -76,6 +76,17 @@ func TestWorktreeThatBorrowsTheMainCheckoutsEnvironment(t *testing.T) {
 	}
 }
 
+func TestIgnoredSettingsAreCarriedAndGeneratedFilesAreNot(t *testing.T) {
+	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "*\n!.gitignore",
+		".golangci.yml", "", ".env.local", "", "Makefile", "", "main.o", "")
+	private := refreshed(t, top).Checkout.Top
+	for name, want := range map[string]bool{".golangci.yml": true, ".env.local": true, "Makefile": false, "main.o": false} {
+		if got := exists(under(private, name)); got != want {
+			t.Errorf("the copy has %s: %v, want %v", name, got, want)
+		}
+	}
+}
+
 func TestOnlyChangedDependenciesAreCopiedAgain(t *testing.T) {
 	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "node_modules", "node_modules/a", "1", "node_modules/b", "1")
 	private := refreshed(t, top).Checkout.Top

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"turngate/checks"
+	"turngate/runner/cache"
 )
 
 // ignoredFiles sorts what git ignores in the working tree. Build output is never carried into the copy:
@@ -139,15 +140,14 @@ func isToolCache(name string) bool {
 
 // isLocalSetting knows the files that projects ignore but cannot be built or tested without.
 func isLocalSetting(name string) bool {
-	base := path.Base(name)
-	switch base {
-	case ".envrc", ".dev.vars", ".npmrc", ".yarnrc", ".yarnrc.yml", ".nvmrc", ".node-version", ".python-version", ".ruby-version",
-		".tool-versions", "mise.local.toml", ".mise.local.toml", "local.properties", "master.key",
-		"go.work", "go.work.sum", "package-lock.json", "pnpm-lock.yaml", "next-env.d.ts", "_version.py",
-		"Cargo.lock", "uv.lock", "poetry.lock", "yarn.lock", "bun.lock", "Gemfile.lock", "composer.lock":
+	switch base := path.Base(name); base {
+	case ".dev.vars", "master.key", "next-env.d.ts", "_version.py":
 		return true
+	case "Makefile", "makefile", "GNUmakefile":
+		return false // an ignored one was generated, and builds in the working tree
+	default:
+		return cache.IsSetting(base)
 	}
-	return strings.HasPrefix(base, ".env.") || strings.HasSuffix(base, ".env")
 }
 
 // LeftOut lists the ignored files and folders of the working tree that the copy does without.

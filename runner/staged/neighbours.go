@@ -30,7 +30,7 @@ func (c *Copy) linkNeighbours() (changed bool, err error) {
 		}
 	}
 	for _, name := range c.ignored.inputs {
-		if base := path.Base(name); base == "go.work" || strings.Contains(base, ".env") {
+		if base := path.Base(name); isManifest(base) || strings.Contains(base, ".env") {
 			n.readManifest(name, n.top, base != "go.work") // go.work's paths are moved as it is carried
 		}
 	}
