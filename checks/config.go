@@ -80,8 +80,12 @@ type Check struct {
 }
 
 // Covers says whether a file, named relative to the top, is one that the check checks.
-func (c Check) Covers(path string) bool {
-	return (c.Glob.Empty() || c.Glob.Match(path)) && !c.Exclude.Match(path)
+func (c Check) Covers(path string) bool { return c.Filter()(path) }
+
+// Filter returns a Covers that is quick on many paths in order. It is not safe for concurrent use.
+func (c Check) Filter() func(path string) bool {
+	glob, exclude := c.Glob.Matcher(), c.Exclude.Matcher()
+	return func(path string) bool { return (c.Glob.Empty() || glob(path)) && (c.Exclude.Empty() || !exclude(path)) }
 }
 
 // Stop is the [stop] table.

@@ -20,6 +20,7 @@ const (
 type pattern struct {
 	segments []string // an absolute path starts with "" or a drive
 	anchored bool     // if not, it has one segment, which matches at any depth
+	suffix   string   // set if the pattern is "*" and then plain text, as most are
 	absolute bool
 	dirOnly  bool
 	negated  bool
@@ -105,6 +106,9 @@ func readings(text string) []pattern {
 		return []pattern{{segments: []string{"*"}}}
 	}
 	p.anchored = p.anchored || p.segments[0] == ".."
+	if rest, ok := strings.CutPrefix(p.segments[0], "*"); ok && !p.anchored && plain(rest) {
+		p.suffix = rest
+	}
 	outside := p
 	outside.absolute = true
 	switch {
@@ -127,6 +131,8 @@ func (p *pattern) matches(path string, isDir bool) bool {
 	switch {
 	case p.dirOnly && !isDir:
 		return false
+	case p.suffix != "":
+		return strings.HasSuffix(path, p.suffix)
 	case p.anchored:
 		return matchSegments(p.segments, path)
 	default:

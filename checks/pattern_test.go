@@ -97,9 +97,10 @@ func TestPatternsAgreeWithGit(t *testing.T) {
 			t.Fatal(err)
 		}
 		ignored := strings.Fields(git(strings.Join(names, "\n"), "check-ignore", "--stdin"))
+		matcher := set.Matcher()
 		for _, name := range names {
 			want := slices.Contains(ignored, name)
-			if set.Match(name) != want || want && !set.MayMatchUnder(path.Dir(name)) {
+			if set.Match(name) != want || matcher(name) != want || want && !set.MayMatchUnder(path.Dir(name)) {
 				t.Fatalf("%s: git says %v", name, want)
 			}
 		}

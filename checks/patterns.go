@@ -38,6 +38,18 @@ func (s Patterns) covers(path string, isDir bool) bool {
 	return false
 }
 
+// Matcher returns a Match that is quick on many paths in order, as it judges a folder once for all the
+// files in it. It is not safe for concurrent use.
+func (s Patterns) Matcher() func(path string) bool {
+	folder, covered := "", false
+	return func(path string) bool {
+		if dir := path[:max(strings.LastIndexByte(path, '/'), 0)]; dir != folder {
+			folder, covered = dir, s.MatchDir(dir)
+		}
+		return covered || s.selects(path, false)
+	}
+}
+
 // selects lets the last pattern that matches decide.
 func (s Patterns) selects(path string, isDir bool) bool {
 	for i := len(s.list) - 1; i >= 0; i-- {
@@ -105,6 +117,7 @@ func (s Patterns) Inside() Patterns {
 func (s Patterns) Fold() Patterns {
 	s.list = slices.Clone(s.list)
 	for i := range s.list {
+		s.list[i].suffix = strings.ToLower(s.list[i].suffix)
 		s.list[i].segments = strings.Split(strings.ToLower(strings.Join(s.list[i].segments, "/")), "/")
 	}
 	return s

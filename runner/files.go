@@ -30,7 +30,7 @@ func (j Job) whole() bool { return !j.Narrow || cache.TouchesInputs(j.Check, j.C
 // isIdle says that nothing changed which a narrow job checks. A check with no glob may read anything.
 func (j Job) isIdle(top string) bool {
 	if j.whole() || slices.Contains(j.Changed, checkout.ConfigName) ||
-		j.Check.Glob.Empty() && j.Check.Exclude.Empty() || slices.ContainsFunc(j.Changed, j.Check.Covers) {
+		j.Check.Glob.Empty() && j.Check.Exclude.Empty() || slices.ContainsFunc(j.Changed, j.Check.Filter()) {
 		return false
 	}
 	// A changed submodule is named alone, without its files.
@@ -42,12 +42,13 @@ func (j Job) isIdle(top string) bool {
 
 // selectFiles picks {files} from the existing ones, which are sorted: all that the check covers, or the changed ones.
 func (j Job) selectFiles(existing []string, whole bool) []string {
+	covers := j.Check.Filter()
 	if whole {
-		return slices.DeleteFunc(slices.Clone(existing), func(file string) bool { return !j.Check.Covers(file) })
+		return slices.DeleteFunc(slices.Clone(existing), func(file string) bool { return !covers(file) })
 	}
 	files := slices.DeleteFunc(slices.Clone(j.Changed), func(file string) bool {
 		_, exists := slices.BinarySearch(existing, file)
-		return !exists || !j.Check.Covers(file)
+		return !exists || !covers(file)
 	})
 	slices.Sort(files)
 	return slices.Compact(files)

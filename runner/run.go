@@ -66,7 +66,7 @@ func Run(ctx context.Context, request Request) []Result {
 	switch {
 	case r.NoCache || len(r.Jobs) == 0:
 	case r.Snapshot != nil:
-		r.surveys.latest = cache.SurveyOf(r.Snapshot, r.workplace().Top, r.Checkout.Top)
+		r.surveys.latest = cache.SurveyOf(r.Snapshot, r.workplace(), r.Checkout.Top)
 	default:
 		r.surveys.refresh(ctx)
 	}

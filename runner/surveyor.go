@@ -45,7 +45,7 @@ func (s *surveyor) refresh(ctx context.Context) *cache.Survey {
 		s.begun.Add(1)
 		s.latest = nil // without one, the checks simply run
 		if snapshot, err := tree.Scan(ctx, s.checkout); err == nil {
-			s.latest = cache.SurveyOf(snapshot, s.checkout.Top, s.home)
+			s.latest = cache.SurveyOf(snapshot, s.checkout, s.home)
 		}
 	}
 	return s.latest

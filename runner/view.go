@@ -44,7 +44,7 @@ func (r *run) pickFiles(ctx context.Context, job Job, generated bool, v *view) {
 	var existing []string
 	switch {
 	case v.survey != nil:
-		existing = v.survey.Tree.Files(job.Check.Covers)
+		existing = v.survey.Tree.Files(job.Check.Filter())
 		if job.Narrow = job.Narrow && (!generated || r.firstSurvey != nil); job.Narrow && generated {
 			job.Changed = slices.Concat(job.Changed, v.survey.Tree.Diff(r.firstSurvey.Tree))
 		}

@@ -17,7 +17,7 @@ var incidental = [...]string{
 	"GNOME_TERMINAL_*", "VSCODE_*", "ZELLIJ*", "PAGER", "GIT_PAGER", "GH_PAGER",
 	// The shell.
 	"_", "PWD", "OLDPWD", "SHLVL", "SHELL", "PS1", "PS2", "PROMPT_COMMAND", "HISTFILE", "HISTSIZE", "HISTCONTROL",
-	"STARSHIP_*", "ATUIN_*",
+	"STARSHIP_*", "ATUIN_*", "HYPERFINE_*",
 	// The client.
 	"CLAUDECODE", "CLAUDE_CODE_*", "CLAUDE_PROJECT_DIR", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE", "CLAUDE_PLUGIN_*",
 	"AI_AGENT", "COREPACK_ENABLE_AUTO_PIN", "NoDefaultCurrentDirectoryInExePath", "CODEX_*",

@@ -4,13 +4,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
-	"os"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/sourcegraph/conc"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
@@ -19,14 +17,15 @@ import (
 
 // A Survey is a checkout at one moment. It is safe for concurrent use.
 type Survey struct {
-	Tree *tree.Snapshot
-	top  string
+	Tree     *tree.Snapshot
+	checkout checkout.Checkout
 	// Home is where programs, installed dependencies and ignored settings are looked up:
 	// the user's checkout, also when the tree is a copy of it.
 	Home string
 
 	mu      sync.Mutex
 	folders map[string][]fact
+	digests map[string]func() tree.Digest
 }
 
 // NewSurvey fingerprints a checkout. It fails outside git.
@@ -35,19 +34,12 @@ func NewSurvey(ctx context.Context, c checkout.Checkout) (*Survey, error) {
 	if err != nil {
 		return nil, err
 	}
-	return SurveyOf(snapshot, c.Top, c.Top), nil
+	return SurveyOf(snapshot, c, c.Top), nil
 }
 
-// SurveyOf wraps a snapshot that has just been taken of top.
-func SurveyOf(snapshot *tree.Snapshot, top, home string) *Survey {
-	return &Survey{Tree: snapshot, top: top, Home: home, folders: map[string][]fact{}}
-}
-
-// A fact is one thing that a check depends on beside its own files.
-type fact struct {
-	name  string
-	sum   tree.Digest
-	stamp tree.Stamp // tells a change that was taken back; zero where the snapshot has it
+// SurveyOf wraps a snapshot that has just been taken of a checkout.
+func SurveyOf(snapshot *tree.Snapshot, c checkout.Checkout, home string) *Survey {
+	return &Survey{Tree: snapshot, checkout: c, Home: home, folders: map[string][]fact{}, digests: map[string]func() tree.Digest{}}
 }
 
 // A Mark stands for all that a check depends on in the project. It is the same in any copy of the project.
@@ -85,11 +77,7 @@ func (s *Survey) Sources(ctx context.Context, check checks.Check) (Sources, erro
 			sources.facts = append(sources.facts, fact{name: file, sum: sum})
 		}
 	}
-	if check.Glob.Empty() && check.Exclude.Empty() {
-		sources.Files = s.Tree.ID()
-	} else {
-		sources.Files = s.Tree.Digest(check.Covers)
-	}
+	sources.Files = s.filesDigest(check)
 	sources.Inputs = digest(Definition(check), beyond.ID(), sumOf(sources.facts), sumOf(arguments))
 	return sources, nil
 }
@@ -97,6 +85,12 @@ func (s *Survey) Sources(ctx context.Context, check checks.Check) (Sources, erro
 // Marks returns the mark of each check whose inputs can be read. A check reads what those that it needs
 // have built, so their marks count among its files.
 func (s *Survey) Marks(ctx context.Context, config checks.Config) map[string]Mark {
+	due := config.On(checks.OnStop)
+	var slowPart conc.WaitGroup
+	for _, check := range due {
+		slowPart.Go(func() { s.filesDigest(check) })
+	}
+	slowPart.Wait()
 	marks, tried := map[string]Mark{}, map[string]bool{}
 	var mark func(check checks.Check) bool
 	mark = func(check checks.Check) bool {
@@ -116,7 +110,7 @@ func (s *Survey) Marks(ctx context.Context, config checks.Config) map[string]Mar
 		}
 		return err == nil
 	}
-	for _, check := range config.On(checks.OnStop) {
+	for _, check := range due {
 		mark(check)
 	}
 	return marks
@@ -145,98 +139,6 @@ func (s Sources) Disturbed(later Sources) []string {
 func Definition(c checks.Check) tree.Digest {
 	return sha256.Sum256(fmt.Appendf(nil, "%q %q %q %q %q %q %q %v %v",
 		c.Run, c.Dir, c.Env, c.Glob.Lines(), c.Exclude.Lines(), c.Inputs.Lines(), c.Needs, c.FailOnOutput, c.Timeout))
-}
-
-// folderFacts covers a folder's manifests, and the markers of the dependencies that are installed in it.
-func (s *Survey) folderFacts(dir string) []fact {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if facts, ok := s.folders[dir]; ok {
-		return facts
-	}
-	var facts []fact
-	names := listing(filepath.Join(s.top, dir))
-	if s.Home != s.top {
-		names = append(names, listing(filepath.Join(s.Home, dir))...)
-		slices.Sort(names)
-	}
-	for _, name := range slices.Compact(names) {
-		file := path.Join(dir, name)
-		sum, listed := s.Tree.Sum(file)
-		switch {
-		case listed && isManifest(name):
-			facts = append(facts, fact{name: file, sum: sum})
-		case listed:
-		case name == "node_modules":
-			facts = append(facts, s.nodeFacts(file)...)
-		case name == "vendor":
-			facts = s.appendFile(facts, file+"/composer/installed.json")
-			facts = s.appendFile(facts, file+"/modules.txt")
-		case name == ".venv" || name == "venv" || name == "env" || name == ".env":
-			facts = append(s.appendFile(facts, file), pythonFacts(file, filepath.Join(s.Home, file))...)
-		case IsSetting(name):
-			facts = s.appendFile(facts, file)
-		}
-	}
-	s.folders[dir] = facts
-	return facts
-}
-
-// Tools keep caches in node_modules under names that start with a dot, so those say nothing.
-func (s *Survey) nodeFacts(modules string) []fact {
-	packages := slices.DeleteFunc(listing(filepath.Join(s.Home, modules)), func(name string) bool { return name[0] == '.' })
-	if len(packages) == 0 {
-		return nil
-	}
-	facts := []fact{{name: modules, sum: sumOfNames(packages)}}
-	for _, marker := range [...]string{".package-lock.json", ".modules.yaml", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml"} {
-		facts = s.appendFile(facts, modules+"/"+marker)
-	}
-	return facts
-}
-
-// pythonFacts reads what a virtual environment holds from its folder names, which carry the versions.
-func pythonFacts(name, venv string) []fact {
-	sites := []string{filepath.Join(venv, "Lib", "site-packages")}
-	for _, python := range listing(filepath.Join(venv, "lib")) {
-		sites = append(sites, filepath.Join(venv, "lib", python, "site-packages"))
-	}
-	var installed []string
-	for _, site := range sites {
-		installed = append(installed, slices.DeleteFunc(listing(site), func(name string) bool { return name == "__pycache__" })...)
-	}
-	if len(installed) == 0 {
-		return nil
-	}
-	return []fact{{name: name, sum: sumOfNames(installed)}}
-}
-
-// appendFile adds a file that the snapshot lacks. Secret managers serve .env as a pipe, which must not be opened.
-func (s *Survey) appendFile(facts []fact, name string) []fact {
-	full := filepath.Join(s.Home, name)
-	if info, err := os.Stat(full); err != nil || !info.Mode().IsRegular() {
-		return facts
-	}
-	f := fact{name: name}
-	f.stamp, _ = tree.StampOf(full)
-	hash := sha256.New()
-	hash.Write([]byte("unlisted")) // a file that a copy lacks must not count as the file itself
-	if file, err := os.Open(full); err == nil {
-		_, _ = io.Copy(hash, file) // what cannot be read here cannot be read by the check either
-		file.Close()
-	}
-	hash.Sum(f.sum[:0])
-	return append(facts, f)
-}
-
-// listing returns a folder's sorted names, or none if it is no folder.
-func listing(dir string) []string {
-	entries, _ := os.ReadDir(dir)
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names
 }
 
 func sumOfNames(names []string) tree.Digest {
