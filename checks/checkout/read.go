@@ -14,7 +14,7 @@ func ReadSmall(path string, limit int) (string, error) {
 	if err != nil {
 		return "", &fs.PathError{Op: "open", Path: path, Err: err}
 	}
-	defer syscall.Close(file) //nolint:errcheck // nothing was written
+	defer syscall.Close(file)
 	for data := make([]byte, 0, 2048); ; data = slices.Grow(data, 1) {
 		n, err := syscall.Read(file, data[len(data):cap(data)])
 		if err != nil {
