@@ -17,6 +17,7 @@ type analysis struct {
 	skimmer    skimmer
 	classifier classifier
 	store      store
+	table      table
 	streams    []*stream // the first has no label
 	latest     *stream
 	tail       tail
@@ -88,6 +89,9 @@ func (a *analysis) addText(raw rawLine) {
 		a.lineCount++
 		l.number = a.lineCount
 		a.tail.add(l)
+	}
+	if c := &a.classifier; (l.kind == plain || l.kind == suspect) && c.makeup&hasDigit != 0 && !a.store.signature.recognised {
+		a.table.add(l, c.fields)
 	}
 	a.streamFor(label).add(l)
 }

@@ -30,7 +30,7 @@ type claim struct {
 	turn         turn
 	round        int // within a turn every block has its first claim before any has its second
 	lines        []line
-	group        *group // nil for lines of the tail
+	group        *group // nil for odd rows and lines of the tail
 	opens        bool   // holds the block's essentials, without which its other claims are void
 	block        *line  // identifies the block
 	standsForAll bool   // the other blocks of its group are only counted
@@ -64,6 +64,11 @@ func (s *Summary) claims(depth int) []claim {
 			if i == 0 || !slices.ContainsFunc(blocks[:i], func(earlier []line) bool { return sameText(earlier, block) }) {
 				c.addBlock(g, block, i)
 			}
+		}
+	}
+	if c.best != rankFailure {
+		for i := range s.oddRows {
+			c.claims = append(c.claims, claim{turn: turnSimilar, lines: s.oddRows[i : i+1], opens: true})
 		}
 	}
 	c.addTail()
@@ -165,6 +170,9 @@ func (c *chooser) opening(g *group, block []line, repeat int) (turn, int) {
 		}
 		if explained && head.kind == gaveUp {
 			return turnRemark, fromEnd
+		}
+		if head.kind == gaveUp { // a wrapper that itself failed gives the cause first, and its usage after
+			return turnEnding, g.last
 		}
 		return turnEnding, fromEnd
 	case g.rank == rankMention && explained:

@@ -137,9 +137,8 @@ func TestNoFailureHidesBehindABreakage(t *testing.T) {
 			continue
 		}
 		log := readLog(t, r.Log)
-		for i, s := range []*Summary{summarize(missing+log, r.Exit), summarize(log+missing, 127)} {
-			// A line with no sign of trouble, amid others, cannot outweigh a last command that could not run.
-			if s.Broken != nil && (i == 0 || !slices.Contains(r.Tags, "odd-one-out")) {
+		for _, s := range []*Summary{summarize(missing+log, r.Exit), summarize(log+missing, 127)} {
+			if s.Broken != nil {
 				t.Errorf("%s: let off as %+v", r.ID, s.Broken)
 			}
 		}

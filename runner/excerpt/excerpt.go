@@ -74,6 +74,7 @@ func (c *Collector) Finish(exitCode int) *Summary {
 		groups:    a.store.groups,
 		unstored:  a.store.unstored,
 		layouts:   a.store.layouts,
+		oddRows:   a.table.oddRows(),
 		tail:      a.tail.lines(),
 		cutShort:  exitCode < 0 || exitCode > 128 && exitCode < 160,
 		signature: a.store.signature.hashes(exitCode),
@@ -93,6 +94,7 @@ type Summary struct {
 	groups    []*group // in the order of their first appearance
 	unstored  [rankCount]int
 	layouts   [256]int
+	oddRows   []line
 	tail      []line
 	cutShort  bool // by a timeout or a signal, so that the last lines tell what was running
 	signature []uint64

@@ -10,6 +10,7 @@ import (
 const (
 	maxFreshLines = 16
 	maxHeldBytes  = 96 << 10
+	manyTests     = 256
 )
 
 // A holder keeps back what a test prints between its start and its result, as `go test -v` and GoogleTest
@@ -22,6 +23,7 @@ type holder struct {
 	held    map[string][]line
 	bytes   int    // in held
 	fresh   []line // the running test's latest lines; most tests end before these need copying
+	swamped bool   // more tests await their results than can be held, so holding is futile until one has it
 }
 
 func (h *holder) add(l *line) {
@@ -39,7 +41,7 @@ func (h *holder) add(l *line) {
 	case l.kind == logging && h.running != "":
 		h.logged = *l
 	}
-	if h.running == "" || l.kind == logging || l.kind == chatter {
+	if h.running == "" || h.swamped || l.kind == logging || l.kind == chatter {
 		h.grouper.add(l)
 		return
 	}
@@ -75,6 +77,7 @@ func (h *holder) shelve() {
 	}
 	h.held[strings.Clone(h.running)], h.fresh = lines, h.fresh[:0]
 	if h.bytes > maxHeldBytes {
+		h.swamped = len(h.held) > manyTests
 		h.releaseAll()
 	}
 }
@@ -138,6 +141,7 @@ func (h *holder) abandon() {
 
 // take removes a test's lines. They are valid until the next line is added.
 func (h *holder) take(test string) []line {
+	h.swamped = false
 	var lines []line
 	if len(h.held) > 0 {
 		lines = h.held[test]
@@ -156,8 +160,9 @@ func (h *holder) take(test string) []line {
 	return lines
 }
 
-func (h *holder) release(test string) {
-	lines := h.take(test)
+func (h *holder) release(test string) { h.passOn(h.take(test)) }
+
+func (h *holder) passOn(lines []line) {
 	for i := range lines {
 		h.grouper.add(&lines[i])
 	}
@@ -167,8 +172,10 @@ func (h *holder) releaseAll() {
 	if h.shelve(); len(h.held) == 0 {
 		return
 	}
-	byFirstLine := func(a, b string) int { return cmp.Compare(h.held[a][0].number, h.held[b][0].number) }
-	for _, test := range slices.SortedFunc(maps.Keys(h.held), byFirstLine) {
-		h.release(test)
+	byFirstLine := func(a, b []line) int { return cmp.Compare(a[0].number, b[0].number) }
+	for _, lines := range slices.SortedFunc(maps.Values(h.held), byFirstLine) {
+		h.passOn(lines)
 	}
+	clear(h.held)
+	h.bytes = 0
 }

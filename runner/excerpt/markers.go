@@ -57,7 +57,7 @@ func (c *classifier) kindOfLayout(l *line) kind {
 // kindOfPhrase recognises set phrases: the start of a diff, and the last words of wrappers.
 func kindOfPhrase(first, body string) kind {
 	var isLastWord bool
-	switch name, _, _ := strings.Cut(first, "["); name {
+	switch name := first[:span(first, func(c byte) bool { return c != '[' })]; name {
 	case "diff", "Diff":
 		if hasAnyPrefix(body, "diff -", "Diff in ") {
 			return diffStart

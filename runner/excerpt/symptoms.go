@@ -17,6 +17,7 @@ const (
 	fixDependencies = "install the project's dependencies"
 	fixNetwork      = "restore network access, or install the project's dependencies beforehand"
 	fixService      = "start the Docker daemon, or give this user access to it"
+	fixConfigure    = "configure the build first"
 	fixCache        = "make the tool's cache folder writable"
 )
 
@@ -26,7 +27,7 @@ const longestName = 100
 // couldNotRun tells that an exit code says so too.
 func shellComplaint(body string, couldNotRun bool) string {
 	parts := strings.Split(body, ": ")
-	if len(parts) < 3 || !isLauncher(parts[0], parts[1]) {
+	if len(parts) < 3 || strings.Contains(parts[0], " ") || !isRunner(parts[0]) && !isNumber(strings.TrimPrefix(parts[1], "line ")) {
 		return ""
 	}
 	name, complaint := parts[len(parts)-2], strings.ToLower(parts[len(parts)-1])
@@ -36,7 +37,7 @@ func shellComplaint(body string, couldNotRun bool) string {
 	if name == "cannot execute" && len(parts) > 3 {
 		name = parts[len(parts)-3]
 	}
-	name = strings.Trim(name, "'‘’\"")
+	name = strings.Trim(strings.TrimPrefix(name, "failed to run command "), "'‘’\"")
 	isPath := strings.Contains(name, "/")
 	switch {
 	case strings.Contains(body, ": bad interpreter"), complaint == "required file not found":
@@ -55,23 +56,22 @@ func shellComplaint(body string, couldNotRun bool) string {
 		return fixDependencies
 	case isPath:
 		return fixScript
-	case strings.ContainsAny(name, " =$"), strings.Contains(name, "_") && strings.Contains(parts[0], ".") && !strings.HasPrefix(name, "pg_"):
-		return "" // a slip in the script: a misspelt function, a space in an assignment
+	case strings.ContainsAny(name, " =$"), !isRunner(parts[0]) && mayBeFunction(name):
+		return "" // a slip in the script: a space in an assignment, a misspelt function
 	}
 	return "install " + clip(name, longestName) + " (or the project's dependencies), or put it on the PATH"
 }
 
-func isLauncher(speaker, next string) bool {
-	if strings.Contains(speaker, " ") {
-		return false
-	}
+// isRunner tells a program that starts commands from a script, which a shell names in its place.
+func isRunner(speaker string) bool {
 	name, _, _ := strings.Cut(speaker[strings.LastIndexByte(speaker, '/')+1:], "[")
 	name, _, _ = strings.Cut(name, ":")
-	switch name {
-	case "sh", "bash", "dash", "zsh", "ash", "ksh", "env", "make", "gmake", "xargs", "find", "timeout", "nice", "sudo":
-		return true
-	}
-	return isNumber(strings.TrimPrefix(next, "line "))
+	return isAmong(name, "sh bash dash zsh ash ksh env make gmake xargs find timeout nice sudo")
+}
+
+func mayBeFunction(name string) bool {
+	isWords := span(name, func(c byte) bool { return isLetter(c) || c == '_' }) == len(name)
+	return isWords && !isKnownTool(name) && !strings.HasPrefix(name, "pg_")
 }
 
 // A complaint is how a tool says that it cannot start. In a pattern * stands for any text.
@@ -81,15 +81,19 @@ var complaints = []complaint{
 	{"*make*: * No rule to make target *.  Stop.", fixTarget},
 	{"*make*: * No targets specified and no makefile found*", fixFolder},
 	{"*make*: * *: No such file or directory.  Stop.", fixFolder},
-	{"ninja: error: loading 'build.ninja'*", "configure the build first"},
+	{"ninja: error: loading 'build.ninja'*", fixConfigure},
 	{"ninja: error: unknown target*", fixTarget},
 	{"CMake Error: * does not appear to contain CMakeLists.txt*", fixFolder},
 	{"No CMAKE_*_COMPILER could be found*", fixToolchain},
-	{"Could not find compiler set in environment variable *", fixToolchain},
-	{"CMake * or higher is required*", fixToolchain},
-	{"Error: could not load cache", "configure the build first"},
+	{"Error: could not load cache", fixConfigure},
+	{"Error: /* is not a directory", fixConfigure},
+	{"Failed to change working directory to *", fixConfigure},
+	{"*: error: unrecognized command-line option *-std=*", fixToolchain},
+	{"git: '*' is not a git command*", fixTool},
 	{"error: Justfile does not contain recipe*", fixTarget},
-	{"error: No justfile found", fixFolder},
+	{"task: No Taskfile found*", fixFolder},
+	{"ERROR: Neither directory contains a build file*", fixFolder},
+	{"*: *venv/bin/activate: No such file or directory", fixDependencies},
 	{"task: Task * does not exist", fixTarget},
 	{"*sh: *cd: can't cd to *", fixFolder},
 	{"*sh: *cd: *: No such file or directory", fixFolder},
@@ -104,10 +108,9 @@ var complaints = []complaint{
 
 	{"go: *requires go >= *", fixToolchain},
 	{"go: download go1*", fixToolchain},
-	{"go: cannot find GOROOT*", fixToolchain},
 	{"*: running \"*\": exec: *: executable file not found in $PATH", fixTool},
 	{"go: no such tool *", fixTool},
-	{"go: go.mod file not found*", fixFolder},
+	{"go: creating work dir: *", "make the temporary folder writable, or correct TMPDIR"},
 	{"go: cannot find main module*", fixFolder},
 	{"pattern *: directory prefix * does not contain main module*", fixFolder},
 	{"go: -race requires cgo*", "install a C compiler, and set CGO_ENABLED=1"},
@@ -120,10 +123,10 @@ var complaints = []complaint{
 	{"*the Go language version * used to build golangci-lint is lower*", "install a newer golangci-lint"},
 
 	{"npm * Missing script: *", fixTarget},
-	{"npm * Could not read package.json*", fixFolder},
 	{"npm * could not determine executable to run", fixDependencies},
 	{"npm * npx canceled due to missing packages*", fixDependencies},
-	{"npm * code EBADENGINE", fixToolchain},
+	{"npm * code EBAD*ENGINE*", fixToolchain},
+	{"npm * Your cache folder contains root-owned files*", fixCache},
 	{"npm * code ENOTFOUND", fixNetwork},
 	{"npm * code ENOTCACHED", fixNetwork},
 	{"npm * code EAI_AGAIN", fixNetwork},
@@ -142,6 +145,11 @@ var complaints = []complaint{
 	{"Error: Cannot find module '/*'", fixScript},
 	{"*Local package.json exists, but node_modules missing*", fixDependencies},
 	{"This is not the tsc command you are looking for", fixDependencies},
+	{"node: bad option: *", fixToolchain},
+	{"MISSING DEPENDENCY *", fixDependencies},
+	{"Preset * not found.", fixDependencies},
+	{"Test environment jest-environment-* cannot be found*", fixDependencies},
+	{"Error: Could not find a config file based on provided values*", fixFolder},
 	{"*Executable doesn't exist at *ms-playwright*", "install Playwright's browsers"},
 
 	{"*python*: No module named *", fixTool},
@@ -151,27 +159,30 @@ var complaints = []complaint{
 	{"pyenv: *: command not found", fixTool},
 	{"pyenv: version * is not installed*", fixToolchain},
 	{"error: Failed to spawn: *", fixTool},
-	{"error: No interpreter found for Python*", fixToolchain},
 	{"Command not found: *", fixTool},
 	{"*: error: unrecognized arguments: --cov*", "install pytest-cov"},
 	{"*pytest*: error: unrecognized arguments: -n*", "install pytest-xdist"},
 	{"__main__.py: error: unrecognized arguments: -n*", "install pytest-xdist"},
 	{"ERROR: Missing required plugins: *", fixDependencies},
+	{"ERROR: *'minversion' requires pytest-*", fixToolchain},
+	{"WARNING: Retrying (Retry(total=0,* after connection broken by *", fixNetwork},
 
 	{"*@* requires rustc *", fixToolchain},
 	{"error: package * cannot be built because it requires rustc*", fixToolchain},
 	{"error: no such command: *", fixTool},
-	{"error: no such subcommand: *", fixTool},
 	{"error: could not find `Cargo.toml`*", fixFolder},
 	{"error: toolchain * is not install*", fixToolchain},
 	{"error: * is not installed for the toolchain*", "add the component with rustup"},
 	{"error: rustup could not choose a version*", fixToolchain},
+	{"error: * component * is not available for the * toolchain", fixToolchain},
+	{"error: could not execute process * (never executed)", fixTool},
+	{"this version of Cargo is older than *", fixToolchain},
+	{"*failed to download from `http*", fixNetwork},
 	{"error: linker * not found", "install a C compiler"},
 	{"= note: the * target may not be installed", "add the target with rustup"},
 	{"*[6] Could* resolve host*", fixNetwork},
 	{"*attempting to make an HTTP request, but --offline was specified", fixDependencies},
 	{"*feature `edition20*` is required", fixToolchain},
-	{"*lock file version * requires `-Znext-lockfile-bump`", fixToolchain},
 
 	{"*JAVA_HOME is not set*", fixToolchain},
 	{"*JAVA_HOME is set to an invalid directory*", fixToolchain},
@@ -185,18 +196,16 @@ var complaints = []complaint{
 	{"*requires a project to execute but there is no POM*", fixFolder},
 	{"*Cannot access * in offline mode*", fixNetwork},
 	{"Task '*' not found in * project*", fixTarget},
+	{"Target * does not exist in the project *", fixTarget},
 	{"*error NETSDK1045: *", fixToolchain},
 	{"*error MSB1003: *", fixFolder},
 	{"A compatible .NET SDK was not found*", fixToolchain},
 
-	{"Could not locate Gemfile*", fixFolder},
 	{"bundler: command not found: *", fixDependencies},
 	{"*Could not find * in locally installed gems*", fixDependencies},
-	{"Could not find gem * in *", fixDependencies},
 	{"*can't find gem * (Gem::GemNotFoundException)", fixDependencies},
-	{"Your Ruby version is *, but your Gemfile specified *", fixToolchain},
+	{"*Your Ruby version is *, but your Gemfile specified *", fixToolchain},
 	{"Don't know how to build task *", fixTarget},
-	{"No Rakefile found*", fixFolder},
 	{"ruby: No such file or directory -- * (LoadError)", fixScript},
 	{"Could not open input file: *", fixScript},
 	{"*Your Composer dependencies require a PHP version*", fixToolchain},
@@ -208,7 +217,7 @@ var complaints = []complaint{
 
 // toolComplaint returns the fix if a tool says that it cannot start.
 func toolComplaint(body string) string {
-	if strings.Contains(body, ", needed by ") { // a missing source is the agent's doing
+	if containsAny(body, ", needed by ", "module providing package") { // a missing source or a misspelt import is the agent's doing
 		return ""
 	}
 	for _, c := range complaints {
@@ -232,12 +241,4 @@ func matches(pattern, text string) bool {
 		_, text, ok = strings.Cut(text, part)
 	}
 	return false
-}
-
-// isGuardClause recognises a script's own check for a tool, as in "error: shfmt is not installed".
-func isGuardClause(l *line) bool {
-	text := strings.ToLower(l.body)
-	_, complaint, _ := strings.Cut(strings.TrimPrefix(text, "error: "), " ")
-	return l.indent == 0 && !l.is(located|compares) && hasAnyPrefix(complaint, "is not installed", "is required but not installed",
-		"not found in path", "not found on path", "is not in path", "is not on path", "not found; install", "not found. install", "not found, install")
 }

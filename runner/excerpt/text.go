@@ -36,7 +36,7 @@ func hasAnyPrefix(s string, prefixes ...string) bool {
 
 func hasAnySuffix(s string, suffixes ...string) bool {
 	for _, suffix := range suffixes {
-		if strings.HasSuffix(s, suffix) {
+		if len(s) >= len(suffix) && s[len(s)-1] == suffix[len(suffix)-1] && strings.HasSuffix(s, suffix) {
 			return true
 		}
 	}

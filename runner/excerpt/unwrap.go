@@ -29,10 +29,6 @@ func cutLabel(text string) (label, body string) {
 			!isUpper(name[0]) && !strings.Contains(name, ".") && !strings.Contains(name, "::") && isTaskName(name) {
 			return first, rest
 		}
-	case first[0] == '#' && isNumber(first[1:]): // docker build: "#8 1.234"
-		if seconds, after, _ := strings.Cut(rest, " "); strings.Contains(seconds, ".") && isDigit(seconds[0]) {
-			return first, after
-		}
 	case isDigit(last) && isLower(first[0]): // docker compose: "web-1  |"
 		if after, ok := strings.CutPrefix(trimLeft(rest), "|"); ok && strings.ContainsAny(first, "-_") {
 			return first, strings.TrimPrefix(after, " ")

@@ -1,6 +1,8 @@
 package excerpt
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,12 +33,20 @@ func (s *Summary) diagnose(exitCode int) *Breakage {
 	})
 	var symptoms []symptom
 	var doubts []*line
+	for i := range s.oddRows {
+		doubts = append(doubts, &s.oddRows[i])
+	}
 	for _, g := range s.groups {
 		for _, block := range g.blocks {
 			found, isSymptom := findSymptom(block, couldNotRun)
 			switch head := headOf(block); {
 			case isSymptom && (g.rank != rankLogged || found.isWordy && g.last > s.lineCount-tailLines):
 				symptoms = append(symptoms, found)
+				for i := range block {
+					if l := &block[i]; !found.isWordy && l.number > found.line.number && l.kind == suspect {
+						doubts = append(doubts, l)
+					}
+				}
 			case provesFailure(g.rank, block):
 				return nil
 			case s.mayBeFailure(g, block, couldNotRun):
@@ -46,12 +56,15 @@ func (s *Summary) diagnose(exitCode int) *Breakage {
 	}
 	// Unless an exit code says that a command could not run, the check went on, and its last word may be why it failed.
 	if len(symptoms) > 0 && !couldNotRun {
-		if last := &s.tail[len(s.tail)-1]; (last.kind == plain || last.kind == logging) && !isReassuring(last.body) {
+		if last := &s.tail[len(s.tail)-1]; (last.kind == plain || last.kind == suspect || last.kind == logging) && !isReassuring(last.body) {
 			doubts = append(doubts, last)
 		}
 	}
 	for _, doubt := range doubts {
-		if !slices.ContainsFunc(symptoms, func(found symptom) bool { return found.explains(doubt) }) {
+		isSettled := func(found symptom) bool {
+			return found.explains(doubt) || isStatement(doubt) && s.passesBetween(doubt.number, found.line.number)
+		}
+		if !slices.ContainsFunc(symptoms, isSettled) {
 			return nil
 		}
 	}
@@ -75,20 +88,44 @@ func (s *Summary) mayBeFailure(g *group, block []line, couldNotRun bool) bool {
 	case g.rank == rankLogged && head.kind == logging:
 		return g.family.blocks == 1 && head.is(errorLevel)
 	case g.rank == rankLogged: // an exception, which was fatal unless tests went on after it
-		return g.last >= s.tail[0].number && !slices.ContainsFunc(s.tail, func(l line) bool {
-			return l.number > g.last && (l.kind == passing || l.kind == tally)
-		})
-	case couldNotRun:
-		return head.kind == gaveUp && strings.HasSuffix(head.body, "] Error 1")
-	case g.rank == rankWarning:
+		return g.last >= s.tail[0].number && !s.passesBetween(g.last, s.lineCount+1)
+	case g.rank == rankPlain:
+		return g.family.blocks <= rare && isStatement(head)
+	case head.kind == gaveUp:
+		return couldNotRun && strings.HasSuffix(head.body, "] Error 1") || head.body == "exit status 1" || strings.HasPrefix(head.body, "npm error code E")
+	case g.rank == rankWarning && !couldNotRun:
 		return slices.ContainsFunc(block, func(l line) bool { return l.inProject() })
 	}
 	return false
 }
 
+// passesBetween reports whether a test passed, or a tool summed up, between the lines with these numbers.
+func (s *Summary) passesBetween(first, last int) bool {
+	passes := func(l line) bool {
+		return l.number > first && l.number < last && (l.kind == passing || l.kind == tally)
+	}
+	return slices.ContainsFunc(s.tail, passes) || slices.ContainsFunc(s.groups, func(g *group) bool { return passes(*headOf(g.blocks[0])) })
+}
+
+// isStatement recognises a sentence, with which a home-made script may report a failure in any words.
+// Headings, echoed commands and news of success are none.
+func isStatement(l *line) bool {
+	const fewestWords = 4
+	words := strings.Fields(strings.ToLower(l.body))
+	if l.kind != plain || l.indent > 0 || len(words) < fewestWords || !isAlphanumeric(l.body[0]) || hasAnySuffix(l.body, "...", ":") {
+		return false
+	}
+	isEcho := isKnownTool(path.Base(words[0])) || isAmong(words[0], "cd cp mv rm mkdir echo find for if test")
+	isHeading := strings.HasSuffix(words[0], "ing") || isAmong(words[0], "step check run lint build verify info")
+	return !isEcho && !isHeading && !slices.ContainsFunc(words, func(word string) bool {
+		return word[0] == '-' && len(word) > 1 || isAmong(strings.Trim(word, ".,:!"), "ok pass passed success successful successfully done clean built finished")
+	})
+}
+
 func isReassuring(body string) bool {
 	text := strings.ToLower(body)
-	return containsAny(text, "left unchanged", "all done", "checks passed", "already formatted", "files use prettier") &&
+	return containsAny(text, "left unchanged", "all done", "checks passed", "already formatted", "files use prettier",
+		"rated at 10.00/10", "total test time") &&
 		!strings.Contains(text, "reformat") || text == "done" || text == "done."
 }
 
@@ -113,9 +150,9 @@ func provesFailure(r rank, block []line) bool {
 	return head.kind == diffStart || head.kind == crash || slices.ContainsFunc(block, func(l line) bool { return l.inProject() && l.weight == essential })
 }
 
-// isBuildVerdict recognises a build tool's own last word, which looks like a failed test's.
+// isBuildVerdict recognises a tool's own last word, which looks like a failed test's.
 func isBuildVerdict(body string) bool {
-	return hasAnyPrefix(body, "FAILURE: Build failed", "BUILD FAIL") || strings.HasPrefix(body, "> Task ")
+	return hasAnyPrefix(body, "FAILURE: Build failed", "BUILD FAIL", "> Task ", "● Validation Error")
 }
 
 func (s symptom) explains(doubt *line) bool {
@@ -148,10 +185,7 @@ func findSymptom(block []line, couldNotRun bool) (symptom, bool) {
 		if ownCodeFailed && (head.kind == exception || l != head && !strings.HasPrefix(head.body, "CMake Error")) {
 			continue
 		}
-		if isGuardClause(l) {
-			return symptom{line: l, fix: fixTool, isWordy: true}, !l.is(amidTests)
-		}
-		if fix := toolComplaint(l.body); fix != "" {
+		if fix := cmp.Or(toolComplaint(l.body), generalComplaint(l)); fix != "" {
 			return symptom{line: l, fix: fix, isWordy: true}, !l.is(amidTests)
 		}
 	}

@@ -22,9 +22,12 @@ func TestVerdict(t *testing.T) {
 		{"cp: error writing 'out': No space left on device", 1, fixDisk},
 		{"Traceback (most recent call last):\n  File \"/app/.venv/bin/pytest\", line 5, in <module>\nModuleNotFoundError: No module named 'pytest'", 1, fixTool},
 		{"All checks passed!\nSuccess: no issues found in 2 source files\nc.sh: line 4: pylint: command not found", 127, "install pylint"},
+		{"error: could not find interpreter `pypy`", 1, fixToolchain},
 		{"", 127, fixCommand},
 
 		{"", 1, failure},
+		{"c.sh: line 2: run_tets: command not found", 127, failure},
+		{"error: task not found", 1, failure},
 		{"command not found", 1, failure},
 		{"something odd", 127, failure},
 		{"sh: 1: ruff: not found", -1, failure},
