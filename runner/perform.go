@@ -36,6 +36,7 @@ func (r *run) pursue(ctx context.Context, t *task, neededBy string) {
 	s := standing{result: Result{Check: t.Check, Status: NotRun}} // what a panic leaves
 	defer func() {
 		r.queue.leave(t)
+		s.result.Unconfirmed = s.result.Unconfirmed || !r.seesFirstTree(s.view)
 		t.set(s)
 		r.tell(s.result)
 	}()
@@ -68,6 +69,10 @@ func (r *run) pursue(ctx context.Context, t *task, neededBy string) {
 		return
 	}
 	s.result, s.fresh = r.perform(ctx, t, s.view, neededBy), true
+}
+
+func (r *run) seesFirstTree(v view) bool {
+	return v.survey != nil && r.firstSurvey != nil && (v.survey == r.firstSurvey || v.survey.Tree.ID() == r.firstSurvey.Tree.ID())
 }
 
 // withoutRunning returns the result of a task that need not or cannot run, and otherwise one that is Waiting.
@@ -150,7 +155,7 @@ func (r *run) perform(ctx context.Context, t *task, v view, neededBy string) Res
 	result.Why, result.Narrow = why, t.Narrow && t.Check.Run.TakesFiles() && !t.whole()
 	switch {
 	case result.Status == Passed && v.survey != nil:
-		r.confirm(ctx, t, v, &result)
+		result.Disturbed, result.Unconfirmed = r.confirm(ctx, t, v)
 	case result.Status == Failed && v.keyed:
 		r.passes.Drop(v.key)
 	case result.Status == Failed:
@@ -160,18 +165,19 @@ func (r *run) perform(ctx context.Context, t *task, v view, neededBy string) Res
 }
 
 // confirm keeps a pass only if nothing that it depends on was touched while it ran.
-func (r *run) confirm(ctx context.Context, t *task, v view, result *Result) {
+func (r *run) confirm(ctx context.Context, t *task, v view) (disturbed []string, unconfirmed bool) {
 	survey := r.surveys.refresh(ctx)
 	if survey == nil || !v.keyed {
-		return
+		return nil, true
 	}
 	sources, key, ok := r.key(ctx, t, survey, v.needs)
 	if !ok {
-		return
+		return nil, true
 	}
-	if result.Disturbed = v.sources.Disturbed(sources); t.cacheable && len(result.Disturbed) == 0 && key.ID() == v.key.ID() {
+	if disturbed = v.sources.Disturbed(sources); t.cacheable && len(disturbed) == 0 && key.ID() == v.key.ID() {
 		r.passes.Add(key, v.coverage)
 	}
+	return disturbed, false
 }
 
 func (r *run) whyItRuns(t *task, v view, neededBy string) string {

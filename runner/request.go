@@ -106,6 +106,9 @@ type Result struct {
 	// Disturbed names the files that were touched while it ran, so that its pass was not kept.
 	// A name that ends in "/" is a folder in which something came and went.
 	Disturbed []string
+	// Unconfirmed says that the runner cannot vouch that the result is about the tree on which the run began:
+	// no scan followed a pass, or the tree had changed before the check's turn came.
+	Unconfirmed bool
 }
 
 // FilesDisturbed leaves out the folders. Tools make and remove temporary files all the time,

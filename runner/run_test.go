@@ -91,6 +91,23 @@ func TestCachedVerdictEqualsFresh(t *testing.T) {
 	}
 }
 
+func TestPassWithoutALaterScanIsUnconfirmed(t *testing.T) {
+	for command, want := range map[string]bool{"true": false, "rm -r .git": true} {
+		dir := t.TempDir()
+		if out, err := exec.Command("git", "init", "-q", dir).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, out)
+		}
+		config, err := checks.Parse("checks.toml", "[check.a]\nrun = '"+command+"'")
+		if err != nil {
+			t.Fatal(err)
+		}
+		result := Run(t.Context(), Request{Checkout: checkout.Find(dir), Config: config, Jobs: Whole(config.Checks)})[0]
+		if result.Status != Passed || result.Unconfirmed != want {
+			t.Errorf("%s: %s, unconfirmed %v", command, result.Status, result.Unconfirmed)
+		}
+	}
+}
+
 func TestLongLogKeepsBothEnds(t *testing.T) {
 	log := &logFile{path: filepath.Join(t.TempDir(), "logs", "a.log")}
 	chunk := bytes.Repeat([]byte("x"), 60_000)

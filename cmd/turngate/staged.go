@@ -8,9 +8,9 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"turngate/checks"
+	"turngate/hookio"
 	"turngate/runner"
 	"turngate/runner/report"
 	"turngate/runner/staged"
@@ -92,7 +92,7 @@ func (c commit) judge(ctx context.Context) (run finishedRun, err error) {
 
 // runInPlace is sound only if the working tree equalled the index from start to end. Agents edit meanwhile.
 func (c commit) runInPlace(ctx context.Context) (results []runner.Result, sound bool) {
-	if !c.index.MatchesTree() {
+	if !c.index.MatchesTree() || !c.index.AsCheckedOut(ctx) {
 		return nil, false
 	}
 	before, err := tree.Scan(ctx, c.request.Checkout)
@@ -103,18 +103,16 @@ func (c commit) runInPlace(ctx context.Context) (results []runner.Result, sound 
 		c.request.Snapshot = before
 	}
 	results = runner.Run(ctx, c.request)
-	if ctx.Err() != nil || !c.request.NoCache && confirmed(results) {
+	if ctx.Err() != nil || confirmed(results) {
 		return results, true
 	}
 	after, err := tree.Scan(ctx, c.request.Checkout)
-	// A folder alone means that something came and went, as a test's own temporary file does.
-	isFile := func(name string) bool { return !strings.HasSuffix(name, "/") }
-	return results, err == nil && !slices.ContainsFunc(before.Disturbed(after, nil), isFile)
+	return results, err == nil && !runner.Result{Disturbed: before.Disturbed(after, nil)}.FilesDisturbed()
 }
 
 // confirmed says that no verdict can have been swayed by a change of files: the runner scans again after each pass.
 func confirmed(results []runner.Result) bool {
-	return !slices.ContainsFunc(results, func(r runner.Result) bool { return fails(r) || r.FilesDisturbed() })
+	return !slices.ContainsFunc(results, func(r runner.Result) bool { return fails(r) || r.Unconfirmed || r.FilesDisturbed() })
 }
 
 func fails(r runner.Result) bool { return r.Status == runner.Failed || r.Status == runner.Broken }
@@ -162,50 +160,14 @@ func (c commit) runInCopy(ctx context.Context) (run finishedRun, err error) {
 		_, partly := c.index.SplitStaged()
 		run.notes = appendNote(run.notes, "these have changes that are not staged; git add them if they hold the fix: ", partly)
 		run.notes = appendNote(run.notes, "these are not in the commit; git add any that it needs: ", c.index.Untracked())
-		run.notes = appendNote(run.notes, "these ignored files are not in the copy; if a check needs one, name it in inputs or build it in needs: ", private.LeftOut())
+		run.notes = appendNote(run.notes, "these ignored files are not in the copy; if a check needs one, name it in inputs or build it in needs: ",
+			slices.DeleteFunc(private.LeftOut(), isClientSettings))
 	}
 	return run, nil
 }
 
-// fix runs the fix commands and restages what they changed, and returns notes on what it did.
-func (c commit) fix(ctx context.Context) (notes []string, err error) {
-	fixable := slices.DeleteFunc(slices.Clone(c.selected), func(check checks.Check) bool {
-		return check.Fix == "" || slices.Contains(c.request.Skip, check.Name)
-	})
-	if len(fixable) == 0 {
-		return nil, nil
-	}
-	whole, partly := c.index.SplitStaged()
-	c.request.Jobs = runner.Narrowed(fixable, whole)
-	var fixed, withheld []string
-	if c.request.Config.Commit.Tree == checks.TreeWorking {
-		notes = fixNotes(runner.Fix(ctx, c.request))
-		fixed, err = c.index.Rewritten(ctx)
-	} else {
-		// Always in the copy: a command without {files} rewrites whatever it likes.
-		private, request, openErr := c.openCopy(ctx)
-		if openErr != nil {
-			return nil, openErr
-		}
-		defer private.Close()
-		if _, err := private.Verify(ctx); err != nil {
-			return nil, err
-		}
-		notes = fixNotes(runner.Fix(ctx, request))
-		fixed, withheld, err = private.Deliver(ctx)
-	}
-	if err = errors.Join(err, c.index.Restage(ctx, fixed)); err != nil {
-		return nil, err
-	}
-	for _, name := range partly {
-		if slices.ContainsFunc(fixable, func(check checks.Check) bool { return check.Covers(name) }) {
-			withheld = append(withheld, name)
-		}
-	}
-	slices.Sort(withheld)
-	notes = appendNote(notes, "fixed and restaged: ", fixed)
-	return appendNote(notes, "not fixed, as they have unstaged changes or are not part of this commit: ", slices.Compact(withheld)), nil
-}
+// isClientSettings knows the files that install has git ignore, and that no check misses.
+func isClientSettings(name string) bool { return slices.Contains(hookio.ProjectSettings(), name) }
 
 func appendNote(notes []string, lead string, files []string) []string {
 	if len(files) == 0 {

@@ -41,12 +41,13 @@ func (s *Survey) folderFacts(dir string) []fact {
 		case name == "node_modules":
 			facts = append(facts, s.nodeFacts(file)...)
 		case name == "vendor":
-			facts = s.appendFile(facts, file+"/composer/installed.json")
-			facts = s.appendFile(facts, file+"/modules.txt")
+			facts = appendFile(facts, s.Home, file+"/composer/installed.json")
+			facts = appendFile(facts, s.Home, file+"/modules.txt")
 		case name == ".venv" || name == "venv" || name == "env" || name == ".env":
-			facts = append(s.appendFile(facts, file), pythonFacts(file, filepath.Join(s.Home, file))...)
+			facts = append(appendFile(facts, s.checkout.Top, file), pythonFacts(file, filepath.Join(s.Home, file))...)
 		case IsSetting(name):
-			facts = s.appendFile(facts, file)
+			// The one that the check reads: a copy lacks a setting that is merely untracked.
+			facts = appendFile(facts, s.checkout.Top, file)
 		}
 	}
 	s.folders[dir] = facts
@@ -61,7 +62,7 @@ func (s *Survey) nodeFacts(modules string) []fact {
 	}
 	facts := []fact{{name: modules, sum: sumOfNames(packages)}}
 	for _, marker := range [...]string{".package-lock.json", ".modules.yaml", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml"} {
-		facts = s.appendFile(facts, modules+"/"+marker)
+		facts = appendFile(facts, s.Home, modules+"/"+marker)
 	}
 	return facts
 }
@@ -83,15 +84,14 @@ func pythonFacts(name, venv string) []fact {
 }
 
 // appendFile adds a file that the snapshot lacks. Secret managers serve .env as a pipe, which must not be opened.
-func (s *Survey) appendFile(facts []fact, name string) []fact {
-	full := filepath.Join(s.Home, name)
+func appendFile(facts []fact, top, name string) []fact {
+	full := filepath.Join(top, name)
 	if info, err := os.Stat(full); err != nil || !info.Mode().IsRegular() {
 		return facts
 	}
 	f := fact{name: name}
 	f.stamp, _ = tree.StampOf(full)
 	hash := sha256.New()
-	hash.Write([]byte("unlisted")) // a file that a copy lacks must not count as the file itself
 	if file, err := os.Open(full); err == nil {
 		_, _ = io.Copy(hash, file) // what cannot be read here cannot be read by the check either
 		file.Close()

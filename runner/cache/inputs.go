@@ -13,6 +13,7 @@ import (
 var pins = [...]string{
 	".env", ".env.*", "*.env", ".envrc", "*.lock", "*.lockb", "*.lockfile", "*-lock.json", "*-lock.yaml", "npm-shrinkwrap.json",
 	"go.mod", "go.sum", "go.work", "go.work.sum", "package.json", ".npmrc", ".pnp.*js", "local.properties",
+	".dev.vars", "master.key", "next-env.d.ts", "_version.py",
 	".tool-versions", ".*-version", ".nvmrc", "rust-toolchain*", "mise*.toml", ".mise*.toml",
 }
 

@@ -19,7 +19,7 @@ import (
 type Survey struct {
 	Tree     *tree.Snapshot
 	checkout checkout.Checkout
-	// Home is where programs, installed dependencies and ignored settings are looked up:
+	// Home is where programs and installed dependencies are looked up:
 	// the user's checkout, also when the tree is a copy of it.
 	Home string
 

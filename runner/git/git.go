@@ -41,7 +41,11 @@ func Output(cmd *exec.Cmd) ([]byte, error) {
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil && (cmd.ProcessState == nil || !cmd.ProcessState.Success()) {
-		return out, fmt.Errorf("%s: %w: %s", strings.Join(cmd.Args[:min(3, len(cmd.Args))], " "), err, bytes.TrimSpace(stderr.Bytes()))
+		args := cmd.Args[1:]
+		for len(args) > 2 && args[0] == "-c" {
+			args = args[2:]
+		}
+		return out, fmt.Errorf("git %s: %w: %s", strings.Join(args[:min(2, len(args))], " "), err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return out, nil
 }

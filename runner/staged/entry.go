@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	modeSymlink   = "120000"
-	modeSubmodule = "160000"
-	modeNone      = "000000"
+	modeExecutable = "100755"
+	modeSymlink    = "120000"
+	modeSubmodule  = "160000"
+	modeNone       = "000000"
 )
 
 // An entry is one path of an index or a commit.

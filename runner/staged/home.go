@@ -34,11 +34,13 @@ func (c *Copy) locate(dir string) error {
 	return nil
 }
 
-// claim locks the worktree's place in the cache or, as an agent's sandbox may forbid that, in the temp folder.
+// claim locks the worktree's place in the cache or, if there is none or a sandbox forbids it, in the temp folder.
 func (c *Copy) claim(ctx context.Context, waiting func()) error {
-	err := c.claimIn(ctx, copiesDir(), waiting)
-	if err == nil || ctx.Err() != nil {
-		return err
+	_, err := os.UserCacheDir()
+	if err == nil {
+		if err = c.claimIn(ctx, copiesDir(), waiting); err == nil || ctx.Err() != nil {
+			return err
+		}
 	}
 	spare := filepath.Join(os.TempDir(), "turngate-staged-"+strconv.Itoa(os.Getuid()))
 	_ = os.Mkdir(spare, 0o700)

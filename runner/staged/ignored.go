@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"turngate/checks"
+	"turngate/checks/checkout"
 	"turngate/runner/cache"
 )
 
@@ -55,12 +56,12 @@ func (c *Copy) sortIgnored(list []checks.Check) ignoredFiles {
 		name, isDir := strings.CutSuffix(listed, "/")
 		switch installed := virtualEnvs.covers(name) || isDependency(name); {
 		case isToolCache(path.Base(name)):
+		case !isDir && cache.IsSetting(path.Base(name)) && !buildsIn(top, name):
+			sorted.inputs = append(sorted.inputs, name)
 		case installed && named(list, checks.Patterns.MayMatchUnder, name):
 			sorted.inputs = append(sorted.inputs, name)
 		case installed:
 			sorted.dependencies = append(sorted.dependencies, name)
-		case isLocalSetting(name) && !isDir:
-			sorted.inputs = append(sorted.inputs, name)
 		default:
 			inputs := inputsIn(top, name, isDir, list)
 			sorted.inputs = append(sorted.inputs, inputs...)
@@ -138,16 +139,14 @@ func isToolCache(name string) bool {
 	return false
 }
 
-// isLocalSetting knows the files that projects ignore but cannot be built or tested without.
-func isLocalSetting(name string) bool {
-	switch base := path.Base(name); base {
-	case ".dev.vars", "master.key", "next-env.d.ts", "_version.py":
-		return true
-	case "Makefile", "makefile", "GNUmakefile":
-		return false // an ignored one was generated, and builds in the working tree
-	default:
-		return cache.IsSetting(base)
+// buildsIn knows a makefile that was generated for the working tree, and would build there from anywhere.
+func buildsIn(top, name string) bool {
+	if base := strings.ToLower(path.Base(name)); base != "makefile" && base != "gnumakefile" && path.Ext(base) != ".mk" {
+		return false
 	}
+	const largest = 16 << 20
+	text, err := checkout.ReadSmall(under(top, name), largest)
+	return err != nil || strings.Contains(text, filepath.ToSlash(top))
 }
 
 // LeftOut lists the ignored files and folders of the working tree that the copy does without.

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -47,7 +46,9 @@ func Survey(ctx context.Context, user checkout.Checkout, file string) (*Index, e
 
 	reads := pool.New().WithErrors().WithFirstError()
 	reads.Go(func() error {
-		out, err := x.git(ctx, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
+		// With laxer settings, git overlooks an edit that keeps a file's size and time.
+		out, err := x.git(ctx, "-c", "core.trustctime=true", "-c", "core.checkStat=default",
+			"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
 			"--untracked-files=normal", "--ignored=matching", "--ignore-submodules=none")
 		if err == nil {
 			x.status, err = parseStatus(out)
@@ -115,52 +116,6 @@ func (x *Index) anyEmpty(paths []string) bool {
 		e, _ := x.entries.find(path)
 		return strings.HasPrefix(e.object, emptySHA1) || strings.HasPrefix(e.object, emptySHA256)
 	})
-}
-
-// compareUnwatched finds the differences that git status keeps quiet about: in files marked
-// assume-unchanged or skip-worktree, and in files that left the index but stay behind, ignored.
-func (x *Index) compareUnwatched(ctx context.Context) error {
-	untracked := setOf(x.untracked)
-	for _, path := range x.removed {
-		if info, err := os.Lstat(under(x.user.Top, path)); err == nil && !info.IsDir() && !untracked.covers(path) {
-			x.untracked = append(x.untracked, path)
-		}
-	}
-	sparse := exists(filepath.Join(x.user.GitDir, "info", "sparse-checkout"))
-	var present entries
-	var names strings.Builder
-	for i, e := range x.entries {
-		if e.flag == flagPlain {
-			continue
-		}
-		x.entries[i].flag, x.amended = flagPlain, true
-		switch info, err := os.Lstat(under(x.user.Top, e.path)); {
-		case err != nil && sparse && e.flag.skipsWorktree():
-			x.entries[i].flag = flagSparse
-		case err == nil && info.Mode().IsRegular() && e.isRegular():
-			present = append(present, e)
-			names.WriteString(quoteForGit(e.path) + "\n")
-		default:
-			x.unstaged = append(x.unstaged, e.path)
-		}
-	}
-	if len(present) == 0 {
-		return nil
-	}
-	cmd := x.command(ctx, "hash-object", "--stdin-paths")
-	cmd.Stdin = strings.NewReader(names.String())
-	out, err := git.Output(cmd)
-	objects := strings.Fields(string(out))
-	for i, e := range present {
-		if i >= len(objects) || objects[i] != e.object {
-			x.unstaged = append(x.unstaged, e.path)
-		}
-	}
-	return err
-}
-
-func quoteForGit(path string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(path) + `"`
 }
 
 // Staged lists the paths that the commit adds, changes or deletes.

@@ -14,7 +14,6 @@ type relocation struct {
 	from, to string // from has its links resolved
 	copy     *Copy
 	owner    string // the top of the checkout in which it was installed
-
 }
 
 func (c *Copy) relocationOf(name string) *relocation {
