@@ -29,6 +29,7 @@ type Check struct {
 	env                   [][2]string
 	glob, exclude, inputs []string
 	failOnOutput, slow    bool
+	exclusive             bool
 	// static says that it only reads, whatever else is running.
 	static  bool
 	comment string

@@ -90,6 +90,13 @@ func (f folder) ignores(words ...string) bool {
 	return slices.ContainsFunc(f.andAbove(), func(outer folder) bool { return containsAny(outer.read(".gitignore"), words...) })
 }
 
+// needsIgnoring warns of build output that would count as a change to the project.
+func (f folder) needsIgnoring(output string) {
+	if !f.ignores(output) {
+		f.note("add %s/ to .gitignore, or each build will count as a change", f.path(output))
+	}
+}
+
 func containsAny(text string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
 }

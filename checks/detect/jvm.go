@@ -25,6 +25,7 @@ func detectGradle(f folder) {
 		return
 	}
 	f.needsIgnoring("build")
+	f.needsIgnoring(".gradle")
 	// The check task runs the tests and every linter that the build applies.
 	f.propose("gradle", "Gradle", f.first(gradleManifests...),
 		Check{role: roleTest, Run: f.wrapper("gradlew", "gradle") + " check --console=plain", slow: true, signs: []string{"gradle check", "gradlew check"}})

@@ -73,7 +73,13 @@ func detectMake(f folder) {
 		reach := m.reach(c.target)
 		// What a prerequisite builds is not known to be safe in the background.
 		static := c.role != roleTest && c.role != roleAll && len(reach) == 1
-		checks = append(checks, Check{role: c.role, Run: "make " + c.target, static: static, signs: []string{"make " + c.target}, inputs: f.dropCovered(m.script(reach))})
+		// Two runs of make know nothing of each other, and would write one file at once.
+		exclusive := slices.ContainsFunc(checks, func(earlier Check) bool {
+			return slices.ContainsFunc(m.reach(strings.TrimPrefix(earlier.Run, "make ")), func(target string) bool {
+				return slices.Contains(reach, target) && strings.TrimSpace(m.rules[target].recipe) != ""
+			})
+		})
+		checks = append(checks, Check{role: c.role, Run: "make " + c.target, static: static, exclusive: exclusive, signs: []string{"make " + c.target}, inputs: f.dropCovered(m.script(reach))})
 	}
 	f.propose("make", "make", m.name, checks...)
 }
@@ -169,25 +175,4 @@ func (m makefile) script(targets []string) string {
 		script.WriteString(m.expand(m.rules[target].recipe))
 	}
 	return script.String()
-}
-
-// detectScript takes the script by which a project checks itself already.
-func detectScript(f folder) {
-	name := f.first("tools/check.sh", "scripts/check.sh", "check.sh")
-	if name == "" {
-		return
-	}
-	text := f.read(name)
-	if h := f.follow(text).hazard(); h != harmless {
-		f.note("%s was left out: it %s", name, h)
-		return
-	}
-	// Where a target only calls the script, the two are one check.
-	m := f.makefile()
-	if slices.ContainsFunc(f.Checks, func(c Check) bool {
-		return c.toolchain == "make" && strings.Contains(m.script(m.reach(strings.TrimPrefix(c.Run, "make "))), name)
-	}) {
-		return
-	}
-	f.propose("script", "a check script", name, Check{role: roleAll, Run: f.launch(name), inputs: f.dropCovered(text)})
 }

@@ -70,6 +70,9 @@ func (c Check) write(out *strings.Builder) {
 	if c.slow {
 		key("timeout", "8m")
 	}
+	if c.exclusive {
+		out.WriteString("exclusive = true\n")
+	}
 	if c.failOnOutput {
 		out.WriteString("fail_on_output = true\n")
 	}

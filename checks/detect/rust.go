@@ -55,10 +55,3 @@ func pathValues(manifest string) []string {
 	}
 	return values
 }
-
-// needsIgnoring warns of build output that would count as a change to the project.
-func (f folder) needsIgnoring(output string) {
-	if !f.ignores(output) {
-		f.note("add %s/ to .gitignore, or each build will count as a change", f.path(output))
-	}
-}

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"turngate/checks/checkout"
 )
 
 const listSeparator = string(filepath.ListSeparator)
@@ -86,7 +88,7 @@ func (c *Copy) moveVariable(name, value string) string {
 func (x *Index) relative(absolute string) (string, bool) {
 	if filepath.IsAbs(absolute) {
 		for _, spelling := range spellings(absolute) {
-			if rel, inside := within(x.user.Top, spelling); inside {
+			if rel, inside := checkout.Within(x.user.Top, spelling); inside {
 				return rel, true
 			}
 		}

@@ -88,7 +88,7 @@ func contents(t failer, top string) map[string]string {
 	t.Helper()
 	found := map[string]string{}
 	must(t, filepath.WalkDir(top, func(file string, item fs.DirEntry, err error) error {
-		name, _ := within(top, file)
+		name, _ := checkout.Within(top, file)
 		switch {
 		case err != nil:
 			return err

@@ -52,7 +52,12 @@ func (c *Copy) carry(ctx context.Context, names []string, kind string) error {
 		if m.failed() != nil {
 			break
 		}
-		m.carry(ctx, c.relocationOf(name))
+		r := c.relocationOf(name)
+		if target, tracked := r.trackedTarget(); tracked {
+			m.fail(ensureLink(r.to, target))
+		} else {
+			m.carry(ctx, r)
+		}
 	}
 	m.running.Wait()
 	m.fail(ctx.Err())

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"turngate/checks/checkout"
 	"turngate/runner/tree"
 )
 
@@ -79,8 +80,9 @@ func TestWorktreeThatBorrowsTheMainCheckoutsEnvironment(t *testing.T) {
 func TestIgnoredSettingsAreCarriedAndGeneratedFilesAreNot(t *testing.T) {
 	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "*\n!.gitignore",
 		".golangci.yml", "", ".env.local", "", "Makefile", "", "main.o", "")
+	write(t, top, "config.mk", "builddir = "+top)
 	private := refreshed(t, top).Checkout.Top
-	for name, want := range map[string]bool{".golangci.yml": true, ".env.local": true, "Makefile": false, "main.o": false} {
+	for name, want := range map[string]bool{".golangci.yml": true, ".env.local": true, "Makefile": true, "config.mk": false, "main.o": false} {
 		if got := exists(under(private, name)); got != want {
 			t.Errorf("the copy has %s: %v, want %v", name, got, want)
 		}
@@ -135,7 +137,7 @@ func TestCargoReachesDependenciesOfItsDependenciesAndSharesNoBuild(t *testing.T)
 	if read(t, c.Checkout.Top, "../../far/Cargo.toml") != "far" || exists(under(c.Checkout.Top, "../unrelated")) {
 		t.Errorf("beside the copy are %q", contents(t, c.root()))
 	}
-	if _, own := within(c.home, variable(c, "CARGO_TARGET_DIR")); !own {
+	if _, own := checkout.Within(c.home, variable(c, "CARGO_TARGET_DIR")); !own {
 		t.Errorf("variables %q", c.Env)
 	}
 }

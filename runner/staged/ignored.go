@@ -87,7 +87,7 @@ func inputsIn(top, name string, isDir bool, list []checks.Check) (found []string
 		return nil
 	}
 	_ = filepath.WalkDir(under(top, name), func(absolute string, item fs.DirEntry, err error) error {
-		name, _ := within(top, absolute)
+		name, _ := checkout.Within(top, absolute)
 		switch {
 		case err != nil:
 		case !item.IsDir():

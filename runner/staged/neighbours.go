@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"turngate/checks/checkout"
 )
 
 // A neighbourhood collects what a project uses outside its checkout, as with replace ../x in go.mod.
@@ -90,7 +92,7 @@ func (n *neighbourhood) follow(text, dir string) {
 
 // reach takes in the outermost folder that holds a path but not the checkout, with the rest of its project.
 func (n *neighbourhood) reach(target string) {
-	if _, inside := within(n.top, target); inside {
+	if _, inside := checkout.Within(n.top, target); inside {
 		return
 	}
 	if n.isAbove(target) {
@@ -114,7 +116,7 @@ func (n *neighbourhood) reach(target string) {
 }
 
 func (n *neighbourhood) isAbove(dir string) bool {
-	_, above := within(dir, n.top)
+	_, above := checkout.Within(dir, n.top)
 	return above || dir == filepath.Dir(dir)
 }
 

@@ -35,12 +35,6 @@ func (s pathSet) covers(name string) bool {
 
 func under(top, name string) string { return filepath.Join(top, filepath.FromSlash(name)) }
 
-// within gives the slash path from top to an absolute path, if that is top (".") or inside it.
-func within(top, absolute string) (string, bool) {
-	rel, err := filepath.Rel(top, absolute)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
-}
-
 func exists(name string) bool {
 	_, err := os.Lstat(name)
 	return err == nil

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"turngate/checks/checkout"
 )
 
 // outsidePython handles an editable install in an environment that is not carried, such as Poetry's,
@@ -25,7 +27,7 @@ func (c *Copy) outsidePython(ctx context.Context, env map[string]string) (virtua
 	}
 	var prefixes, sites []string
 	for _, name := range []string{"VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "CONDA_PREFIX"} {
-		if _, carried := within(c.Checkout.Top, env[name]); filepath.IsAbs(env[name]) && !carried {
+		if _, carried := checkout.Within(c.Checkout.Top, env[name]); filepath.IsAbs(env[name]) && !carried {
 			prefixes = append(prefixes, env[name])
 		}
 	}

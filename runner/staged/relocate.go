@@ -29,14 +29,22 @@ func (c *Copy) relocationOf(name string) *relocation {
 	return r
 }
 
+// trackedTarget gives the staged file that stands for the one to which an ignored link leads,
+// as with .env -> config/dev.env. The user's own may have unstaged changes.
+func (r *relocation) trackedTarget() (target string, tracked bool) {
+	name, inside := checkout.Within(r.copy.index.user.Top, r.from)
+	_, e := r.copy.lookUp(name)
+	return under(r.copy.Checkout.Top, name), inside && e.isRegular()
+}
+
 // path gives the copy's counterpart of an absolute path, or the path itself if there is none.
 func (r *relocation) path(absolute string) string {
 	for _, spelling := range spellings(absolute) {
-		if rel, ok := within(r.from, spelling); ok {
+		if rel, ok := checkout.Within(r.from, spelling); ok {
 			return under(r.to, rel)
 		}
 		for _, top := range []string{r.copy.index.user.Top, r.owner} {
-			if rel, ok := within(top, spelling); ok {
+			if rel, ok := checkout.Within(top, spelling); ok {
 				if r.copy.lacks(rel) {
 					return absolute
 				}
@@ -58,7 +66,7 @@ func spellings(absolute string) []string {
 // link gives the target for the copy of a link.
 func (r *relocation) link(from, to, target string) string {
 	if !filepath.IsAbs(target) {
-		if _, inside := within(r.copy.Checkout.Top, filepath.Join(filepath.Dir(to), target)); inside {
+		if _, inside := checkout.Within(r.copy.Checkout.Top, filepath.Join(filepath.Dir(to), target)); inside {
 			return target
 		}
 		target = filepath.Join(filepath.Dir(from), target)

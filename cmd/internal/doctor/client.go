@@ -71,6 +71,7 @@ func (c clientExam) examine(ctx context.Context, ifAbsent Level) {
 		c.report(Fault, c.reinstall(install.Settings{})+", which leaves the project one set; remove any other by hand", "registered twice, in %s: %s", strings.Join(files, " and "), strings.Join(twice, ", "))
 	}
 	c.runProbes(ctx, sound)
+	c.examineRecordedProgram(ctx)
 	switch c.client {
 	case hookio.Claude:
 		c.examineClaude()
@@ -156,6 +157,16 @@ func (c clientExam) examineHook(event install.Event, r registration) bool {
 		c.report(Warning, fix, `%s in %s lacks "onFailure": "block", so a call goes ahead if turngate fails`, event.Name, file)
 	}
 	return r.Program() == "" || c.examineBinary(r.Program(), file, fix)
+}
+
+// examineRecordedProgram covers what the probes miss, since they run with the terminal's PATH.
+func (c clientExam) examineRecordedProgram(ctx context.Context) {
+	if !c.Root.InGit() || !slices.ContainsFunc(c.settings, install.Settings.Portable) {
+		return
+	}
+	if _, err := exec.LookPath(install.RecordedProgram(ctx, c.Root)); err != nil {
+		c.report(Warning, c.reinstall(install.Settings{}), "git's %s names no binary, so a client started from the desktop may not find turngate", install.ProgramKey)
+	}
 }
 
 func (e *exam) examineBinary(program, file, fix string) bool {

@@ -29,6 +29,8 @@ func (e *exam) examineGit(ctx context.Context) {
 		e.report(ifAbsent, fix, "commits are not checked: %s does not run turngate", name)
 	case !install.Executable(hook.Path):
 		e.report(Fault, "chmod +x "+name, "git skips %s, which is not executable", name)
+	case hook.Bypassed:
+		e.report(Fault, "remove that line, or move it below turngate's", "%s ends with an exit or exec before it runs turngate", name)
 	case hook.Own:
 		if e.examineBinary(hook.Program, name, fix) {
 			e.report(OK, "", "%s runs the checks on what is staged", name)

@@ -53,7 +53,7 @@ func (c clientExam) runProbes(ctx context.Context, probes []probe) {
 	s := &scratch{real: c.Root.Top, client: c.client}
 	if err == nil {
 		defer os.RemoveAll(dir)
-		err = s.create(ctx, dir)
+		err = s.create(ctx, dir, install.RecordedProgram(ctx, c.Root))
 	}
 	if err != nil {
 		c.report(Fault, "", "could not make a scratch project to try the hooks in: %v", err)
@@ -78,8 +78,11 @@ func (c clientExam) runProbes(ctx context.Context, probes []probe) {
 	}
 }
 
-func (s *scratch) create(ctx context.Context, dir string) error {
+func (s *scratch) create(ctx context.Context, dir, program string) error {
 	if _, err := git.Run(ctx, dir, "init", "-q", "--template="); err != nil {
+		return err
+	}
+	if _, err := git.Run(ctx, dir, "config", install.ProgramKey, program); err != nil {
 		return err
 	}
 	s.top = checkout.Find(dir).Top

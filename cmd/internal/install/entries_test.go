@@ -62,6 +62,25 @@ func TestCommands(t *testing.T) {
 	}
 }
 
+// A second answer after turngate's would make the client drop both.
+func TestSharedCommandAnswersOnceInOtherShells(t *testing.T) {
+	bin := t.TempDir()
+	write(t, filepath.Join(bin, marker), "#!/bin/sh\necho answer\n")
+	command, _ := launcher{}.command(hookio.Codex, hookio.BeforeTool)
+	for _, shell := range []string{"fish", "pwsh"} {
+		t.Run(shell, func(t *testing.T) {
+			if _, err := exec.LookPath(shell); err != nil {
+				t.Skip(err)
+			}
+			cmd := exec.Command(shell, "-c", command)
+			cmd.Env = append(os.Environ(), "PATH="+bin+":"+os.Getenv("PATH"), "HOME="+t.TempDir())
+			if out, err := cmd.Output(); err != nil || string(out) != "answer\n" {
+				t.Errorf("got %q, %v", out, err)
+			}
+		})
+	}
+}
+
 func TestToolHookCoverage(t *testing.T) {
 	const local, shared, user = "app/.claude/settings.local.json", "app/.claude/settings.json", "home/.claude/settings.json"
 	hook := func(event, matcher, extra string) string {

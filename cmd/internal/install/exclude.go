@@ -24,7 +24,7 @@ const (
 func locate(ctx context.Context, root checkout.Checkout, file string) (placement, string) {
 	file = followLinks(file)
 	holder := checkout.Find(filepath.Dir(file))
-	rel, ok := within(holder.Top, file)
+	rel, ok := checkout.Within(holder.Top, file)
 	if !ok || !root.InGit() || holder.CommonDir != root.CommonDir {
 		return outsideGit, ""
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"turngate/checks/checkout"
 	"turngate/runner/state"
 )
 
@@ -86,18 +87,13 @@ func sameText(a, b *string) bool { return a == b || a != nil && b != nil && *a =
 
 // Display shortens a path for a message: relative to the top, or to the home folder.
 func Display(top, path string) string {
-	if rel, ok := within(top, path); ok {
+	if rel, ok := checkout.Within(top, path); ok {
 		return rel
 	}
 	if home, err := os.UserHomeDir(); err == nil {
-		if rel, ok := within(home, path); ok {
+		if rel, ok := checkout.Within(home, path); ok {
 			return "~/" + rel
 		}
 	}
 	return path
-}
-
-func within(dir, path string) (rel string, ok bool) {
-	rel, err := filepath.Rel(dir, path)
-	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
 }

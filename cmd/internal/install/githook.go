@@ -52,6 +52,8 @@ type GitHook struct {
 	Path    string
 	Own     bool   // install wrote it
 	Program string // what it starts, if Own
+	// Bypassed says that a line of the user's ends an Own hook before turngate's turn.
+	Bypassed bool
 	// Advice is set where the hook belongs to a manager or to the project. It says what to add, and where.
 	Advice string
 	// Calls says that a hook of somebody else's, or its manager's configuration, runs turngate.
@@ -90,12 +92,23 @@ func readHook(path string) GitHook {
 	if text, _ := readText(path); text != nil {
 		hook.text = *text
 	}
-	if _, block, _, ok := splitHook(hook.text); ok {
-		hook.Own = true
+	if before, block, _, ok := splitHook(hook.text); ok {
+		hook.Own, hook.Bypassed = true, alwaysEnds(before)
 		line, _, _ := strings.Cut(strings.TrimPrefix(block, programStart), "\n")
 		hook.Program, _ = firstWord(line)
 	}
 	return hook
+}
+
+// alwaysEnds looks for an exit, or an exec of a program. One that is indented is taken to be conditional.
+func alwaysEnds(script string) bool {
+	for line := range strings.Lines(script) {
+		program, replaces := strings.CutPrefix(line, "exec ")
+		if line == "exit\n" || strings.HasPrefix(line, "exit ") || replaces && strings.IndexAny(program, "<>0123456789") != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func callsTurngate(text string) bool {

@@ -91,7 +91,7 @@ func Install(ctx context.Context, r Request) (*Plan, error) {
 		}
 	}
 	if r.Scope != User {
-		plan.finish = func() error { return savePath(r.Root) }
+		plan.finish = func() error { return errors.Join(savePath(r.Root), recordProgram(ctx, r.Root, r.Program)) }
 	}
 	return plan, nil
 }
@@ -107,11 +107,13 @@ func Uninstall(ctx context.Context, r Request) (*Plan, error) {
 	if r.Git {
 		errs = append(errs, r.uninstallGit(ctx, plan))
 	}
-	if r.Scope == Personal && r.Git && len(r.Clients) == len(Clients()) {
+	if r.Scope != User {
 		plan.finish = func() error {
-			_ = os.Remove(savedPathFile(r.Root)) // disposable, and absent if nothing was installed
-			_ = os.Remove(r.Root.SharedStateDir())
-			return nil
+			if r.Scope == Personal && r.Git && len(r.Clients) == len(Clients()) {
+				_ = os.Remove(savedPathFile(r.Root)) // disposable, and absent if nothing was installed
+				_ = os.Remove(r.Root.SharedStateDir())
+			}
+			return recordProgram(ctx, r.Root, "")
 		}
 	}
 	return plan, errors.Join(errs...)

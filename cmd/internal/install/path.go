@@ -1,6 +1,7 @@
 package install
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +11,8 @@ import (
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/hookio"
+	"turngate/runner/git"
 	"turngate/runner/state"
 )
 
@@ -32,6 +35,35 @@ func savePath(root checkout.Checkout) error {
 	}
 	return state.Save(savedPathFile(root), path)
 }
+
+// ProgramKey is the git setting by which shared entries find the binary when it is not on the client's PATH.
+const ProgramKey = "turngate.program"
+
+// RecordedProgram is the value of ProgramKey in this clone, or "".
+func RecordedProgram(ctx context.Context, root checkout.Checkout) string {
+	out, _ := git.Run(ctx, root.Top, "config", "--local", ProgramKey) // fails if there is none
+	return strings.TrimRight(string(out), "\r\n")
+}
+
+// recordProgram keeps ProgramKey for as long as the project has shared entries. program is empty under uninstall.
+func recordProgram(ctx context.Context, root checkout.Checkout, program string) (err error) {
+	if !root.InGit() {
+		return nil
+	}
+	needed := slices.ContainsFunc(Clients(), func(client hookio.Client) bool {
+		return slices.ContainsFunc(Loaded(root, client), Settings.Portable)
+	})
+	switch recorded := RecordedProgram(ctx, root); {
+	case !needed && recorded != "":
+		_, err = git.Run(ctx, root.Top, "config", "--local", "--unset-all", ProgramKey)
+	case needed && canRecord(program) && recorded != filepath.ToSlash(program):
+		_, err = git.Run(ctx, root.Top, "config", "--local", "--replace-all", ProgramKey, filepath.ToSlash(program))
+	}
+	return err
+}
+
+// canRecord turns down a path that env would take for a variable.
+func canRecord(program string) bool { return program != "" && !strings.Contains(program, "=") }
 
 // Self is the full path by which hooks should start this binary.
 func Self() (string, error) {
