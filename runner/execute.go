@@ -40,7 +40,7 @@ func (r *run) execute(ctx context.Context, check checks.Check, files []string) R
 	log, collector := newLogFile(r.Checkout, check.Name), excerpt.New(r.Checkout.Top)
 	output, flush := io.MultiWriter(log, collector), func() {}
 	if r.Copy.Top != "" {
-		rewriter := &pathRewriter{output: output, from: []byte(r.Copy.Top), to: []byte(r.Checkout.Top)}
+		rewriter := newPathRewriter(output, r.Copy.Top, r.Checkout.Top)
 		output, flush = rewriter, rewriter.flush
 	}
 	inside := strings.TrimSpace(os.Getenv(insideVariable) + " " + r.Checkout.ID() + " " + r.workplace().ID())

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"turngate/checks/checkout"
@@ -96,6 +97,15 @@ type pathRewriter struct {
 	output   io.Writer
 	from, to []byte
 	held     []byte // an end of the output that may be the start of from
+}
+
+// newPathRewriter drops just the prefix where the copy's path ends in the user's. That also covers
+// the folders beside the checkout, and a path whose spaces are escaped in a URL.
+func newPathRewriter(output io.Writer, from, to string) *pathRewriter {
+	if prefix, ok := strings.CutSuffix(from, to); ok {
+		from, to = prefix+"/", "/"
+	}
+	return &pathRewriter{output: output, from: []byte(from), to: []byte(to)}
 }
 
 func (r *pathRewriter) Write(p []byte) (int, error) {

@@ -92,7 +92,7 @@ func TestCachedVerdictEqualsFresh(t *testing.T) {
 }
 
 func TestPassWithoutALaterScanIsUnconfirmed(t *testing.T) {
-	for command, want := range map[string]bool{"true": false, "rm -r .git": true} {
+	for command, want := range map[string]bool{"true": false, "rm -r .git; touch new": true} {
 		dir := t.TempDir()
 		if out, err := exec.Command("git", "init", "-q", dir).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
@@ -138,6 +138,15 @@ func TestPathRewriterIgnoresChunking(t *testing.T) {
 			t.Fatalf("%q became %q", text, out.String())
 		}
 	})
+}
+
+func TestPathRewriterCoversNeighboursAndURLs(t *testing.T) {
+	var out strings.Builder
+	rewriter := newPathRewriter(&out, "/cache/root/src/my app", "/src/my app")
+	_, _ = rewriter.Write([]byte("/cache/root/src/my app/a.go file:///cache/root/src/my%20app /cache/root/src/lib/b.go"))
+	if rewriter.flush(); out.String() != "/src/my app/a.go file:///src/my%20app /src/lib/b.go" {
+		t.Errorf("got %q", out.String())
+	}
 }
 
 func TestSearchPath(t *testing.T) {
