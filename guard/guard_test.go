@@ -285,6 +285,10 @@ func TestFailClosed(t *testing.T) {
 			{bash("app", "git commit -am x"), guard.Deny},
 			{edit("app", "checks.toml"), guard.Ask},
 			{bash("app", "sed -i /=====/d checks.toml"), guard.Ask},
+			{bash("app", "git restore checks.toml"), guard.Ask},
+			{bash("app", "git checkout HEAD -- checks.toml"), guard.Ask},
+			{bash("app", "git restore README.md"), guard.Deny},
+			{bash("app", "git checkout -- ."), guard.Deny},
 			{bash("app", "cat checks.toml 2>/dev/null; git diff"), guard.NoOpinion},
 			{bash("app", "git merge --abort; git rebase --continue; git checkout --ours checks.toml; git add checks.toml"), guard.NoOpinion},
 			{bash("app", "git -C ../app-task merge --abort"), guard.Deny},
@@ -307,6 +311,7 @@ func TestFailClosed(t *testing.T) {
 func TestReasonsSayWhatToDo(t *testing.T) {
 	for command, parts := range map[string][]string{
 		"sed -i s/a/b/ ../app/src/config.ts": {"`sed`", "@/app is another", "works in @/app-task.", "meant @/app-task/src/config.ts", "use EnterWorktree"},
+		"touch ../app/.git/info/exclude":     {"not for editing by hand"},
 		"touch ~/x":                          {"@/home/x", "root @/app-task", "allow", "run /add-dir"},
 		"echo > current.json":                {"@/app-task/config/release.json", "through @/app-task/current.json", "ask the maintainer"},
 		"touch $'../a\\nb\\x1b[2J'":          {`"@/a\nb\x1b[2J"`},

@@ -98,6 +98,8 @@ func (j *judge) otherWorktree(e shell.Effect, at location) string {
 	switch meant := j.show(strings.TrimSuffix(paths.Join(j.top, at.rel), "/")); {
 	case e.Op == shell.Remove && at.rel == "":
 		return text + "It may hold someone's work; ask the user to remove it"
+	case strings.HasPrefix(at.rel, ".git/"): // which has no counterpart in a linked worktree
+		text += "Git's own files are not for editing by hand"
 	case e.Op == shell.Write || e.Op == shell.Remove || e.Op == shell.WriteUnder:
 		text += "You probably meant " + meant
 	default:

@@ -15,6 +15,17 @@ func (sh *shell) archive(name string, l line, args []string) {
 	switch name {
 	case "tar", "bsdtar":
 		sh.tar(grammar{values: tarValues}.parse(unbundle(args)))
+	case "jar": // its -C says where the files to pack are, as tar's does
+		sh.tar(grammar{values: "-f -C -m -e --file --manifest --main-class"}.parse(unbundle(args)))
+	case "cpio":
+		switch {
+		case l.has("-p --pass-through"):
+			sh.writeUnder(l.operand(0))
+		case l.has("-i --extract"):
+			sh.writeUnder(".")
+		case l.has("-o --create"):
+			sh.write(l.last("-F", ""))
+		}
 	case "zip":
 		// What follows -x or -i is a list of patterns.
 		if end := slices.IndexFunc(args, func(arg string) bool { return among("-x -i --exclude --include", arg) }); end > 1 {

@@ -36,6 +36,7 @@ func (sh *shell) assign(a *syntax.Assign) {
 // assignElement binds name[key] by itself. The caller also appends the value to the array, so that a loop meets it.
 func (sh *shell) assignElement(name string, index syntax.ArithmExpr, word *syntax.Word) string {
 	value := sh.text(word)
+	sh.set(name + keyedMark)
 	if key, ok := index.(*syntax.Word); ok {
 		sh.set(name+"["+sh.text(key)+"]", value)
 	} else {

@@ -76,8 +76,17 @@ func (sh *shell) awkEffects(tokens, assignments []string) {
 			depth++
 		case ")", "]":
 			depth--
-		case "system", "|":
-			sh.unreadable("its script runs commands")
+		case "system":
+			sh.awkCommand(tokens[i+1:], assignments)
+		case "|":
+			switch {
+			case printing:
+				sh.awkCommand(tokens[i+1:], assignments)
+			case i > 1 && among("{ ; (", tokens[i-2]): // "command" | getline
+				sh.awkCommand(tokens[i-1:i], assignments)
+			default:
+				sh.awkCommand(nil, nil)
+			}
 		case ">", ">>":
 			if printing && depth == 0 {
 				sh.write(sh.awkString(tokens[i+1:], assignments))
@@ -85,6 +94,16 @@ func (sh *shell) awkEffects(tokens, assignments []string) {
 			}
 		}
 	}
+}
+
+// awkCommand runs the shell command that the tokens start with.
+func (sh shell) awkCommand(tokens, assignments []string) {
+	command := sh.awkString(tokens, assignments)
+	if command == "" || !known(command) || strings.Contains(command, `\`) {
+		sh.unreadable("its script runs commands")
+	}
+	sh.in, sh.out = nil, nil
+	sh.interpret([]string{"-c", command})
 }
 
 // awkString works out the concatenation that the tokens start with.

@@ -35,6 +35,13 @@ func (sh *shell) condition(expr syntax.TestExpr) status {
 		case !isWord || right == nil:
 		case e.Op == syntax.TsMatch || e.Op == syntax.TsMatchShort:
 			return sh.fits(sh.pattern(right), sh.text(left))
+		case e.Op == syntax.TsReMatch && right.Lit() != "":
+			subject := sh.text(left)
+			if expr := sh.compile(right.Lit(), true, false); expr != nil && known(subject) {
+				sh.spend(0, len(subject))
+				return statusOf(expr.MatchString(subject))
+			}
+			return unsure
 		case e.Op == syntax.TsNoMatch:
 			return sh.fits(sh.pattern(right), sh.text(left)).not()
 		}
@@ -125,4 +132,16 @@ func (sh *shell) skim(root syntax.Node) {
 		sh.enter()
 		return true
 	})
+}
+
+func (sh *shell) truth(name string, args []string) status {
+	switch name {
+	case "false":
+		return failed
+	case "[":
+		return sh.test(args[:max(len(args)-1, 0)])
+	case "test":
+		return sh.test(args)
+	}
+	return passed
 }

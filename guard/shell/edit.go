@@ -53,11 +53,23 @@ func (sh *shell) oneLiner(name string, l line) {
 	} else {
 		sh.print(unknown + "\n")
 	}
-	words := strings.FieldsFunc(code, func(r rune) bool { return (r < 'a' || r > 'z') && r != '_' })
+	words := strings.FieldsFunc(withoutMatch(code), func(r rune) bool { return (r < 'a' || r > 'z') && r != '_' })
 	powerful := slices.ContainsFunc(words, func(word string) bool {
 		return among("open sysopen system exec qx fork syscall unlink rename mkdir rmdir link symlink chmod chown utime truncate dbmopen eval do require use kill", word)
 	})
 	if name != "perl" || code == "" || !l.has("-n -p") || l.has("-M -m") || powerful || strings.ContainsAny(code, "`") || strings.Contains(code, "$^I") {
 		sh.unreadable("it runs a script")
 	}
+}
+
+// withoutMatch drops the pattern of perl's "if /pattern/", whose words are text unless it holds code.
+func withoutMatch(code string) string {
+	for _, opener := range [...]string{"if /", "unless /", "=~ /"} {
+		before, rest, found := strings.Cut(code, opener)
+		pattern, after := cutUnescaped(rest, '/', false)
+		if found && !strings.ContainsAny(before, `"'/#`) && !strings.Contains(pattern, "{") {
+			return before + " " + after
+		}
+	}
+	return code
 }

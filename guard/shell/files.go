@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"turngate/guard/paths"
@@ -65,7 +66,7 @@ func (sh *shell) notePartial(e Effect, name string) {
 	sh.doubtful = true
 	dir, _ = sh.resolve(dir, true)
 	e.Open = e.IsDir || strings.ContainsAny(rest, "/"+unknown)
-	e.Path = sh.Disk.Clean(paths.Join(dir, Show(rest)))
+	e.Path = sh.Disk.Clean(paths.Join(dir, show(rest)))
 	sh.record(e)
 }
 
@@ -98,6 +99,15 @@ func (sh *shell) makeDir(name string) {
 func (sh *shell) remove(name string) {
 	if path, node := sh.spread(Effect{Op: Remove}, name, false); node != nil {
 		sh.keep(path, &paths.Node{})
+	}
+}
+
+// removeIfEmpty is rmdir. A folder that holds something stays, though the aim is plain.
+func (sh *shell) removeIfEmpty(name string) {
+	if _, node := sh.resolve(name, false); len(node.List()) > 0 {
+		sh.note(Effect{Op: Remove, Unmatched: true}, name, false)
+	} else {
+		sh.remove(name)
 	}
 }
 
@@ -142,4 +152,22 @@ func (sh *shell) under(dir, name string) string {
 		return name
 	}
 	return sh.Disk.Abs(dir, name)
+}
+
+func (sh *shell) changeMode(name string, l line, args []string) {
+	files := l.after(1)
+	// In chmod -x, the mode looks like an option.
+	dashed := slices.ContainsFunc(args, func(arg string) bool {
+		return len(arg) > 1 && arg[0] == '-' && (name == "chmod" && strings.ContainsAny(arg[1:2], "rwxXst") || name == "chattr" && arg != "-R")
+	})
+	if dashed || l.has("--reference") {
+		files = l.operands
+	}
+	for _, file := range files {
+		if follow := !l.has("-h --no-dereference"); l.has("-R --recursive") {
+			sh.spread(Effect{Op: Write}, file, follow)
+		} else {
+			sh.note(Effect{Op: Write}, file, follow)
+		}
+	}
 }

@@ -145,7 +145,9 @@ func (f *finder) act(action *findNode) {
 	switch action.name {
 	case "-print", "-print0":
 		f.printLater(func() string { return joinLines(found()) })
-	case "-printf", "-ls":
+	case "-printf":
+		f.printLater(func() string { return f.formatFound(strings.Join(action.args, ""), found()) })
+	case "-ls":
 		f.print(unknown + "\n")
 	case "-delete":
 		f.forEach(paths.Join(f.starts[0], unknownName), found, func(sh shell, names []string) {
@@ -163,6 +165,17 @@ func (f *finder) act(action *findNode) {
 	default:
 		f.write(line{operands: action.args}.operand(0))
 	}
+}
+
+// formatFound is the output of -printf. Of its directives, only those that spell a path are worked out.
+func (sh *shell) formatFound(format string, names []string) string {
+	var text strings.Builder
+	format = decodeEscapes(format)
+	for _, name := range names {
+		sh.spend(8, len(format)*(1+len(name)))
+		text.WriteString(strings.NewReplacer("%p", name, "%f", baseName(name), "%h", dirName(name), "%%", "%", "%", unknown).Replace(format))
+	}
+	return text.String()
 }
 
 func (sh shell) findExec(action *findNode, names []string) {

@@ -46,11 +46,19 @@ func (f *finder) evaluate(node *findNode, c *candidate) status {
 	}
 	if slices.Contains(f.actions, node) {
 		if c.actions = append(c.actions, node); strings.HasPrefix(node.name, "-exec") {
-			return unsure
+			return f.execStatus(node, c)
 		}
 		return passed
 	}
 	return f.findTest(node, line{operands: node.args}.operand(0), c)
+}
+
+// execStatus knows the one command that is commonly used as a test.
+func (f *finder) execStatus(node *findNode, c *candidate) status {
+	if last := len(node.args) - 1; node.name == "-exec" && node.args[0] == "grep" && node.args[last] == ";" {
+		return f.grepStatus("grep", grammar{values: grepValues}.parse(f.replaceAll(node.args[1:last], "{}", c.name)))
+	}
+	return unsure
 }
 
 func (f *finder) findTest(node *findNode, arg string, c *candidate) status {
@@ -76,7 +84,7 @@ func (f *finder) findTest(node *findNode, arg string, c *candidate) status {
 		return failed
 	case "-true", "-and", "-maxdepth", "-mindepth", "-depth", "-xdev", "-mount", "-regextype", "-quit":
 		return passed
-	case "-empty", "-size", "-mtime", "-mmin", "-newer":
+	case "-empty", "-size", "-mtime", "-mmin", "-newer", "-perm":
 		return f.fitsMetadata(node.name, arg, c)
 	}
 	return unsure
@@ -120,6 +128,8 @@ func (f *finder) fitsMetadata(test, arg string, c *candidate) status {
 	switch test {
 	case "-empty":
 		return statusOf(info.Size() == 0)
+	case "-perm":
+		return fitsMode(arg, uint64(info.Mode().Perm()))
 	case "-newer":
 		if _, reference := f.resolve(arg, true); reference.Info() != nil {
 			return statusOf(info.ModTime().After(reference.Info().ModTime()))
@@ -146,4 +156,18 @@ func (f *finder) fitsMetadata(test, arg string, c *candidate) status {
 		return statusOf(have < want)
 	}
 	return statusOf(math.Ceil(have) == want)
+}
+
+// fitsMode reads the octal forms of -perm: exactly these bits, all of them after a dash, or any after a slash.
+func fitsMode(arg string, mode uint64) status {
+	bits, err := strconv.ParseUint(strings.TrimLeft(arg, "-/"), 8, 9)
+	switch {
+	case err != nil:
+		return unsure
+	case arg[0] == '-':
+		return statusOf(mode&bits == bits)
+	case arg[0] == '/':
+		return statusOf(mode&bits != 0 || bits == 0)
+	}
+	return statusOf(mode == bits)
 }

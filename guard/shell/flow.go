@@ -40,7 +40,7 @@ type outcome struct {
 	state
 	status status
 	jump   jump
-	// intended is where a cd to a missing folder meant to go. What follows its && is judged from there.
+	// intended is where a failed cd or redirection meant to go on. What follows its && is judged from there.
 	intended string
 	// failedAt is where an && list may have stopped early, and so where a || after it may start.
 	failedAt state
@@ -144,9 +144,14 @@ func (sh shell) finish(outcomes []outcome) status {
 func (sh shell) stmt(stmt *syntax.Stmt) []outcome {
 	sh.enter()
 	defer sh.leave()
-	inner := sh
+	inner, blocked := sh, false
 	for _, redirect := range stmt.Redirs {
-		inner.redirect(redirect)
+		blocked = !inner.redirect(redirect) || blocked
+	}
+	if blocked && !stmt.Negated && !stmt.Background {
+		// The command does not run, but what it was meant to do is still judged.
+		sh.tentatively(func() { inner.command(stmt.Cmd) })
+		return []outcome{{state: sh.state, status: failed, intended: sh.dir}}
 	}
 	outcomes := inner.command(stmt.Cmd)
 	if stmt.Background || stmt.Coprocess || stmt.Disown {

@@ -33,6 +33,9 @@ func (sh shell) git(global line) status {
 	}
 	p, l, _ := sh.settle(*row, global.after(1))
 	r := sh.repository(global)
+	if r.exported("GIT_EXTERNAL_DIFF") != "" || slices.ContainsFunc(global.all("-c"), namesProgram) {
+		r.unreadable("its settings name a program to run")
+	}
 	switch {
 	case l.has("--help") || len(global.operands) == 2 && l.has("-h"):
 	case p.does == changesRefs && len(l.operands) <= p.skip && !l.has("-u --set-upstream-to --unset-upstream --edit-description -d --delete"),
@@ -46,6 +49,12 @@ func (sh shell) git(global line) status {
 		return sh.perform(program{does: p.does}, append([]string{"--"}, l.operands...))
 	}
 	return unsure
+}
+
+// namesProgram says whether a key=value setting makes even a git command that reads run a program. A pager does not: it needs a terminal.
+func namesProgram(setting string) bool {
+	key, value, _ := strings.Cut(strings.ToLower(setting), "=")
+	return value != "" && among(".external .command .textconv .clean .smudge .process", path.Ext(key))
 }
 
 func (r repository) run(name string, l line) status {

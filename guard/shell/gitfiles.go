@@ -19,14 +19,22 @@ func (r repository) changeFiles(name string, l line) {
 		r.writeUnder(r.under(r.top(), dirName(l.last("--prefix", "")+"x")))
 		return
 	}
-	r.change(mends)
+	if list := l.all("--pathspec-from-file"); len(list) > 0 {
+		l.dashes, l.operands = len(l.operands), slices.Concat(l.operands, r.lines(r.input(list)))
+	}
+	var source string
+	var specs []string
+	if among("checkout restore checkout-index", name) {
+		source, specs = r.checkoutOperands(name, l)
+	}
+	// Taking files from git is one way to mend them, so there the files alone decide.
+	r.change(mends || len(specs) > 0)
 	rewrite := Effect{Op: Write, Mends: mends}
 	// Where the content comes from the index or HEAD, only files with changes of their own can lose anything.
 	edited := func(e entry, files *index) bool { return files.differs(e) }
 	tracked := func(e entry, files *index) bool { return files.has(e) }
 	switch name {
 	case "checkout", "switch", "restore", "checkout-index":
-		source, specs := r.checkoutOperands(name, l)
 		switch {
 		case name == "restore" && l.has("-S --staged") && !l.has("-W --worktree"):
 		case len(specs) == 0 && l.has("-f --force --discard-changes"):
@@ -62,8 +70,6 @@ func (r repository) changeFiles(name string, l line) {
 // checkoutOperands tells the commit that files are taken from, which is empty for the index, from the files.
 func (r repository) checkoutOperands(name string, l line) (source string, specs []string) {
 	switch first := l.operand(0); {
-	case name == "switch":
-		return "", nil
 	case name != "checkout":
 		return l.last("-s --source", ""), l.operands
 	case l.dashes >= 0:

@@ -54,6 +54,18 @@ func (sh *shell) grep(name string, l line) string {
 	return joinLines(found)
 }
 
+// grepStatus fails "grep -q PATTERN FILE" for a guarded file that is known to hold no match.
+func (sh *shell) grepStatus(name string, l line) status {
+	plain := !slices.ContainsFunc(l.options, func(o option) bool { return !among("-q -l -s -i -w -E -F", o.name) })
+	if !plain || len(l.operands) != 2 || !l.has("-q -l") || sh.unsettled || sh.kind(l.operands[1], true) != paths.File {
+		return unsure
+	}
+	if path, file := sh.resolve(l.operands[1], true); sh.Guarded(path, false) && !sh.holds(file, sh.grepExpr(name, l, l.operands[:1])) {
+		return failed
+	}
+	return unsure
+}
+
 func (sh *shell) grepInput(l line, expr *regexp.Regexp) string {
 	input := sh.peek(sh.in)
 	lines := sh.matching(sh.lines(input), expr, l.has("-v --invert-match"))
@@ -133,33 +145,4 @@ func (sh *shell) grepSkips(name string, l line, e entry) bool {
 		wanted = append(wanted, "*."+kind)
 	}
 	return slices.ContainsFunc(l.all("--exclude"), fits) || len(wanted) > 0 && !slices.ContainsFunc(wanted, fits)
-}
-
-// isCheckout says whether an entry is git's own folder, or the top of another checkout.
-func (sh *shell) isCheckout(e entry) bool {
-	return e.Name() == ".git" || sh.Disk.Child(e.Node, ".git").Kind != paths.Missing
-}
-
-// sample stands for the files under a folder that a search would list: the guarded ones that accepts
-// lets through, and one unknown name for all the others, which are judged alike.
-func (sh *shell) sample(dir string, accepts func(entry) bool) []string {
-	names := []string{paths.Join(dir, unknownName)}
-	sh.guardedUnder(dir, func(e entry) bool {
-		if !accepts(e) {
-			return false
-		}
-		if e.Kind != paths.Dir {
-			names = append(names, paths.Join(strings.TrimPrefix(paths.Join(dir, ""), "./"), e.rel))
-		}
-		return true
-	})
-	return names
-}
-
-// matching keeps the lines that an expression may match.
-func (sh *shell) matching(lines []string, expr *regexp.Regexp, invert bool) []string {
-	return slices.DeleteFunc(lines, func(text string) bool {
-		sh.spend(1, len(text))
-		return expr != nil && known(text) && expr.MatchString(text) == invert
-	})
 }

@@ -37,6 +37,7 @@ func (sh shell) forLoop(c *syntax.ForClause) []outcome {
 	} else {
 		items = sh.positionals()
 	}
+	sh.inLoop = true
 	l := loop{live: sh.ends(passed)}
 	for _, item := range items {
 		l.round(sh, sh.then(l.live, func(next shell, _ outcome) []outcome {
@@ -52,6 +53,7 @@ func (sh shell) forLoop(c *syntax.ForClause) []outcome {
 // whileLoop goes round while the condition is known to hold and something changes. Where it is not
 // known, two rounds show what the first leaves for the next.
 func (sh shell) whileLoop(c *syntax.WhileClause) []outcome {
+	sh.inLoop = true
 	l := loop{live: sh.ends(passed)}
 	for idle := 0; len(l.live) > 0 && idle < sampleRounds; {
 		before, consumed, sure := slices.Clone(l.live), sh.consumed, true

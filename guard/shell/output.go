@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -187,4 +188,21 @@ func (sh *shell) ls(args []string) string {
 		}
 	}
 	return joinLines(names)
+}
+
+func baseName(name string) string { return strings.ReplaceAll(path.Base(name), unknown, unknownName) }
+
+// dirName is dirname(1), which unlike path.Dir leaves ".." alone.
+func dirName(name string) string {
+	trimmed := strings.TrimRight(name, "/")
+	end := strings.LastIndexByte(trimmed, '/')
+	switch {
+	case strings.Contains(trimmed[end+1:], unknown):
+		return name
+	case end < 0 && !strings.HasPrefix(name, "/"):
+		return "."
+	case end <= 0:
+		return "/"
+	}
+	return trimmed[:end]
 }

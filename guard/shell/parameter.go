@@ -11,7 +11,7 @@ import (
 
 // parameter expands $name and ${name...}.
 func (sh *shell) parameter(e *expansion, p *syntax.ParamExp, inQuotes bool) {
-	if p.Param == nil || p.Excl && p.Index != nil || p.Flags != nil || p.Names != 0 {
+	if p.Param == nil || p.Flags != nil || p.Names != 0 {
 		sh.skim(p)
 		e.quoted(unknown)
 		return
@@ -46,6 +46,16 @@ func (sh *shell) parameter(e *expansion, p *syntax.ParamExp, inQuotes bool) {
 // selected returns the values that a name and its index pick.
 func (sh *shell) selected(p *syntax.ParamExp) (values []string, found, isList bool) {
 	name := p.Param.Value
+	if p.Excl && p.Index != nil { // ${!name[@]} lists the indexes
+		if values, found = sh.lookup(name); !found || sh.binding(name+keyedMark) != nil {
+			return []string{unknown}, true, true
+		}
+		indexes := make([]string, len(values))
+		for i := range indexes {
+			indexes[i] = strconv.Itoa(i)
+		}
+		return indexes, true, true
+	}
 	if p.Excl {
 		name = sh.value(name)
 	}
@@ -61,11 +71,8 @@ func (sh *shell) selected(p *syntax.ParamExp) (values []string, found, isList bo
 	}
 	values, found = sh.lookup(name)
 	index := "0"
-	if word, ok := p.Index.(*syntax.Word); ok {
-		index = sh.text(word)
-	} else if p.Index != nil {
-		sh.skim(p.Index)
-		index = unknown
+	if p.Index != nil {
+		index = sh.arithmetic(p.Index)
 	}
 	if name == "@" || name == "*" || index == "@" || index == "*" {
 		return values, found, true
@@ -74,11 +81,27 @@ func (sh *shell) selected(p *syntax.ParamExp) (values []string, found, isList bo
 		return keyed, true, false
 	}
 	n, err := strconv.Atoi(index)
+	if n < 0 {
+		n += len(values)
+	}
 	if err != nil || n < 0 {
 		return []string{unknown}, true, false
 	}
 	n = min(n, len(values))
 	return values[n:min(n+1, len(values))], found, false
+}
+
+// arithmetic returns an index or an offset that is a word, perhaps with a minus. Other sums are not worked out.
+func (sh *shell) arithmetic(expr syntax.ArithmExpr) string {
+	sign, operand := "", expr
+	if minus, ok := expr.(*syntax.UnaryArithm); ok && minus.Op == syntax.Minus {
+		sign, operand = "-", minus.X
+	}
+	if word, ok := operand.(*syntax.Word); ok {
+		return sign + sh.text(word)
+	}
+	sh.skim(expr)
+	return unknown
 }
 
 // alternative handles ${name:-word} and its like, and says whether it added the value itself.
@@ -115,30 +138,41 @@ func (sh *shell) slice(p *syntax.ParamExp, values []string, isList bool) []strin
 	if word, ok := p.Slice.Offset.(*syntax.Word); ok && len(values) == 1 && among("h t r", word.Lit()) && sh.binding(word.Lit()) == nil {
 		return []string{modify(values[0], []*syntax.Lit{{Value: word.Lit()}})}
 	}
+	sure := true
 	number := func(expr syntax.ArithmExpr, absent int) int {
 		if expr == nil {
 			return absent
 		}
-		if word, ok := expr.(*syntax.Word); ok && word.Lit() != "" {
-			if n, err := strconv.Atoi(word.Lit()); err == nil {
-				return min(n, maxBytes)
-			}
-		}
-		sh.skim(expr)
-		return -1
+		n, err := strconv.Atoi(sh.arithmetic(expr))
+		sure = sure && err == nil
+		return min(max(n, -maxBytes), maxBytes)
 	}
 	offset, length := number(p.Slice.Offset, 0), number(p.Slice.Length, maxBytes)
 	text := strings.Join(values, " ")
 	switch {
-	case offset < 0 || length < 0 || !isList && !known(text):
+	case !sure || !isList && !known(text):
 		return []string{vague(text)}
 	case !isList:
-		letters := []rune(text)
-		return []string{string(letters[min(offset, len(letters)):min(offset+length, len(letters))])}
-	case p.Index == nil: // ${@:1} starts at the first argument
-		offset = max(offset-1, 0)
+		return []string{string(span([]rune(text), offset, length))}
+	case p.Index == nil && offset > 0: // ${@:1} starts at the first argument
+		offset--
 	}
-	return values[min(offset, len(values)):min(offset+length, len(values))]
+	return span(values, offset, length)
+}
+
+// span counts a negative offset or length from the end.
+func span[T any](items []T, offset, length int) []T {
+	if offset < 0 {
+		offset += len(items)
+	}
+	end := min(offset+length, len(items))
+	if length < 0 {
+		end = len(items) + length
+	}
+	if offset < 0 || end < offset {
+		return nil
+	}
+	return items[offset:end]
 }
 
 // vague stands for some part of a value.
@@ -239,21 +273,4 @@ func modify(value string, modifiers []*syntax.Lit) string {
 		}
 	}
 	return value
-}
-
-func baseName(name string) string { return strings.ReplaceAll(path.Base(name), unknown, unknownName) }
-
-// dirName is dirname(1), which unlike path.Dir leaves ".." alone.
-func dirName(name string) string {
-	trimmed := strings.TrimRight(name, "/")
-	end := strings.LastIndexByte(trimmed, '/')
-	switch {
-	case strings.Contains(trimmed[end+1:], unknown):
-		return name
-	case end < 0 && !strings.HasPrefix(name, "/"):
-		return "."
-	case end <= 0:
-		return "/"
-	}
-	return trimmed[:end]
 }

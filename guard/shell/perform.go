@@ -71,7 +71,9 @@ func (sh shell) act(does action, name string, l line, args []string) status {
 	case filters:
 		sh.filter(name, l, args)
 	case searches:
-		sh.printLater(func() string { return sh.grep(name, l) })
+		if sh.printLater(func() string { return sh.grep(name, l) }); sh.inLoop {
+			return sh.grepStatus(name, l)
+		}
 	case copies:
 		sh.copy(name, l)
 	case transfers:

@@ -149,6 +149,11 @@ func (sh shell) execute(args []string) status {
 	if p == nil {
 		p = &program{does: runs}
 	}
+	if name == "" {
+		if text := sh.written(args[0]); startsShell(text) {
+			sh.followScript(text, args)
+		}
+	}
 	if name != "" && asksAbout(p, args[1:]) {
 		p = &program{does: reads}
 	}

@@ -8,7 +8,8 @@ import (
 	"turngate/guard/paths"
 )
 
-func (sh *shell) redirect(r *syntax.Redirect) {
+// redirect returns false for a file that is known not to open.
+func (sh *shell) redirect(r *syntax.Redirect) (opens bool) {
 	number := ""
 	if r.N != nil {
 		number = r.N.Value
@@ -23,25 +24,33 @@ func (sh *shell) redirect(r *syntax.Redirect) {
 		name, reader := sh.text(r.Word), *sh
 		in = &stream{pending: []func() string{func() string { return reader.readFile(name) }}}
 	default:
-		sh.redirectOutput(r, number == "" || number == "1")
-		return
+		return sh.redirectOutput(r, number == "" || number == "1")
 	}
 	if number == "" || number == "0" {
 		sh.in = in
 	} else {
 		sh.bind(binding{name: "<" + number, values: []string{sh.peek(in)}})
 	}
+	return true
 }
 
-func (sh *shell) redirectOutput(r *syntax.Redirect, isStdout bool) {
+func (sh *shell) redirectOutput(r *syntax.Redirect, isStdout bool) (opens bool) {
 	writer := *sh
 	writer.by, writer.argv = r.Op.String(), nil
 	if isStdout && r.Op != syntax.RdrInOut {
 		sh.out = nil
 	}
-	for _, name := range sh.fields([]*syntax.Word{r.Word}, true) {
+	// Bash refuses several names. Zsh writes them all, so each is noted.
+	names := sh.fields([]*syntax.Word{r.Word}, true)
+	opens = len(names) < 2
+	for _, name := range names {
 		// >&2 and >&- name descriptors, but >&log is a file.
 		if r.Op == syntax.DplOut && (strings.Trim(name, "0123456789-"+unknown+unknownName) == "" || name == "p") {
+			continue
+		}
+		if sh.lacksFolder(name) {
+			writer.note(Effect{Op: Write}, name, true)
+			opens = false
 			continue
 		}
 		file := writer.write(name)
@@ -51,6 +60,12 @@ func (sh *shell) redirectOutput(r *syntax.Redirect, isStdout bool) {
 			sh.out, file.Text = content, func() string { return writer.peek(content) }
 		}
 	}
+	return opens
+}
+
+// lacksFolder leaves out absolute names, of which a shell may have its own: /dev/tcp, or Git Bash's /tmp.
+func (sh *shell) lacksFolder(name string) bool {
+	return strings.IndexByte(name, '/') > 0 && !sh.unsettled && !sh.doubtful && known(sh.abs(name)) && sh.kind(dirName(name), true) == paths.Missing
 }
 
 func (sh *shell) heredoc(r *syntax.Redirect) string {
@@ -79,40 +94,4 @@ func (sh *shell) heredoc(r *syntax.Redirect) string {
 		trimmed.WriteString(strings.TrimLeft(line, "\t"))
 	}
 	return trimmed.String()
-}
-
-// readFile returns what a file would hold by now.
-func (sh *shell) readFile(name string) string {
-	switch {
-	case name == "-" || name == "/dev/stdin":
-		return sh.peek(sh.in)
-	case name == "/dev/null":
-		return ""
-	case !known(name) || !known(sh.dir):
-		return unknown + "\n"
-	}
-	_, node := sh.resolve(name, true)
-	text, ok := node.Read()
-	if !ok || node.Kind != paths.File {
-		return unknown + "\n"
-	}
-	sh.readsDisk = sh.readsDisk || node.Text == nil
-	sh.spend(8, len(text))
-	return text
-}
-
-// input returns what a filter reads: the files, or stdin if there are none.
-func (sh *shell) input(files []string) string {
-	if len(files) == 0 {
-		return sh.peek(sh.in)
-	}
-	var text strings.Builder
-	for _, name := range files {
-		text.WriteString(sh.readFile(name))
-	}
-	return text.String()
-}
-
-func (sh shell) printInput(files ...string) {
-	sh.printLater(func() string { return sh.input(files) })
 }

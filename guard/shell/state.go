@@ -16,8 +16,8 @@ func known(value string) bool {
 	return !strings.Contains(value, unknown) && !strings.Contains(value, unknownName)
 }
 
-// Show spells the parts of a value that are not known as *.
-func Show(value string) string {
+// show spells the parts of a value that are not known as *.
+func show(value string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(value, unknown, "*"), unknownName, "*")
 }
 
@@ -30,6 +30,7 @@ const (
 	localsKey     = "(locals)"
 	dotGlobKey    = "(dotglob)"
 	functionMark  = "()"
+	keyedMark     = "[]" // after the name of an array whose indexes are not 0, 1, 2...
 )
 
 // A shell is a process at one moment. It is passed by value, so a copy is a subshell.
@@ -39,6 +40,10 @@ type shell struct {
 	in, out *stream  // nil for input that is not known, and for output that nobody reads
 	by      string   // the program being run
 	argv    []string // its whole command
+	// inScript stops a script that calls itself from being followed without end.
+	inScript bool
+	// inLoop makes a test of a file's content worth reading the file: it may spare a guarded one.
+	inLoop bool
 }
 
 // A state is never changed in place: two states are the same if they are ==.
@@ -184,72 +189,9 @@ func (sh shell) child() shell {
 
 // unreadable notes that the current command does something that cannot be worked out.
 func (sh *shell) unreadable(why string) {
-	e := Effect{Op: Run, IsDir: true, By: Show(sh.by), Args: sh.argv, Note: why}
+	e := Effect{Op: Run, IsDir: true, By: show(sh.by), Args: sh.argv, Note: why}
 	if known(sh.dir) {
 		e.Path, _ = sh.Disk.Resolve(sh.dir, true)
 	}
 	sh.record(e)
-}
-
-// A stream is text on its way through a pipe. Most output is never looked at, so it is made on demand.
-type stream struct {
-	pending []func() string
-	text    string // made and not yet read
-	making  bool
-}
-
-func streamOf(text string) *stream { return &stream{text: text} }
-
-// print adds to the shell's output.
-func (sh *shell) print(text string) {
-	if sh.out != nil {
-		sh.printLater(func() string { return text })
-	}
-}
-
-func (sh *shell) printLater(text func() string) {
-	if sh.out != nil {
-		sh.out.pending = append(sh.out.pending, text)
-	}
-}
-
-// peek returns what is left in a stream.
-func (a *analysis) peek(s *stream) string {
-	if s == nil || s.making { // as in cat f > f
-		return unknown + "\n"
-	}
-	if len(s.pending) > 0 {
-		a.enter()
-		s.making = true
-		var text strings.Builder
-		text.WriteString(s.text)
-		for _, part := range s.pending {
-			made := part()
-			a.spend(1, len(made))
-			text.WriteString(made)
-		}
-		*s = stream{text: text.String()}
-		a.leave()
-	}
-	return s.text
-}
-
-func (a *analysis) lines(text string) []string {
-	if text == "" {
-		return nil
-	}
-	a.spend(strings.Count(text, "\n"), 0)
-	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
-}
-
-func joinLines(lines []string) string {
-	if len(lines) == 0 {
-		return ""
-	}
-	return strings.Join(lines, "\n") + "\n"
-}
-
-func firstLine(text string) string {
-	first, _, _ := strings.Cut(text, "\n")
-	return first
 }

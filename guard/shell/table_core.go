@@ -15,6 +15,7 @@ const plainReaders = "wc diff diff3 cmp comm file stat du df type whereis whatis
 
 const (
 	grepValues = "-e -f -m -A -B -C -d -D --regexp --file --max-count --after-context --before-context --context --include --exclude --exclude-dir --label"
+	shells     = "sh bash zsh dash ksh ash mksh"
 	copyValues = "-t --target-directory -S --suffix"
 )
 
@@ -28,7 +29,8 @@ var core = []program{
 	{names: "cat tac tr tee", does: filters},
 	{names: "head tail", does: filters, values: "-n -c --lines --bytes"},
 	{names: "cut", does: filters, values: "-d -f -c -b --delimiter --fields --characters --bytes"},
-	{names: "sort", does: filters, outputs: "-o --output", values: "-k -t -S -T --key --field-separator --buffer-size --temporary-directory"},
+	{names: "sort", does: filters, outputs: "-o --output", unless: "--compress-program", orRuns: true,
+		values: "-k -t -S -T --key --field-separator --buffer-size --temporary-directory"},
 	{names: "uniq", does: filters, values: "-f -s -w --skip-fields --skip-chars --check-chars"},
 	{names: "grep egrep fgrep", does: searches, values: grepValues},
 	{names: "rg", does: searches, unless: "--pre", orRuns: true, values: "-e -f -m -A -B -C -g -t -T -r -j -M -E -d --regexp --file --max-count " +
@@ -36,7 +38,7 @@ var core = []program{
 		"--max-filesize --encoding --color --colors --sort --sortr --ignore-file --pre"},
 	{names: "true false : test [", does: tests},
 	{names: "sleep wait sync hash rehash umask ulimit alias unalias disown unsetopt emulate", does: silent},
-	{names: "sh bash zsh dash ksh ash mksh", does: interprets},
+	{names: shells, does: interprets},
 	{names: "find", does: finds, ordered: true},
 	{names: "xargs", does: repeats, ordered: true, glued: "-i -l -e",
 		values: "-I -J -n -L -P -s -d -E -a -R -S --max-args --max-procs --max-chars --delimiter --arg-file --process-slot-var"},
@@ -46,7 +48,8 @@ var core = []program{
 	{names: "perl", does: edits, ordered: true, values: "-e -E -I", glued: "-i -M -m -x -F -C -d -D -V"},
 	{names: "ruby", does: edits, ordered: true, values: "-e -I -r -E", glued: "-i -x -F -W", chdir: "-C"},
 
-	{names: "rm rmdir unlink rimraf trash trash-put srm", does: removes},
+	{names: "rm unlink rimraf del-cli trash trash-put srm", does: removes},
+	{names: "rmdir", does: special},
 	{names: "mkdir mkdirp", does: makesDirs, values: "-m --mode"},
 	{names: "touch", does: special, values: "-r -d -t -A --reference --date --time"},
 	{names: "cp mv ln link", does: copies, values: copyValues},
@@ -65,7 +68,7 @@ var wrappers = []program{
 	{names: "stdbuf", does: wraps, values: "-i -o -e --input --output --error"},
 	{names: "time", does: wraps, values: "-f --format", outputs: "-o --output"},
 	{names: "strace ltrace", does: wraps, values: "-e -p -s -E -u -P", outputs: "-o --output"},
-	{names: "nohup setsid unbuffer chronic busybox toybox command exec xcrun shx fakeroot eatmydata rtk", does: wraps},
+	{names: "nohup setsid unbuffer chronic busybox toybox command exec xcrun shx fakeroot eatmydata prlimit unshare rtk", does: wraps},
 	{names: "caffeinate", does: wraps, values: "-t -w"},
 	{names: "taskset chrt", does: wraps, skip: 1},
 	{names: "xvfb-run", does: wraps, values: "-n -s -e -f -w"},
@@ -94,13 +97,14 @@ var fileTools = []program{
 	{names: "sponge mkfifo", does: writes, values: "-m --mode"},
 	{names: "mknod", does: writesFirst, values: "-m --mode"},
 	{names: "fallocate", does: writes, values: "-l -o --length --offset"},
-	{names: "dos2unix unix2dos mac2unix", does: writes, values: "-c --convmode", unless: "-i --info -n --newfile", orRuns: true},
+	{names: "dos2unix unix2dos mac2unix", does: special, values: "-c --convmode", unless: "-i --info"},
 	{names: "ed red ex vi vim nvim nano emacs", does: special, values: "-c -p -u -S -i -l --cmd --eval -f"},
 	{names: "setfacl", does: writes, values: "-m -x -M -X --modify --remove --set"},
 	{names: "xattr", does: writesLast, when: "-w -d -c"},
 	{names: "strip", does: special, values: "-R -K -N", outputs: "-o"},
 	{names: "dd", does: special},
-	{names: "split", does: special, values: "-a -b -C -l -n -t -p --suffix-length --bytes --line-bytes --lines --number --separator --additional-suffix"},
+	{names: "split", does: special, unless: "--filter", orRuns: true,
+		values: "-a -b -C -l -n -t -p --suffix-length --bytes --line-bytes --lines --number --separator --additional-suffix"},
 	{names: "csplit", does: special, values: "-f -b -n --prefix --suffix-format --digits"},
 	{names: "rename", does: writes, skip: 1, unless: "-n --no-act --nono --dry-run"},
 	{names: "sd", does: writes, skip: 2, values: "-f -n --flags --max-replacements", unless: "-p --preview"},
@@ -129,11 +133,10 @@ var fileTools = []program{
 			"--chmod --chown --rsync-path --temp-dir --partial-dir --suffix --bwlimit --max-size --min-size --timeout --port --out-format --info --password-file"},
 	{names: "scp", does: transfers, values: "-P -i -o -F -c -l -S -J"},
 	{names: "ditto", does: transfers},
-	{names: "tar bsdtar", does: archives},
-	{names: "zip", does: archives},
+	{names: "tar bsdtar jar zip", does: archives},
 	{names: "unzip", does: archives, values: "-d -P", unless: "-l -t -p -c -v -z -Z"},
 	{names: "7z 7za 7zz", does: archives, glued: "-o -p -t -m -x -i"},
-	{names: "cpio", does: fills, when: "-i --extract", unless: "-t --list", chdir: "-D --directory", outputs: "-O", values: "-H -F -I"},
+	{names: "cpio", does: archives, unless: "-t --list", chdir: "-D --directory", outputs: "-O", values: "-H -F -I"},
 	{names: "gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz lzma zstd unzstd lz4 brotli compress uncompress", does: compresses,
 		values: "-S -T --suffix --threads", outputs: "-o --output", unless: "-c --stdout --to-stdout -l --list -t --test"},
 	{names: "patch", does: patches, chdir: "-d --directory", outputs: "-o --output -r --reject-file", unless: "--dry-run --check -C",

@@ -5,9 +5,10 @@ const (
 		"--arrow-parens --prose-wrap --quote-props --log-level --loglevel --stdin-filepath --cache-location --cache-strategy"
 	eslintValues = "-c --config --ext --rule --rulesdir --plugin --parser --parser-options --env --global --ignore-path --ignore-pattern -f --format " +
 		"--max-warnings --fix-type --cache-location --stdin-filename --resolve-plugins-relative-to --custom-syntax --formatter -i --ignore"
-	pythonFormatValues = "-l --line-length --max-line-length -t --target-version --config --settings-path --settings-file --sp --profile -p --style -e " +
-		"--include --exclude --extend-exclude --force-exclude -s --skip --select --extend-select --ignore --fixable --unfixable " +
-		"--output-format --stdin-filename --cache-dir --line-ranges --range -W --workers -j --jobs"
+	// Short options are left to each row, since -e, -p and -s take a value in one tool and none in the next.
+	pythonFormatValues = "--line-length --max-line-length --target-version --config --settings-path --settings-file --sp --profile --style " +
+		"--include --exclude --extend-exclude --skip --select --extend-select --ignore --fixable --unfixable " +
+		"--output-format --stdin-filename --cache-dir --line-ranges --range --workers --jobs"
 	goValues    = "-tags -run -count -timeout -p -ldflags -gcflags -mod -modfile -bench -coverpkg -covermode -f -go -require -replace"
 	nodeGlobals = "-g --global --location=global --dry-run"
 	nodeFiles   = "package.json package-lock.json pnpm-lock.yaml yarn.lock bun.lock"
@@ -16,8 +17,8 @@ const (
 var formatters = []program{
 	{names: "prettier", does: formats, when: "--write -w", values: prettierValues},
 	{names: "oxfmt", does: formats, unless: "--check --list-different", values: "-c --config"},
-	{names: "eslint oxlint stylelint standard xo tslint markdownlint markdownlint-cli2 textlint", does: formats, when: "--fix",
-		values: eslintValues, outputs: "-o --output-file"},
+	{names: "eslint oxlint stylelint standard xo tslint markdownlint-cli2 textlint", does: formats, when: "--fix", values: eslintValues, outputs: "-o --output-file"},
+	{names: "markdownlint", does: formats, when: "-f --fix", values: "-c --config -i --ignore -p --ignore-path -r --rules", outputs: "-o --output"},
 	{names: "biome", does: runs, values: "--config-path", subs: []program{
 		{names: "format lint check ci", does: formats, when: "--write --fix --apply --apply-unsafe"},
 	}},
@@ -28,8 +29,10 @@ var formatters = []program{
 		{names: "fmt", does: formats, unless: "-d --diff --stdin"},
 		{names: "linters formatters version help config"},
 	}},
-	{names: "black isort blue pyupgrade", does: formats, unless: "--check --check-only -c --diff --code --stdout --show-config", values: pythonFormatValues + " --code"},
-	{names: "autopep8 yapf autoflake docformatter", does: formats, when: "-i --in-place", values: pythonFormatValues},
+	{names: "black blue pyupgrade", does: formats, unless: "--check --diff -c --code", values: pythonFormatValues + " -l -t -W -c --code --force-exclude"},
+	{names: "isort", does: formats, unless: "--check --check-only -c --diff -d --stdout --show-config", values: pythonFormatValues + " -l -w -m -p -s -t -j"},
+	{names: "yapf", does: formats, when: "-i --in-place", values: pythonFormatValues + " -l -e"},
+	{names: "autopep8 autoflake docformatter", does: formats, when: "-i --in-place", values: pythonFormatValues + " -j -p"},
 	{names: "ruff", does: formats, when: "--fix --fix-only", values: pythonFormatValues, subs: []program{
 		{names: "format", does: formats, unless: "--check --diff --stdin-filename"},
 		{names: "check", does: formats, when: "--fix --fix-only --add-noqa", unless: "--diff --no-fix", outputs: "-o --output-file"},
@@ -154,6 +157,8 @@ var devTools = []program{
 	{names: "just", does: runs, chdir: "-d --working-directory", unless: "-l --list --summary -s --show -n --dry-run --dump --evaluate"},
 	{names: "task", does: runs, chdir: "-d --dir", unless: "-l --list -a --list-all --summary -n --dry"},
 	{names: "cmake", does: runs, outDirs: "-B", chdir: "--build", values: "-S -D -G"},
+	{names: "ip ifconfig route", does: runs, subs: []program{{names: "-"}, {names: "a addr address link route r", does: runs, subs: []program{{names: "- show list get"}}}}},
+	{names: "kill", does: runs, unless: "-0 -l"},
 	{names: "mvn", does: runs, words: true, chdir: "-f --file", unless: "-v"},
 	{names: "gradle", does: runs, chdir: "-p --project-dir", unless: "-v"},
 	{names: "cc c++ gcc g++ clang clang++ ld rustc swiftc", does: runs, outputs: "-o", outDirs: "--out-dir", values: "-I -L -l -D -U -x", glued: "-f -W -m -O -s -g -p -n"},

@@ -10,10 +10,11 @@ var gitCommands = []program{
 	{names: "diff log show whatchanged diff-tree diff-index diff-files range-diff", outputs: "--output"},
 	{names: "status blame annotate ls-tree ls-remote cat-file rev-list shortlog merge-base merge-tree for-each-ref show-ref show-branch show-index " +
 		"cherry count-objects fsck verify-commit verify-tag verify-pack check-ignore check-attr check-mailmap check-ref-format var version help " +
-		"patch-id hash-object stripspace request-pull fast-export get-tar-commit-id describe name-rev column"},
+		"patch-id stripspace request-pull fast-export get-tar-commit-id describe name-rev column"},
 	{names: "rev-parse", does: hasOwnRule, values: "--git-path"},
 	{names: "ls-files", does: hasOwnRule, values: "-x -X --exclude --exclude-from"},
 	{names: "grep", does: hasOwnRule, values: grepValues, unless: "-O --open-files-in-pager", orRuns: true},
+	{names: "hash-object", does: changesGit, when: "-w"},
 	{names: "add stage", does: changesGit, unless: "-n --dry-run"},
 	{names: "commit", does: hasOwnRule, unless: "--dry-run --short --porcelain", values: gitMessageValues, glued: "-S -u"},
 	{names: "push", does: hasOwnRule, unless: "-n --dry-run", values: "-o --push-option"},
@@ -22,10 +23,10 @@ var gitCommands = []program{
 	{names: "checkout switch", does: hasOwnRule, values: "-b -B -c -C --orphan --conflict --pathspec-from-file"},
 	{names: "restore", does: hasOwnRule, values: "-s --source --pathspec-from-file"},
 	{names: "reset", does: hasOwnRule},
-	{names: "rm mv", does: hasOwnRule, unless: "-n --dry-run"},
+	{names: "rm mv", does: hasOwnRule, values: "--pathspec-from-file", unless: "-n --dry-run"},
 	{names: "clean", does: hasOwnRule, unless: "-n --dry-run", values: "-e --exclude"},
 	{names: "apply am", does: hasOwnRule, values: "-p -C --directory --exclude --include --whitespace", unless: "--check --show-current-patch"},
-	{names: "stash", does: hasOwnRule, values: "-m --message", subs: []program{
+	{names: "stash", does: hasOwnRule, values: "-m --message --pathspec-from-file", subs: []program{
 		{names: "list show create"},
 		{names: "push", does: hasOwnRule},
 		{names: "- save pop apply drop clear branch store", does: changesGit},
