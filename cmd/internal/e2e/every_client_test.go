@@ -185,9 +185,22 @@ func TestChangeToTheGateNeedsTheUser(t *testing.T) {
 	})
 }
 
+func TestSharedHooksWorkUnderABarePath(t *testing.T) {
+	forEachClient(t, func(p *project, c client) {
+		p.install(c, "--shared")
+		p.write(p.home+"/.profile", "")
+		p.env = append(p.env, "PATH="+p.folderOf("node")+":/usr/bin:/bin")
+		refused := c.write(p.path(protectedFile), broken)
+		p.play(c, session{script: []*step{refused, c.write(p.path(source), stillWorking), endTurn()}})
+		p.wantAnswer(refused, protectedFile, "protect")
+		p.wantRuns(p.top)
+	})
+}
+
 func TestMissingBinaryDoesNotStopATeammate(t *testing.T) {
 	forEachClient(t, func(p *project, c client) {
 		p.install(c, "--shared")
+		p.sh("git config --unset turngate.program") // a clone has none
 		p.write(p.home+"/.profile", "")
 		p.env = append(p.env, "PATH="+p.folderOf("node")+":/usr/bin:/bin")
 		o := p.play(c, session{script: []*step{c.write(p.path(source), broken), endTurn()}})
