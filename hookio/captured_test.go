@@ -57,11 +57,11 @@ func capturedFiles(t testing.TB, client Client) []string {
 func replay(t *testing.T, file, home string, client Client) Event {
 	t.Helper()
 	text := strings.NewReplacer(capturedHome, home, claudeFolderName(capturedHome), claudeFolderName(home)).Replace(read(t, file))
-	named, err := Parse([]byte(text), client)
+	named, err := Parse(text, client)
 	if err != nil {
 		t.Fatalf("%s: %v", file, err)
 	}
-	if guessed, _ := Parse([]byte(text), ""); describe(guessed) != describe(named) {
+	if guessed, _ := Parse(text, ""); describe(guessed) != describe(named) {
 		t.Errorf("%s without the client's name:\n got %s\nwant %s", file, describe(guessed), describe(named))
 	}
 	if named.Session == "" {

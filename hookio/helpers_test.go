@@ -49,7 +49,7 @@ func jsonLines(t testing.TB, records ...object) (text string) {
 
 func parse(t testing.TB, client Client, payload object) Event {
 	t.Helper()
-	event, err := Parse([]byte(toJSON(t, payload)), client)
+	event, err := Parse(toJSON(t, payload), client)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 
 // Parse reads one hook payload. Unknown events come back with the Kind Ignored; input that is no event is an error.
 // It consults the hook process's environment and working directory, and files only where those leave a doubt.
-func Parse(text []byte, client Client) (Event, error) {
+func Parse(text string, client Client) (Event, error) {
 	p, err := readPayload(text)
 	if err != nil {
 		return Event{}, err

@@ -25,11 +25,11 @@ func TestInputThatIsNoEvent(t *testing.T) {
 		`{"hook_event_name":7}`:                 "hook_event_name",
 		`{"a":{"hook_event_name":"Stop"}}`:      "hook_event_name",
 	} {
-		if _, err := Parse([]byte(input), ""); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := Parse(input, ""); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%.40q: error %v, want one that says %q", input, err, cause)
 		}
 	}
-	if _, err := Parse([]byte(`{"hook_event_name":"Stop"}`), "vim"); err == nil || !strings.Contains(err.Error(), `"vim"`) {
+	if _, err := Parse(`{"hook_event_name":"Stop"}`, "vim"); err == nil || !strings.Contains(err.Error(), `"vim"`) {
 		t.Errorf("unknown client: error %v", err)
 	}
 }
@@ -51,7 +51,7 @@ func TestSpellingDoesNotMatter(t *testing.T) {
 		"many brackets": strings.Replace(clean, `"x"`, `"\\\"`+strings.Repeat("{", 20_000)+`"`, 1),
 		"not UTF-8":     strings.Replace(clean, `"x"`, "\"\xff\"", 1),
 	} {
-		if event, err := Parse([]byte(input), ""); err != nil || describe(event) != want {
+		if event, err := Parse(input, ""); err != nil || describe(event) != want {
 			t.Errorf("%s: %s, %v", name, describe(event), err)
 		}
 	}
@@ -128,7 +128,7 @@ func TestCursorAndCopilot(t *testing.T) {
 	} {
 		// Both run the command that was registered for Claude Code.
 		for _, named := range []Client{"", Claude} {
-			event, err := Parse([]byte(c.input), named)
+			event, err := Parse(c.input, named)
 			if got := describe(event); err != nil || got != c.want || event.Session != "c" {
 				t.Errorf("%s\n got %s in session %q, %v\nwant %s", c.input, got, event.Session, err, c.want)
 			}
@@ -148,7 +148,7 @@ func FuzzParse(f *testing.F) {
 	f.Add([]byte(`{"workspace_roots":["/a"],"hook_event_name":"preToolUse","tool_name":"Edit","tool_input":"{\"path\":\"a\"}"}`))
 	isolate(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		event, err := Parse(data, "")
+		event, err := Parse(string(data), "")
 		if err != nil {
 			return
 		}
@@ -174,10 +174,9 @@ func BenchmarkParse(b *testing.B) {
 	large := strings.Replace(small, `"x"`, toJSON(b, strings.Repeat("if a[i] { return \"b\" }\n", 40_000)), 1)
 	for name, text := range map[string]string{"small": small, "1MB": large} {
 		b.Run(name, func(b *testing.B) {
-			data := []byte(text)
 			b.ReportAllocs()
 			for b.Loop() {
-				if _, err := Parse(data, ""); err != nil {
+				if _, err := Parse(text, ""); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -10,7 +10,7 @@ import (
 const (
 	byteOrderMark = "\xef\xbb\xbf"
 	// gjson validates by recursion, and a stack overflow cannot be recovered from.
-	maxValidatedDepth = 10_000
+	maxValidatedDepth = 100_000
 	// Each list within a list is scanned once more, so a field is not followed through more than these.
 	maxListDepth = 4
 )
@@ -30,8 +30,8 @@ type payload struct {
 	fromCursor, timestamped bool
 }
 
-func readPayload(data []byte) (*payload, error) {
-	text := strings.TrimSpace(strings.TrimPrefix(string(data), byteOrderMark))
+func readPayload(data string) (*payload, error) {
+	text := strings.TrimSpace(strings.TrimPrefix(data, byteOrderMark))
 	switch {
 	case text == "":
 		return nil, errors.New("the input is empty; a client sends one JSON event on stdin")

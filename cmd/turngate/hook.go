@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"flag"
@@ -66,7 +65,7 @@ func bareCommand() (exitCode, error) {
 	return exitOK, nil
 }
 
-func answerPayload(payload []byte, client hookio.Client) (exitCode, error) {
+func answerPayload(payload string, client hookio.Client) (exitCode, error) {
 	event, err := hookio.Parse(payload, client)
 	if err != nil {
 		return exitFailed, err
@@ -77,15 +76,25 @@ func answerPayload(payload []byte, client hookio.Client) (exitCode, error) {
 	return exitOK, err
 }
 
-func readPayload(stdin io.Reader) ([]byte, error) {
-	payload := bytes.NewBuffer(make([]byte, 0, 4<<10))
-	if _, err := payload.ReadFrom(io.LimitReader(stdin, maxPayload+1)); err != nil {
-		return nil, fmt.Errorf("reading the event: %w", err)
+// readPayload takes one large step past a small event. Doubling up to a megabyte would touch three times
+// as much fresh memory, and start the collector.
+func readPayload(stdin io.Reader) (string, error) {
+	const small, large = 4 << 10, 3 << 19
+	var payload strings.Builder
+	for chunk := make([]byte, small); payload.Len() <= maxPayload; {
+		n, err := stdin.Read(chunk)
+		if n == small && len(chunk) == small {
+			payload.Grow(large)
+			payload.Write(chunk)
+			chunk, n = make([]byte, 64<<10), 0
+		}
+		if payload.Write(chunk[:n]); errors.Is(err, io.EOF) {
+			return payload.String(), nil
+		} else if err != nil {
+			return "", fmt.Errorf("reading the event: %w", err)
+		}
 	}
-	if payload.Len() > maxPayload {
-		return nil, errors.New("the event is larger than 64 MiB; send less in one call")
-	}
-	return payload.Bytes(), nil
+	return "", errors.New("the event is larger than 64 MiB; send less in one call")
 }
 
 func answerEvent(event hookio.Event) (reply hookio.Reply) {
