@@ -48,7 +48,7 @@ func TestSpellingDoesNotMatter(t *testing.T) {
 		"padded names":  strings.NewReplacer("PreToolUse", " PreToolUse ", "Write", " Write ").Replace(clean),
 		"decoy":         strings.Replace(clean, `"x"`, `"\"file_path\":\"/b\"","more":{"file_path":"/c"}`, 1),
 		"deep nesting":  strings.Replace(clean, `"x"`, nested, 1),
-		"many brackets": strings.Replace(clean, `"x"`, `"\\\"`+strings.Repeat("{", 20_000)+`"`, 1),
+		"many brackets": strings.Replace(clean, `"x"`, `"\\\"`+strings.Repeat("{", 2*maxValidatedDepth)+`"`, 1),
 		"not UTF-8":     strings.Replace(clean, `"x"`, "\"\xff\"", 1),
 	} {
 		if event, err := Parse(input, ""); err != nil || describe(event) != want {
