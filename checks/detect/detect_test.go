@@ -109,7 +109,7 @@ func FuzzProject(f *testing.F) {
 		top := fstest.MapFS{}
 		for _, name := range []string{"go.mod", "a.go", "package.json", "tsconfig.json", "pyproject.toml", "test_a.py", "Cargo.toml", "Makefile", "check.sh"} {
 			top[name] = &fstest.MapFile{Data: []byte(text)}
-			if nested := dir + "/" + name; filepath.IsLocal(nested) && filepath.Clean(nested) == nested && len(dir) < 100 {
+			if nested := dir + "/" + name; filepath.IsLocal(nested) && filepath.Clean(nested) == nested && len(dir) < 100 && !strings.Contains(dir, "\x00") {
 				top[nested] = top[name]
 			}
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 func TestAPassLastsADayAndDistrustsTheClock(t *testing.T) {
-	passes, key := Passes{t.TempDir()}, Key{Check: "test"}
+	passes, key := Passes{Dir: t.TempDir()}, Key{Check: "test"}
 	for age, want := range map[time.Duration]bool{23 * time.Hour: true, 25 * time.Hour: false, -time.Hour: false} {
 		if err := state.Save(passes.path("passes", key), pass{Time: time.Now().Add(-age)}); err != nil {
 			t.Fatal(err)
@@ -25,7 +25,7 @@ func TestAPassLastsADayAndDistrustsTheClock(t *testing.T) {
 }
 
 func TestAPassCoversOnlyItsFiles(t *testing.T) {
-	passes, key := Passes{t.TempDir()}, Key{Check: "test"}
+	passes, key := Passes{Dir: t.TempDir()}, Key{Check: "test"}
 	passes.Add(key, Coverage{Only: []string{"a", "b\xff"}})
 	for _, c := range []struct {
 		only []string
@@ -90,6 +90,7 @@ func TestDocsListTheIncidentalVariables(t *testing.T) {
 
 func FuzzWords(f *testing.F) {
 	f.Add(`f() { a "$(b <(c))" ${x:=1} $((1/0)); }; cd ~/x && sh -c 'd' <e`)
+	f.Add("()00")
 	f.Fuzz(func(_ *testing.T, command string) {
 		TouchesInputs(checks.Check{Run: checks.Command(command)}, []string{"a"})
 	})

@@ -37,7 +37,9 @@ func Words(check checks.Check, env []string) []Word {
 	for node := range syntax.Preorder(file) {
 		switch node := node.(type) {
 		case *syntax.FuncDecl:
-			functions[node.Name.Value] = true
+			if node.Name != nil {
+				functions[node.Name.Value] = true
+			}
 		case *syntax.Redirect:
 			if node.Op == syntax.RdrIn {
 				words = append(words, Word{Text: node.Word.Lit(), Dir: dir})
