@@ -101,6 +101,11 @@ func (s Patterns) Roots() []string {
 	return roots
 }
 
+// LeaveTop says whether a pattern can name a file outside the top.
+func (s Patterns) LeaveTop() bool {
+	return slices.ContainsFunc(s.list, func(p pattern) bool { return !p.negated && (p.absolute || p.segments[0] == "..") })
+}
+
 // Inside drops the absolute reading of a line that starts with "/", which then only anchors at the top.
 func (s Patterns) Inside() Patterns {
 	var list []pattern

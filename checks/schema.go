@@ -82,7 +82,7 @@ func readCheckKey(v value, check *Check) {
 	case "glob":
 		if check.Glob = v.patterns(); !check.Glob.Empty() && len(check.Glob.Roots()) == 0 {
 			v.fail(`every pattern starts with "!", so no file matches; list them in exclude, without the "!"`)
-		} else if slices.ContainsFunc(check.Glob.Inside().Roots(), func(root string) bool { return root != "" && !filepath.IsLocal(root) }) {
+		} else if check.Glob.Inside().LeaveTop() {
 			v.fail("a pattern names files outside the project, which are never checked; list it in inputs")
 		}
 	case "exclude":

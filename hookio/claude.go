@@ -29,6 +29,9 @@ func (e *Event) readClaude(p *payload) {
 	}
 }
 
+// IsWake says that a prompt is a background task's report, and nothing that the user typed.
+func (e Event) IsWake() bool { return strings.HasPrefix(e.Prompt, "<task-notification>") }
+
 func (e *Event) readClaudeTool(p *payload) {
 	t := &e.Tool
 	switch t.Name {

@@ -76,7 +76,7 @@ func (r *run) seesFirstTree(v view) bool {
 }
 
 // withoutRunning returns the result of a task that need not or cannot run, and otherwise one that is Waiting.
-// fresh says that another process has passed it since this run began.
+// fresh says that another process has passed it here since this run began.
 func (r *run) withoutRunning(ctx context.Context, t *task, v view, neededBy string) (result Result, fresh bool) {
 	result = Result{Check: t.Check, Status: Skipped}
 	switch {
@@ -94,9 +94,9 @@ func (r *run) withoutRunning(ctx context.Context, t *task, v view, neededBy stri
 		return Result{Check: t.Check, Status: NotRun, Unmet: name, Problem: problem}, false
 	}
 	if t.cacheable && v.keyed {
-		age, found := r.passes.Find(v.key, v.coverage)
-		if fresh = found && age < time.Since(r.start); fresh || found && neededBy == "" {
-			why := fmt.Sprintf("passed on the same inputs %v ago", age.Round(time.Second))
+		hit, found := r.passes.Find(v.key, v.coverage)
+		if fresh = found && hit.Here && hit.Age < time.Since(r.start); fresh || found && neededBy == "" {
+			why := fmt.Sprintf("passed on the same inputs %v ago", hit.Age.Round(time.Second))
 			return Result{Check: t.Check, Status: Passed, Cached: true, Why: why}, fresh
 		}
 	}

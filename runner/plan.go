@@ -50,9 +50,9 @@ func (t *task) set(s standing) {
 }
 
 // plan makes a task of each job and of each check that one needs, in the config's order.
-func (r *run) plan() []*task {
+func (r *run) plan(list []Job) []*task {
 	jobs := map[string]Job{}
-	for _, job := range r.Jobs {
+	for _, job := range list {
 		jobs[job.Check.Name] = job
 	}
 	byName := map[string]*task{}
@@ -75,7 +75,7 @@ func (r *run) plan() []*task {
 		}
 		return t
 	}
-	for _, job := range r.Jobs {
+	for _, job := range list {
 		if !job.Standby {
 			add(job)
 		}
@@ -91,9 +91,9 @@ func (r *run) plan() []*task {
 
 // slowestFirst ranks the tasks by how long they took last, and returns the function that records how long
 // they take now. One that has never run may be the slowest of all.
-func (r *run) slowestFirst(tasks []*task) (record func([]Result)) {
+func (r *run) slowestFirst(tasks []*task) (record func()) {
 	if len(tasks) < 2 {
-		return func([]Result) {}
+		return func() {}
 	}
 	path := filepath.Join(r.Checkout.StateDir(), "durations")
 	known, _ := state.Load[map[string]time.Duration](path)
@@ -101,12 +101,13 @@ func (r *run) slowestFirst(tasks []*task) (record func([]Result)) {
 	for i, t := range slices.SortedStableFunc(slices.Values(tasks), func(a, b *task) int { return cmp.Compare(took(b), took(a)) }) {
 		t.rank = i
 	}
-	return func(results []Result) {
+	return func() {
 		durations, moved := map[string]time.Duration{}, false
 		for _, name := range r.Config.Names() {
 			durations[name] = known[name]
 		}
-		for _, result := range results {
+		for _, t := range tasks {
+			result := t.get().result
 			if now, then := result.Duration, known[result.Check.Name]; now > 0 && (then == 0 || (now-then).Abs() > 50*time.Millisecond) {
 				durations[result.Check.Name], moved = now, true
 			}

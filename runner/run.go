@@ -40,7 +40,7 @@ func begin(ctx context.Context, request Request) *run {
 		start:   time.Now(),
 		queue:   queue{limit: cmp.Or(request.Parallel, max(minParallel, runtime.NumCPU())), turns: map[*task]chan struct{}{}},
 		shared:  sharedEnvironment(os.Environ(), request.SavedPath),
-		passes:  cache.Passes{Dir: request.Checkout.StateDir()},
+		passes:  cache.Passes{Dir: request.Checkout.StateDir(), Place: request.workplace().ID()},
 		surveys: surveyor{checkout: request.workplace(), home: request.Checkout.Top},
 	}
 	r.prepare = sync.OnceValue(func() error {
@@ -71,7 +71,60 @@ func Run(ctx context.Context, request Request) []Result {
 		r.surveys.refresh(ctx)
 	}
 	r.firstSurvey = r.surveys.latest
-	tasks := r.plan()
+	tasks := r.round(ctx, r.Jobs)
+	if again := r.overtaken(tasks); len(again) > 0 {
+		tasks = append(tasks, r.round(ctx, again)...)
+	}
+	latest := map[string]Result{}
+	for _, t := range tasks {
+		// A failure stands even if the check, needed again, then passes.
+		if result := t.get().result; result.Status != "" && latest[t.Check.Name].Status != Failed {
+			latest[t.Check.Name] = result
+		}
+	}
+	var results []Result
+	for _, name := range r.Config.Names() {
+		if latest[name].Status != "" {
+			results = append(results, latest[name])
+		}
+	}
+	return r.end(results)
+}
+
+// overtaken lists the jobs whose files changed after they had passed or been skipped, as when another
+// check generates them. They get one more round, or their verdict would be about files that are gone.
+func (r *run) overtaken(tasks []*task) []Job {
+	last := r.surveys.current()
+	if r.firstSurvey == nil || last == nil || last.Tree.ID() == r.firstSurvey.Tree.ID() {
+		return nil
+	}
+	standings := map[string]standing{}
+	for _, t := range tasks {
+		standings[t.Check.Name] = t.get()
+	}
+	changes := map[*cache.Survey][]string{}
+	jobs, some := slices.Clone(r.Jobs), false
+	for i, job := range jobs {
+		s := standings[job.Check.Name]
+		seen := cmp.Or(s.view.survey, r.firstSurvey)
+		if _, known := changes[seen]; !known {
+			changes[seen] = last.Tree.Diff(seen.Tree)
+		}
+		stands := job.CachedOnly || s.result.Status == Failed || s.result.Status.Unchecked() && s.result.Status != "" || s.result.FilesDisturbed()
+		moved := slices.ContainsFunc(changes[seen], job.Check.Filter()) || cache.TouchesInputs(job.Check, changes[seen])
+		if jobs[i].Standby = stands || !moved; !jobs[i].Standby {
+			jobs[i].Changed, some = slices.Concat(job.Changed, last.Tree.Diff(r.firstSurvey.Tree)), true
+		}
+	}
+	if !some {
+		return nil
+	}
+	return jobs
+}
+
+// round takes each job, and each check that one needs, to its result.
+func (r *run) round(ctx context.Context, jobs []Job) []*task {
+	tasks := r.plan(jobs)
 	recordDurations := r.slowestFirst(tasks)
 	// Places are taken now, as the order in which goroutines get to ask is anyone's guess.
 	r.queue.join(slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return t.Standby || len(t.needs) > 0 })...)
@@ -85,43 +138,8 @@ func Run(ctx context.Context, request Request) []Result {
 		workers.Go(func() { r.decide(ctx, t) })
 	}
 	workers.Wait()
-	var results []Result
-	for _, t := range tasks {
-		if result := t.get().result; result.Status != "" {
-			results = append(results, result)
-		}
-	}
-	recordDurations(results)
-	return r.end(results)
-}
-
-// Fix runs the jobs' fix commands, one after another, since they may write the same files.
-// It returns a Result for each that ran; whether the code is now right is for Run to say.
-func Fix(ctx context.Context, request Request) []Result {
-	r := begin(ctx, request)
-	var results []Result
-	for _, job := range r.Jobs {
-		check := job.Check
-		if check.Fix == "" || slices.Contains(r.Skip, check.Name) || job.isIdle(r.workplace().Top) {
-			continue
-		}
-		check.Run, check.FailOnOutput = check.Fix, false
-		check.Name += " (fix)"
-		var files []string
-		if check.Run.TakesFiles() {
-			existing, err := r.listFiles()
-			if err != nil {
-				results = append(results, Result{Check: check, Status: Broken, Problem: err.Error()})
-				continue
-			}
-			// Asked about some files, a fix rewrites no others, even if an input changed.
-			if files = job.selectFiles(existing, !job.Narrow); len(files) == 0 {
-				continue
-			}
-		}
-		results = append(results, r.execute(ctx, check, files))
-	}
-	return r.end(results)
+	recordDurations()
+	return tasks
 }
 
 func (r *run) tell(result Result) {

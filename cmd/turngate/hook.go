@@ -123,11 +123,14 @@ func answerEvent(event hookio.Event) (reply hookio.Reply) {
 	case event.Kind == hookio.Prompt, event.Kind == hookio.SubagentStart && event.Isolated:
 		ahead.BoardOf(root).Resume()
 		// With no record of the turn's start, every check runs at its end.
-		_ = session.Begin(context.Background(), event.Plan, strings.Contains(event.Prompt, report.Instruction))
+		_ = session.Begin(context.Background(), turn.Prompt{
+			Plan: event.Plan, Echo: strings.Contains(event.Prompt, report.Instruction), Wake: event.IsWake(),
+			SeesEveryWrite: func(fired bool) bool { return seesEveryWrite(root, event.Client, fired) },
+		})
 	case event.Kind == hookio.Stop, event.Kind == hookio.SubagentStop && event.Isolated:
 		return verifyTurn(event, session)
 	case event.Kind == hookio.SessionStart:
-		reply.Context = introduction(root)
+		reply.Context = introduction(root, event.Client)
 	case event.Kind == hookio.SessionEnd:
 		ahead.BoardOf(root).Cancel()
 	}
@@ -165,15 +168,16 @@ func enterRoot(event hookio.Event, session turn.Session) {
 }
 
 // introduction tells the agent how to verify its work in a way that Stop will not repeat.
-func introduction(root checkout.Checkout) string {
+func introduction(root checkout.Checkout, client hookio.Client) string {
 	config, err := checks.Load(root.ConfigPath())
 	if err != nil || len(config.On(checks.OnStop)) == 0 {
 		return ""
 	}
 	line := "This project's checks run when you finish. To run them earlier use `turngate run [NAME...]`: what passes there is not run again."
-	if _, err := exec.LookPath("turngate"); err != nil {
+	// Codex gives its agent a login shell, whose PATH is not the hook's.
+	if _, err := exec.LookPath("turngate"); err != nil || client == hookio.Codex {
 		if self, err := install.Self(); err == nil {
-			line += " The program is not on PATH; it is " + self + "."
+			line += " If it is not on PATH, it is " + self + "."
 		}
 	}
 	return line

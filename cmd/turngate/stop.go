@@ -37,7 +37,14 @@ func verifyTurn(event hookio.Event, session turn.Session) hookio.Reply {
 		IsPlanFile: func(top, file string) bool {
 			return slices.ContainsFunc(plans(), func(plan string) bool { return isWithin(plan, filepath.Join(top, file)) })
 		},
-		Request: func() runner.Request { return runner.Request{SavedPath: install.SavedPath(root)} },
+		PassedLast: func(c checkout.Checkout, check string) bool {
+			last, _ := report.LoadLast(c)
+			return last.Latest[check].Status == runner.Passed
+		},
+		Starting: func(request *runner.Request) {
+			request.SavedPath = install.SavedPath(root)
+			ahead.BoardOf(request.Checkout).MakeWayFor(*request)
+		},
 		Ran: func(c checkout.Checkout, results []runner.Result) {
 			report.New(results, time.Since(start), nil).SaveAsLast(c)
 		},
@@ -79,6 +86,10 @@ func runAhead(event hookio.Event, session turn.Session) {
 		return
 	}
 	ctx, _ := interruptible()
-	pending := func() runner.Request { return session.Pending(ctx, runner.Request{SavedPath: install.SavedPath(root)}) }
+	pending := func() runner.Request {
+		request := session.Pending(ctx)
+		request.SavedPath = install.SavedPath(root)
+		return request
+	}
 	ahead.BoardOf(root).Run(ctx, event.Tool.CallID, pending, hookio.WatchClient())
 }

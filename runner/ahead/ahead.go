@@ -58,6 +58,20 @@ func (b Board) Close() { b.erase(latest) }
 // Cancel ends the background run too.
 func (b Board) Cancel() { b.erase(latest, wanted) }
 
+// MakeWayFor ends a background run that a Stop's run cannot join, or must not have beside it.
+func (b Board) MakeWayFor(request runner.Request) {
+	current, started := b.read(wanted)
+	if !started || request.Snapshot == nil {
+		return
+	}
+	if slices.ContainsFunc(request.Jobs, func(job runner.Job) bool { return job.Check.Exclusive && !job.Standby }) {
+		b.Cancel()
+		time.Sleep(3 * poll) // for it to notice
+	} else if id := request.Snapshot.ID(); current != string(id[:]) {
+		b.Cancel()
+	}
+}
+
 // Run is called after a tool call. pending returns what a Stop would run now; clientAlive is polled.
 func (b Board) Run(ctx context.Context, call string, pending func() runner.Request, clientAlive func() bool) {
 	if holder, _ := b.read(busy); holder == call {

@@ -17,7 +17,10 @@ import (
 const lifetime = 24 * time.Hour
 
 // Passes is the cache in a state directory. What cannot be written there is simply not remembered.
-type Passes struct{ Dir string }
+type Passes struct {
+	Dir   string
+	Place string // names the folder that checks run in: the checkout, or its copy
+}
 
 // A Coverage is the files that a check was given. The zero value is all of them.
 type Coverage struct {
@@ -25,8 +28,9 @@ type Coverage struct {
 }
 
 type pass struct {
-	Time time.Time
-	Only []byte // names parted by NUL, as JSON's strings would mangle those that are not UTF-8
+	Time  time.Time
+	Place string
+	Only  []byte // names parted by NUL, as JSON's strings would mangle those that are not UTF-8
 }
 
 // A list is already split into batches, so a pass on some files is a pass on any of them.
@@ -38,17 +42,23 @@ func (p pass) covers(wanted Coverage) bool {
 	})
 }
 
-// Find returns how long ago the check passed under this key.
-func (p Passes) Find(key Key, coverage Coverage) (age time.Duration, found bool) {
+// A Hit is a pass that still holds.
+type Hit struct {
+	Age  time.Duration
+	Here bool // it ran in this Place, and so left there what it builds
+}
+
+// Find looks for a pass under this key.
+func (p Passes) Find(key Key, coverage Coverage) (Hit, bool) {
 	record, ok := state.Load[pass](p.path("passes", key))
-	age = time.Since(record.Time)
-	return age, ok && age >= 0 && age < lifetime && record.covers(coverage)
+	age := time.Since(record.Time)
+	return Hit{age, record.Place == p.Place}, ok && age >= 0 && age < lifetime && record.covers(coverage)
 }
 
 // Add records a pass.
 func (p Passes) Add(key Key, coverage Coverage) {
 	if _, all := p.Find(key, Coverage{}); !all || coverage.Only == nil {
-		_ = state.Save(p.path("passes", key), pass{time.Now(), []byte(strings.Join(coverage.Only, "\x00"))})
+		_ = state.Save(p.path("passes", key), pass{time.Now(), p.Place, []byte(strings.Join(coverage.Only, "\x00"))})
 	}
 	_ = state.Save(filepath.Join(p.Dir, "keys", FileName(key.Check)), key)
 	for _, folder := range [...]string{"passes", "locks", "keys"} {

@@ -5,43 +5,66 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/runner/cache"
 	"turngate/runner/state"
+	"turngate/runner/tree"
 )
 
 // A prompt or a tool call waits no longer than this for a fingerprint. Without one, every check runs at Stop.
 const surveyLimit = 20 * time.Second
 
-// Begin starts a turn. echo says that the prompt holds the words of a block.
-func (s Session) Begin(ctx context.Context, plan, echo bool) error {
+// A Prompt is the start of a turn.
+type Prompt struct {
+	Plan bool
+	Echo bool // it holds the words of a block
+	Wake bool // a background task sent it, and not the user
+	// SeesEveryWrite is as for a Stop.
+	SeesEveryWrite func(fired bool) bool
+}
+
+// Begin starts a turn.
+func (s Session) Begin(ctx context.Context, prompt Prompt) error {
 	config, err := checks.Load(s.Root.ConfigPath())
 	if errors.Is(err, fs.ErrNotExist) && !s.has(s.thread) {
 		return nil
 	}
 	defer state.TrimHourly(filepath.Dir(s.dir), state.Limits{Age: 30 * 24 * time.Hour, Count: 500})
 	return s.update(ctx, func(record *Record) {
-		if echo && record.Echoes {
+		if prompt.Echo && record.Echoes {
 			return
 		}
 		s.forgetEntries()
-		switch {
-		case s.thread != mainThread:
-		case record.Background:
-			s.NoteWrite()
-		case !record.Prompted || record.End != Open:
-			_ = state.WriteFile(s.path(quietFile), nil, 0o600) // without it, the turn counts as one that wrote
+		if s.thread == mainThread {
+			s.reviewLastTurn(record, prompt)
 		}
 		// An interrupted turn's other checkouts are still to be verified.
 		for _, work := range record.Works {
 			work.Active = work.Active && record.End != Verified
 		}
-		record.work(s.Root.Top).open(ctx, s.Root, config, err, plan, record.End)
+		record.work(s.Root.Top).open(ctx, s.Root, config, err, prompt.Plan, record.End)
 		record.Prompted, record.End, record.Blocks, record.Echoes = true, Open, 0, false
 	})
+}
+
+// reviewLastTurn works out whether what changed since the last Stop can be the agent's, and leaves the quiet file.
+func (s Session) reviewLastTurn(record *Record, prompt Prompt) {
+	switch {
+	case !record.Prompted:
+	case record.End == Open && s.has(quietFile) && prompt.SeesEveryWrite(record.ToolSeen):
+		record.excuse()
+	case record.End == Verified && (prompt.Wake && record.Background || !s.has(stoppedFile)):
+		record.reopen()
+	}
+	if record.Background {
+		s.NoteWrite()
+	} else if !record.Prompted || record.End != Open {
+		_ = state.WriteFile(s.path(quietFile), nil, 0o600) // without it, the turn counts as one that wrote
+	}
 }
 
 // Enter records that a call of this turn works in a checkout, which may not exist yet.
@@ -99,12 +122,28 @@ func (w *Work) open(ctx context.Context, c checkout.Checkout, config checks.Conf
 		w.Audit = beginAudit(ctx, c, survey.Tree, config.Guard.Protect)
 	}
 	if configErr != nil {
+		if !errors.Is(configErr, fs.ErrNotExist) && w.Blind == (tree.Digest{}) {
+			w.Blind = survey.Tree.ID()
+		}
 		return
 	}
+	unverified := w.changedWhileBlind(c, survey.Tree)
 	debts := map[string]Debt{}
 	for name, mark := range survey.Marks(ctx, config) {
 		debt, exists := w.Debts[name]
+		if unverified {
+			debt, exists = Debt{Known: debt.Known}, true
+		}
 		debts[name] = debt.atPrompt(exists, mark, survey.Tree.ID(), last)
 	}
-	w.Debts = debts
+	w.Debts, w.Blind = debts, tree.Digest{}
+}
+
+// changedWhileBlind says whether more than checks.toml has changed since that file could last be read.
+func (w *Work) changedWhileBlind(c checkout.Checkout, now *tree.Snapshot) bool {
+	if w.Blind == (tree.Digest{}) {
+		return false
+	}
+	changed, named := changesSince(c, w.Blind, now)
+	return !named || slices.ContainsFunc(changed, func(file string) bool { return file != checkout.ConfigName })
 }

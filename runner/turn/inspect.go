@@ -120,13 +120,12 @@ func (in *inspection) jobs() []runner.Job {
 	return jobs
 }
 
-// request completes one that has the caller's side of it.
-func (in *inspection) request(base runner.Request) runner.Request {
-	base.Checkout, base.Config, base.Jobs = in.checkout, in.config, in.jobs()
+func (in *inspection) request() runner.Request {
+	request := runner.Request{Checkout: in.checkout, Config: in.config, Jobs: in.jobs()}
 	if in.survey != nil {
-		base.Snapshot = in.survey.Tree
+		request.Snapshot = in.survey.Tree
 	}
-	return base
+	return request
 }
 
 // audit notes what the guard could not see coming: changes to protected files, and any in plan mode.
@@ -147,7 +146,7 @@ func (in *inspection) audit(ctx context.Context, plan bool, isPlanFile func(top,
 }
 
 // Pending returns the run that a Stop would start now in the session's root.
-func (s Session) Pending(ctx context.Context, base runner.Request) runner.Request {
+func (s Session) Pending(ctx context.Context) runner.Request {
 	record := s.load()
-	return inspect(ctx, s.Root, record.work(s.Root.Top)).request(base)
+	return inspect(ctx, s.Root, record.work(s.Root.Top)).request()
 }

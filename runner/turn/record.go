@@ -20,7 +20,7 @@ type Record struct {
 
 	Turn   string // the turn that Blocks belongs to
 	Blocks int
-	Echoes bool // the client will send the last block's reason back as a prompt
+	Echoes bool // the client may send the last block's reason back as a prompt
 
 	Works []*Work
 }
@@ -45,8 +45,10 @@ type Work struct {
 	Tree   tree.Digest // at the prompt or entry with which the turn began
 	Plan   bool        // the turn began in plan mode
 	Config *string     // the text of checks.toml then; nil if there was none
-	Audit  Audit
-	Debts  map[string]Debt
+	// Blind is the tree at the first prompt that found mistakes in checks.toml, until the checks have run again.
+	Blind tree.Digest
+	Audit Audit
+	Debts map[string]Debt
 }
 
 // An Audit is where the watch over protected files began.
@@ -78,6 +80,27 @@ type Warning struct {
 	Status  runner.Status
 	Log     string
 	Earlier bool // it was given before this turn
+}
+
+// excuse closes an interrupted turn in which the agent wrote nothing, as if it had had nothing to check.
+func (r *Record) excuse() {
+	r.End = Verified
+	r.eachDebt(func(debt *Debt) { debt.Settled = !debt.Owed() })
+}
+
+// reopen takes back the end of a turn, after which the agent or a task of its own may have written.
+func (r *Record) reopen() {
+	r.End = Open
+	r.eachDebt(func(debt *Debt) { debt.Settled = false })
+}
+
+func (r *Record) eachDebt(change func(*Debt)) {
+	for _, work := range r.Works {
+		for name, debt := range work.Debts {
+			change(&debt)
+			work.Debts[name] = debt
+		}
+	}
 }
 
 func (r *Record) work(top string) *Work {

@@ -27,6 +27,8 @@ const (
 	// The prompt leaves this file and the first call that could write removes it.
 	// That way round, a full disk cannot hide a write.
 	quietFile = "quiet"
+	// A Stop leaves this one in the same way, to show whether the agent wrote again before the next prompt.
+	stoppedFile = "stopped"
 	// One such file per thread and checkout says that the record already has it for this turn.
 	enteredPrefix = "entered-"
 	worktreesFile = "worktrees"
@@ -75,6 +77,7 @@ func (s Session) update(ctx context.Context, change func(*Record)) error {
 func (s Session) NoteWrite() {
 	if s.thread == mainThread {
 		_ = os.Remove(s.path(quietFile))
+		_ = os.Remove(s.path(stoppedFile))
 	}
 }
 

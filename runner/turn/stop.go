@@ -12,6 +12,8 @@ import (
 	"turngate/checks/checkout"
 	"turngate/runner"
 	"turngate/runner/cache"
+	"turngate/runner/state"
+	"turngate/runner/tree"
 )
 
 // A Stop is the end of a turn, with the questions that only the caller can answer.
@@ -21,9 +23,11 @@ type Stop struct {
 	// fired is whether it has been called in this session.
 	SeesEveryWrite func(fired bool) bool
 	IsPlanFile     func(top, file string) bool
-	// Request is the caller's side of each run, and Ran is given each run's results.
-	Request func() runner.Request
-	Ran     func(checkout.Checkout, []runner.Result)
+	// PassedLast says whether a check passed when it last ran, for whomever and on whatever files.
+	PassedLast func(c checkout.Checkout, check string) bool
+	// Starting adds the caller's side to each run's request, and Ran is given its results.
+	Starting func(*runner.Request)
+	Ran      func(checkout.Checkout, []runner.Result)
 }
 
 // Stop verifies every checkout that the thread worked in during the turn.
@@ -56,6 +60,9 @@ func (s Session) Stop(ctx context.Context, stop Stop) Outcome {
 		err := s.update(ctx, func(record *Record) {
 			record.close(stop.Ending, blocking, blocks)
 			record.book(trials, debts)
+			if record.Prompted && s.thread == mainThread && !s.has(stoppedFile) {
+				_ = state.WriteFile(s.path(stoppedFile), nil, 0o600) // without it, the baselines stay where they are
+			}
 		})
 		// A block that cannot be counted could repeat for ever.
 		if err != nil && counts && blocking {
@@ -109,9 +116,13 @@ func (s Session) changesAreOthers(ctx context.Context, record Record, inspection
 // verify runs what is due, and returns the trials that reached an end.
 func (in *inspection) verify(ctx context.Context, stop Stop, othersOnly, deferred bool) []Trial {
 	due := false
-	for i := range in.trials {
-		if othersOnly {
+	for i, t := range in.trials {
+		switch check := t.Result.Check; {
+		// A call that writes in a temp folder doesn't count as a write, and an input may be there.
+		case othersOnly && (!check.Inputs.LeaveTop() || t.Now.Inputs == t.Debt.Baseline.Inputs):
 			in.trials[i].Action = Rest
+		case t.Action == Remind && stop.PassedLast(in.checkout, check.Name):
+			in.trials[i].Action = Run
 		}
 		due = due || in.trials[i].Action == Run
 	}
@@ -126,7 +137,9 @@ func (in *inspection) verify(ctx context.Context, stop Stop, othersOnly, deferre
 	case !slices.ContainsFunc(in.trials, func(t Trial) bool { return t.Action != Rest }):
 		return in.trials
 	}
-	results := runner.Run(ctx, in.request(stop.Request()))
+	request := in.request()
+	stop.Starting(&request)
+	results := runner.Run(ctx, request)
 	if due {
 		stop.Ran(in.checkout, results)
 	}
@@ -153,7 +166,7 @@ func (r *Record) close(ending Ending, blocking bool, blocks int) {
 	}
 	switch {
 	case blocking:
-		r.End, r.Blocks, r.Echoes = Open, blocks+1, ending.RetryUnreliable
+		r.End, r.Blocks, r.Echoes = Open, blocks+1, true
 	case ending.Subagents > 0:
 		r.End = Deferred
 	case ending.Plan:
@@ -172,6 +185,9 @@ func (r *Record) book(trials []Trial, debts []Debt) {
 		work, name := r.work(t.Top), accountOf(t.Result.Check)
 		if !work.Opened || name != t.Result.Check.Name && debts[i].Settled {
 			continue
+		}
+		if t.Action != Rest {
+			work.Blind = tree.Digest{}
 		}
 		if work.Debts == nil {
 			work.Debts = map[string]Debt{}
