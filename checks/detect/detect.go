@@ -111,7 +111,8 @@ func isForeign(name string) bool {
 		"example", "examples", "samples", "template", "templates", "docs", "doc":
 		return true
 	}
-	return isInstalled(name) || strings.HasPrefix(name, "_") || strings.Contains(name, "{{")
+	// A check's dir cannot name a folder with a backslash, which it reads as a slash.
+	return isInstalled(name) || strings.HasPrefix(name, "_") || containsAny(name, "{{", `\`)
 }
 
 // isInstalled names the folders that tools fill.

@@ -105,6 +105,8 @@ func TestManyFoldersGiveAShortFile(t *testing.T) {
 func FuzzProject(f *testing.F) {
 	f.Add("web", `{"scripts":{"test":"npm run test","lint":"eslint --fix {files}"},"dependencies":{"a":"file:../../[a"}}`)
 	f.Add("a b/[c]", "test: $(X) test\n\t$(MAKE) test\nX = $(X)$(X)\nreplace a => ../../../x{\npath = '")
+	f.Add("~", "0")
+	f.Add(`\`, "0")
 	f.Fuzz(func(t *testing.T, dir, text string) {
 		top := fstest.MapFS{}
 		for _, name := range []string{"go.mod", "a.go", "package.json", "tsconfig.json", "pyproject.toml", "test_a.py", "Cargo.toml", "Makefile", "check.sh"} {

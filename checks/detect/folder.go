@@ -106,7 +106,11 @@ func (f folder) glob(name string) string {
 	if f.dir == "" {
 		return name
 	}
-	return literal(f.dir) + "/**/" + name
+	pattern := literal(f.dir) + "/**/" + name
+	if strings.ContainsAny(f.dir, "~:") {
+		return "./" + pattern // or it could read as the home folder, or a drive
+	}
+	return pattern
 }
 
 // outside keeps the paths that lead out of the project, as patterns from its top.
