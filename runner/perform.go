@@ -25,7 +25,7 @@ func (r *run) decide(ctx context.Context, t *task) {
 // renew really runs a check that another needs, even if it is cached: what it builds may have been deleted since.
 func (r *run) renew(ctx context.Context, t *task, neededBy string) {
 	t.renewed.Do(func() {
-		if s := t.get(); !s.fresh && (s.result.Status == "" || s.result.Status == Passed || s.result.Status == Skipped) {
+		if s := t.get(); !s.fresh && !s.result.Status.adverse() {
 			r.pursue(ctx, t, neededBy)
 		}
 	})
@@ -114,10 +114,10 @@ func (r *run) withoutRunning(ctx context.Context, t *task, v view, neededBy stri
 
 func (r *run) unmetNeed(t *task) (name, problem string) {
 	for _, need := range t.needs {
-		switch name, status := need.Check.Name, need.get().result.Status; {
+		switch name := need.Check.Name; {
 		case slices.Contains(r.Skip, name):
 			return name, fmt.Sprintf("it needs %s, which SKIP names; skip both, or neither", name)
-		case status != "" && status != Passed && status != Skipped:
+		case need.get().result.Status.adverse():
 			return name, fmt.Sprintf("it needs %s, which did not pass", name)
 		}
 	}

@@ -90,6 +90,9 @@ const (
 // Unchecked says that the check gave no verdict although one was due.
 func (s Status) Unchecked() bool { return s != Passed && s != Failed && s != Skipped }
 
+// adverse says that the check has ended, and in neither a pass nor a skip. One on standby has no Status.
+func (s Status) adverse() bool { return s != "" && s != Passed && s != Skipped }
+
 // A Result is what became of one check.
 type Result struct {
 	Check    checks.Check

@@ -102,7 +102,7 @@ func (r *run) overtaken(tasks []*task) []Job {
 	for _, t := range tasks {
 		standings[t.Check.Name] = t.get()
 	}
-	changes := map[*cache.Survey][]string{}
+	changes := map[*cache.Survey][]string{r.firstSurvey: last.Tree.Diff(r.firstSurvey.Tree)}
 	jobs, some := slices.Clone(r.Jobs), false
 	for i, job := range jobs {
 		s := standings[job.Check.Name]
@@ -110,10 +110,10 @@ func (r *run) overtaken(tasks []*task) []Job {
 		if _, known := changes[seen]; !known {
 			changes[seen] = last.Tree.Diff(seen.Tree)
 		}
-		stands := job.CachedOnly || s.result.Status == Failed || s.result.Status.Unchecked() && s.result.Status != "" || s.result.FilesDisturbed()
+		stands := job.CachedOnly || s.result.Status.adverse() || s.result.FilesDisturbed()
 		moved := slices.ContainsFunc(changes[seen], job.Check.Filter()) || cache.TouchesInputs(job.Check, changes[seen])
 		if jobs[i].Standby = stands || !moved; !jobs[i].Standby {
-			jobs[i].Changed, some = slices.Concat(job.Changed, last.Tree.Diff(r.firstSurvey.Tree)), true
+			jobs[i].Changed, some = slices.Concat(job.Changed, changes[r.firstSurvey]), true
 		}
 	}
 	if !some {

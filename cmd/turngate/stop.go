@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/cmd/internal/install"
 	"turngate/hookio"
@@ -71,25 +70,6 @@ func isWithin(dir, path string) bool {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved
 	}
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
-// runAhead answers the hook that follows a tool call. Only Claude Code runs that one in the background.
-func runAhead(event hookio.Event, session turn.Session) {
-	root := session.Root
-	if event.Client != hookio.Claude || event.Plan || runner.RefuseRecursion(root) != nil {
-		return
-	}
-	config, _ := checks.Load(root.ConfigPath()) // Stop reports its mistakes
-	if len(ahead.Eligible(config)) == 0 {
-		return
-	}
-	ctx, _ := interruptible()
-	pending := func() runner.Request {
-		request := session.Pending(ctx)
-		request.SavedPath = install.SavedPath(root)
-		return request
-	}
-	ahead.BoardOf(root).Run(ctx, event.Tool.CallID, pending, hookio.WatchClient())
+	_, inside := checkout.Within(dir, path)
+	return inside
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
@@ -14,6 +15,8 @@ import (
 
 // formerly marks a check as checks.toml had it at the prompt. No real name can hold a comma.
 const formerly = " (old, now changed)"
+
+func accountOf(check checks.Check) string { return strings.TrimSuffix(check.Name, formerly) }
 
 // An inspection is one checkout as a Stop finds it.
 type inspection struct {

@@ -5,15 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/runner"
-	"turngate/runner/cache"
 	"turngate/runner/state"
-	"turngate/runner/tree"
 )
 
 // A Stop is the end of a turn, with the questions that only the caller can answer.
@@ -157,50 +153,3 @@ func (in *inspection) verify(ctx context.Context, stop Stop, othersOnly, deferre
 	}
 	return in.trials
 }
-
-// close records how a Stop was answered, after that many blocks in the turn.
-func (r *Record) close(ending Ending, blocking bool, blocks int) {
-	r.Turn, r.Blocks, r.Echoes, r.Background = ending.Turn, blocks, false, ending.Background || ending.Subagents > 0
-	if ending.RetryUnreliable {
-		r.Blocks = 0 // nothing else may tell the next turn from this one
-	}
-	switch {
-	case blocking:
-		r.End, r.Blocks, r.Echoes = Open, blocks+1, true
-	case ending.Subagents > 0:
-		r.End = Deferred
-	case ending.Plan:
-		r.End = Planned
-	default:
-		r.End = Verified
-	}
-}
-
-// book stores the trials' new accounts. A former check has none of its own, and can only keep its heir's open.
-func (r *Record) book(trials []Trial, debts []Debt) {
-	if !r.Prompted {
-		return
-	}
-	for i, t := range trials {
-		work, name := r.work(t.Top), accountOf(t.Result.Check)
-		if !work.Opened || name != t.Result.Check.Name && debts[i].Settled {
-			continue
-		}
-		if t.Action != Rest {
-			work.Blind = tree.Digest{}
-		}
-		if work.Debts == nil {
-			work.Debts = map[string]Debt{}
-		}
-		if name != t.Result.Check.Name {
-			debts[i] = t.Debt
-			debts[i].Settled = false
-		}
-		// With no fingerprint there is nothing to compare the next turn with.
-		if work.Debts[name] = debts[i]; t.Now == (cache.Mark{}) {
-			delete(work.Debts, name)
-		}
-	}
-}
-
-func accountOf(check checks.Check) string { return strings.TrimSuffix(check.Name, formerly) }

@@ -42,7 +42,7 @@ func (c clientExam) geminiTrusts() bool {
 		if rule.Str == "TRUST_PARENT" {
 			covered = filepath.Dir(folder)
 		}
-		if rel, err := filepath.Rel(covered, c.Root.Top); err == nil && filepath.IsLocal(rel) && len(folder) > longest {
+		if _, inside := checkout.Within(covered, c.Root.Top); inside && len(folder) > longest {
 			trusted, longest = strings.HasPrefix(rule.Str, "TRUST_"), len(folder)
 		}
 	}
