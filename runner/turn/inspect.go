@@ -89,6 +89,7 @@ func formerChecks(old, current checks.Config) []checks.Check {
 			continue
 		}
 		check.Name, check.Needs = check.Name+formerly, slices.Clone(check.Needs)
+		check.Fix = "" // turngate run does not know this name, so a block must not offer it
 		for i, need := range check.Needs {
 			if !survives(need) {
 				check.Needs[i] += formerly
