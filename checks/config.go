@@ -8,24 +8,29 @@ import (
 
 // Defaults for keys that the file leaves out.
 const (
-	DefaultTimeout     = 2 * time.Minute
-	DefaultStopTimeout = 9 * time.Minute // under the ten minutes after which clients drop a hook in silence
-	DefaultRetries     = 1
+	DefaultTimeout      = 2 * time.Minute
+	DefaultStopTimeout  = 9 * time.Minute // under the ten minutes after which clients drop a hook in silence
+	DefaultRetries      = 1
+	DefaultSetupTimeout = 5 * time.Minute
 )
 
 // A Config is one checks.toml.
 type Config struct {
-	Path   string
-	Text   string  // what it was parsed from
-	Checks []Check // in file order
-	Stop   Stop
-	Commit Commit
-	Guard  Guard
+	Path     string
+	Text     string  // what it was parsed from
+	Checks   []Check // in file order
+	Stop     Stop
+	Commit   Commit
+	Worktree Worktree
+	Guard    Guard
 }
 
 // Default is the Config of a project that has no checks.toml.
 func Default() Config {
-	return Config{Stop: Stop{Retries: DefaultRetries, Timeout: DefaultStopTimeout}}
+	return Config{
+		Stop:     Stop{Retries: DefaultRetries, Timeout: DefaultStopTimeout},
+		Worktree: Worktree{Timeout: DefaultSetupTimeout},
+	}
 }
 
 // Check finds a check by name.
@@ -107,6 +112,12 @@ const (
 	TreeStaged Tree = iota
 	TreeWorking
 )
+
+// Worktree is the [worktree] table.
+type Worktree struct {
+	Setup   Command // installs a linked worktree's dependencies; empty if there is none
+	Timeout time.Duration
+}
 
 // Guard is the [guard] table. Its zero value is the default policy.
 type Guard struct {

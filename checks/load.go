@@ -56,6 +56,8 @@ func Parse(path, text string) (Config, error) {
 			readStop(section, &config.Stop)
 		case "commit":
 			readCommit(section, &config.Commit)
+		case "worktree":
+			readWorktree(section, &config.Worktree)
 		case "guard":
 			config.Guard = readGuard(section)
 		default:

@@ -34,6 +34,9 @@ timeout = "1m30s"
 [commit]
 tree = "working"
 
+[worktree]
+setup = "npm ci"
+
 [guard]
 protect = "config/release.json"
 plan_unknown = "deny"
@@ -61,9 +64,10 @@ func TestParse(t *testing.T) {
 				Env: []string{"CI=1", "Mode=fast"}, Cache: true, On: OnStop | OnCommit | OnRun},
 			{Name: "build", Run: "go build ./...", Timeout: 2 * time.Minute, Dir: "src", On: OnStop | OnCommit, FailOnOutput: true},
 		},
-		Stop:   Stop{Retries: 2, Timeout: 90 * time.Second},
-		Commit: Commit{Tree: TreeWorking},
-		Guard:  Guard{Protect: protect, PlanUnknown: PlanDeny, Tools: []Tool{{"mcp__db__*", []string{"path", "out"}}}},
+		Stop:     Stop{Retries: 2, Timeout: 90 * time.Second},
+		Commit:   Commit{Tree: TreeWorking},
+		Worktree: Worktree{Setup: "npm ci", Timeout: 5 * time.Minute},
+		Guard:    Guard{Protect: protect, PlanUnknown: PlanDeny, Tools: []Tool{{"mcp__db__*", []string{"path", "out"}}}},
 	}
 	for name, text := range map[string]string{
 		"clean":   sample,
@@ -106,6 +110,11 @@ func TestMistakes(t *testing.T) {
 		{"[[check]]\nrun = \"x\"", `:1: check: got a [[list of tables]]; write a table, like [check.test]`, false},
 		{"[check]\nrun = \"x\"", `:2: check.run: got the string "x"; write a table with a name`, false},
 		{"\n\n[checks.a]\nrun = \"x\"", `:3: checks: unknown key; did you mean "check"?`, false},
+		{"[worktree]\nsetup = \"npm ci {files}\"", `:2: worktree.setup: setup is given no files`, false},
+		{"[worktree]\nsetup = [\"npm ci\"]", `:2: worktree.setup: got a list; write a string`, false},
+		{"[worktree]\nsteup = \"npm ci\"", `:2: worktree.steup: unknown key; did you mean "setup"?`, false},
+		{"[worktree]\ntimeout = 0", `:2: worktree.timeout: got 0; write a positive duration`, false},
+		{"setup = \"npm ci\"", `:1: setup: unknown key here; put it under a line that says [worktree]`, false},
 		{"[stop]\nretries = 1.5", `:2: stop.retries: got 1.5; write a whole number`, false},
 		{first + "[guard]\nprotec = \"a\"", `:4: guard.protec: unknown key; did you mean "protect"?`, true},
 		{first + "[guad]\nprotect = \"a\"", `:3: guad: unknown key; did you mean "guard"?`, true},

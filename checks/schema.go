@@ -9,7 +9,7 @@ import (
 	"unicode"
 )
 
-func sectionKeys() []string { return []string{"check", "stop", "commit", "guard"} }
+func sectionKeys() []string { return []string{"check", "stop", "commit", "worktree", "guard"} }
 
 func guardKeys() []string {
 	return []string{"protect", "allow", "deny_commands", "deny_tools", "plan_unknown", "tools"}
@@ -29,6 +29,8 @@ func unknownSection(v value) {
 	switch {
 	case slices.Contains(guardKeys(), v.name):
 		v.fail("unknown key here; put it under a line that says [guard]")
+	case v.name == "setup":
+		v.fail("unknown key here; put it under a line that says [worktree]")
 	case slices.Contains(checkKeys(), v.name):
 		v.fail("unknown key here; put it under a line like [check.test]")
 	default:
@@ -170,6 +172,27 @@ func readCommit(table value, commit *Commit) {
 			v.unknown("tree")
 		}
 	}
+}
+
+func readWorktree(table value, worktree *Worktree) {
+	for _, v := range table.table() {
+		switch v.name {
+		case "setup":
+			worktree.Setup = readSetup(v)
+		case "timeout":
+			worktree.Timeout = v.duration()
+		default:
+			v.unknown("setup", "timeout")
+		}
+	}
+}
+
+func readSetup(v value) Command {
+	setup := Command(strings.TrimSpace(v.text(`"npm ci"`)))
+	if _, err := setup.Script(); err != nil || setup.TakesFiles() {
+		v.fail("setup is given no files; remove {files}")
+	}
+	return setup
 }
 
 func readGuard(table value) Guard {
