@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -9,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -22,6 +20,7 @@ import (
 	"turngate/cmd/internal/install"
 	"turngate/hookio"
 	"turngate/runner"
+	"turngate/runner/commit"
 	"turngate/runner/report"
 )
 
@@ -148,6 +147,18 @@ func runChecks(root checkout.Checkout, options runOptions, terminal report.Termi
 	return runWorkingTree(ctx, request, options)
 }
 
+// runStaged judges the index that git is about to commit.
+func runStaged(ctx context.Context, request runner.Request, options runOptions) (finishedRun, error) {
+	outcome, err := commit.Run(ctx, request, commit.Options{
+		Names:       options.names,
+		Fix:         options.fix,
+		Environment: os.Getenv,
+		Unmentioned: hookio.ProjectSettings(),
+		Waiting:     func() { fmt.Fprintln(os.Stderr, "turngate: waiting for another commit from this worktree") },
+	})
+	return finishedRun{results: outcome.Results, notes: outcome.Notes}, err
+}
+
 func runWorkingTree(ctx context.Context, request runner.Request, options runOptions) (run finishedRun, err error) {
 	root := request.Checkout
 	if request.Config, err = checks.Load(root.ConfigPath()); errors.Is(err, fs.ErrNotExist) {
@@ -158,7 +169,7 @@ func runWorkingTree(ctx context.Context, request runner.Request, options runOpti
 	if len(request.Config.Checks) == 0 {
 		return run, fmt.Errorf(`%s has no checks; add a table like [check.test], and under it run = "make test"`, request.Config.Path)
 	}
-	selected, err := selectChecks(request.Config, options.names, checks.OnRun)
+	selected, err := request.Config.Select(options.names, checks.OnRun)
 	if err != nil {
 		return run, err
 	}
@@ -170,37 +181,8 @@ func runWorkingTree(ctx context.Context, request runner.Request, options runOpti
 		request.Jobs = runner.Narrowed(selected, changed)
 	}
 	if options.fix {
-		run.notes = fixNotes(runner.Fix(ctx, request))
+		run.notes = report.FixNotes(runner.Fix(ctx, request))
 	}
 	run.results = runner.Run(ctx, request)
 	return run, nil
-}
-
-// selectChecks returns the named checks whatever their "on" says, or else those for the occasion.
-func selectChecks(config checks.Config, names []string, occasion checks.Occasion) ([]checks.Check, error) {
-	if len(names) == 0 {
-		return config.On(occasion), nil
-	}
-	for _, name := range names {
-		if _, ok := config.Check(name); !ok {
-			return nil, errors.New(checks.NoSuchCheck(name, config.Names()))
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(config.Checks), func(c checks.Check) bool { return !slices.Contains(names, c.Name) }), nil
-}
-
-// fixNotes mentions the fixes that went wrong. Linters exit 1 over what they cannot fix, so the check decides.
-func fixNotes(fixes []runner.Result) []string {
-	var notes []string
-	for _, fix := range fixes {
-		if fix.Status == runner.Passed {
-			continue
-		}
-		note := fix.Check.Name + ": " + cmp.Or(fix.Problem, fmt.Sprintf("exit code %d", fix.ExitCode))
-		if fix.Log != "" {
-			note += " (log: " + fix.Log + ")"
-		}
-		notes = append(notes, note)
-	}
-	return notes
 }

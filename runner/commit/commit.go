@@ -1,60 +1,75 @@
-package main
+// Package commit judges the index that git is about to commit, in the working tree or in a copy of the index.
+package commit
 
 import (
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"runtime/debug"
 	"slices"
 
 	"turngate/checks"
-	"turngate/hookio"
 	"turngate/runner"
 	"turngate/runner/report"
 	"turngate/runner/staged"
 	"turngate/runner/tree"
 )
 
+// Options are what a commit's run takes beyond its request.
+type Options struct {
+	Names       []string                 // the checks to run; empty for those that are on for a commit
+	Fix         bool                     // run the fix commands first, and restage what they change
+	Environment func(name string) string // the hook's variables, in which git and hook managers say what to check
+	Unmentioned []string                 // ignored files that no check misses, such as the clients' settings
+	Waiting     func()                   // called if another commit from this worktree has the copy
+}
+
+// An Outcome is what a commit's run has to show.
+type Outcome struct {
+	Results []runner.Result
+	Notes   []string
+}
+
 // A commit is one index on its way to a verdict.
 type commit struct {
 	index    *staged.Index
 	request  runner.Request
 	selected []checks.Check
+	options  Options
 }
 
-// runStaged judges the index that git is about to commit.
-func runStaged(ctx context.Context, request runner.Request, options runOptions) (finishedRun, error) {
+// Run judges the index that git is about to commit.
+func Run(ctx context.Context, request runner.Request, options Options) (Outcome, error) {
 	if !request.Checkout.InGit() {
-		return finishedRun{}, fmt.Errorf("nothing is staged in %s: it is not a git repository; leave out --staged", request.Checkout.Top)
+		return Outcome{}, fmt.Errorf("nothing is staged in %s: it is not a git repository; leave out --staged", request.Checkout.Top)
 	}
 	// The lists of a large tree are short-lived, and collecting them as often as usual slows a commit.
 	debug.SetGCPercent(250)
 	const attempts = 3
 	var fixes []string
 	for attempt := range attempts {
-		c, err := surveyCommit(ctx, request, options.names)
+		c, err := surveyCommit(ctx, request, options)
 		if errors.Is(err, errNoConfig{}) {
-			return finishedRun{notes: []string{err.Error()}}, nil
+			return Outcome{Notes: []string{err.Error()}}, nil
 		} else if err != nil || len(c.selected) == 0 {
-			return finishedRun{}, err
+			return Outcome{}, err
 		}
-		if options.fix && attempt == 0 {
+		if options.Fix && attempt == 0 {
 			if fixes, err = c.fix(ctx); err != nil {
-				return finishedRun{}, err
+				return Outcome{}, err
 			}
-			if c, err = surveyCommit(ctx, request, options.names); err != nil {
-				return finishedRun{}, err
+			if c, err = surveyCommit(ctx, request, options); err != nil {
+				return Outcome{}, err
 			}
 		}
 		run, err := c.judge(ctx)
 		if err != nil || ctx.Err() != nil || !c.index.Moved(ctx) {
-			run.notes = append(fixes, run.notes...)
+			run.Notes = append(fixes, run.Notes...)
 			return run, err
 		}
 	}
-	return finishedRun{}, errors.New("the index kept changing while the checks ran; commit again when nothing else is staging files")
+	return Outcome{}, errors.New("the index kept changing while the checks ran; commit again when nothing else is staging files")
 }
 
 type errNoConfig struct{}
@@ -63,8 +78,9 @@ func (errNoConfig) Error() string {
 	return `there is no checks.toml, so nothing was checked; "turngate init" writes one`
 }
 
-func surveyCommit(ctx context.Context, request runner.Request, names []string) (c commit, err error) {
-	if c.index, err = staged.Survey(ctx, request.Checkout, os.Getenv("GIT_INDEX_FILE")); err != nil {
+func surveyCommit(ctx context.Context, request runner.Request, options Options) (c commit, err error) {
+	c.options = options
+	if c.index, err = staged.Survey(ctx, request.Checkout, options.Environment("GIT_INDEX_FILE")); err != nil {
 		return c, err
 	}
 	if request.Config, err = c.index.Config(ctx); errors.Is(err, fs.ErrNotExist) {
@@ -72,21 +88,21 @@ func surveyCommit(ctx context.Context, request runner.Request, names []string) (
 	} else if err != nil {
 		return c, err
 	}
-	c.selected, err = selectChecks(request.Config, names, checks.OnCommit)
+	c.selected, err = request.Config.Select(options.Names, checks.OnCommit)
 	request.Jobs = runner.Narrowed(c.selected, c.index.Staged())
 	c.request = request
 	return c, err
 }
 
-func (c commit) judge(ctx context.Context) (run finishedRun, err error) {
+func (c commit) judge(ctx context.Context) (run Outcome, err error) {
 	if c.request.Config.Commit.Tree == checks.TreeWorking {
-		run.results = runner.Run(ctx, c.request)
+		run.Results = runner.Run(ctx, c.request)
 	} else if results, sound := c.runInPlace(ctx); sound {
-		run.results = results
+		run.Results = results
 	} else {
 		run, err = c.runInCopy(ctx)
 	}
-	run.notes = appendNote(run.notes, "not checked, as they are outside the sparse checkout: ", c.index.OutsideSparseCheckout())
+	run.Notes = appendNote(run.Notes, "not checked, as they are outside the sparse checkout: ", c.index.OutsideSparseCheckout())
 	return run, err
 }
 
@@ -120,16 +136,14 @@ func fails(r runner.Result) bool { return r.Status == runner.Failed || r.Status 
 // openCopy also returns the request that runs in it.
 func (c commit) openCopy(ctx context.Context) (*staged.Copy, runner.Request, error) {
 	request := c.request
-	private, err := staged.Open(ctx, c.index, request.Config.Checks, func() {
-		fmt.Fprintln(os.Stderr, "turngate: waiting for another commit from this worktree")
-	})
+	private, err := staged.Open(ctx, c.index, request.Config.Checks, c.options.Waiting)
 	if err == nil {
 		request.Copy, request.Env, request.Prepare = private.Checkout, private.Env, private.Furnish
 	}
 	return private, request, err
 }
 
-func (c commit) runInCopy(ctx context.Context) (run finishedRun, err error) {
+func (c commit) runInCopy(ctx context.Context) (run Outcome, err error) {
 	private, request, err := c.openCopy(ctx)
 	if err != nil {
 		return run, err
@@ -145,7 +159,7 @@ func (c commit) runInCopy(ctx context.Context) (run finishedRun, err error) {
 		if !request.NoCache {
 			request.Snapshot = private.Snapshot
 		}
-		if run.results = runner.Run(ctx, request); ctx.Err() != nil || confirmed(run.results) {
+		if run.Results = runner.Run(ctx, request); ctx.Err() != nil || confirmed(run.Results) {
 			break
 		}
 		if again, err = private.Verify(ctx); err != nil {
@@ -153,21 +167,20 @@ func (c commit) runInCopy(ctx context.Context) (run finishedRun, err error) {
 		}
 	}
 	for _, doubt := range private.Doubts {
-		run.notes = append(run.notes, string(doubt))
+		run.Notes = append(run.Notes, string(doubt))
 	}
-	if slices.ContainsFunc(run.results, fails) {
-		run.notes = append(run.notes, "the checks ran on a copy of what is staged")
+	if slices.ContainsFunc(run.Results, fails) {
+		run.Notes = append(run.Notes, "the checks ran on a copy of what is staged")
 		_, partly := c.index.SplitStaged()
-		run.notes = appendNote(run.notes, "these have changes that are not staged; git add them if they hold the fix: ", partly)
-		run.notes = appendNote(run.notes, "these are not in the commit; git add any that it needs: ", c.index.Untracked())
-		run.notes = appendNote(run.notes, "these ignored files are not in the copy; if a check needs one, name it in inputs or build it in needs: ",
-			slices.DeleteFunc(private.LeftOut(), isClientSettings))
+		run.Notes = appendNote(run.Notes, "these have changes that are not staged; git add them if they hold the fix: ", partly)
+		run.Notes = appendNote(run.Notes, "these are not in the commit; git add any that it needs: ", c.index.Untracked())
+		run.Notes = appendNote(run.Notes, "these ignored files are not in the copy; if a check needs one, name it in inputs or build it in needs: ",
+			slices.DeleteFunc(private.LeftOut(), c.isUnmentioned))
 	}
 	return run, nil
 }
 
-// isClientSettings knows the files that install has git ignore, and that no check misses.
-func isClientSettings(name string) bool { return slices.Contains(hookio.ProjectSettings(), name) }
+func (c commit) isUnmentioned(name string) bool { return slices.Contains(c.options.Unmentioned, name) }
 
 func appendNote(notes []string, lead string, files []string) []string {
 	if len(files) == 0 {

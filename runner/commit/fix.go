@@ -1,4 +1,4 @@
-package main
+package commit
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"turngate/checks"
 	"turngate/runner"
+	"turngate/runner/report"
 )
 
 // fix runs the fix commands and restages what they changed, and returns notes on what it did.
@@ -21,7 +22,7 @@ func (c commit) fix(ctx context.Context) (notes []string, err error) {
 	c.request.Jobs = runner.Narrowed(fixable, whole)
 	var fixed, withheld []string
 	if c.request.Config.Commit.Tree == checks.TreeWorking {
-		notes = fixNotes(runner.Fix(ctx, c.request))
+		notes = report.FixNotes(runner.Fix(ctx, c.request))
 		fixed, err = c.index.Rewritten(ctx)
 	} else {
 		// Always in the copy: a command without {files} rewrites whatever it likes.
@@ -33,7 +34,7 @@ func (c commit) fix(ctx context.Context) (notes []string, err error) {
 		if _, err := private.Verify(ctx); err != nil {
 			return nil, err
 		}
-		notes = fixNotes(runner.Fix(ctx, request))
+		notes = report.FixNotes(runner.Fix(ctx, request))
 		fixed, withheld, err = private.Deliver(ctx)
 	}
 	if err = errors.Join(err, c.index.Restage(ctx, fixed)); err != nil {
