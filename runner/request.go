@@ -21,6 +21,11 @@ type Request struct {
 	Jobs     []Job
 	Skip     []string // names to report as skipped
 
+	// IndexFile is the index that is being committed, which may be a temporary one. It is empty outside a commit.
+	IndexFile string
+	// LeftOut lists the ignored paths of Checkout that Copy lacks. A folder's ends in a slash.
+	LeftOut []string
+
 	Env       []string // more variables for the checks, which the cache does not see
 	SavedPath string   // the PATH seen at install
 
@@ -112,6 +117,8 @@ type Result struct {
 	// Unconfirmed says that the runner cannot vouch that the result is about the tree on which the run began:
 	// no scan followed a pass, or the tree had changed before the check's turn came.
 	Unconfirmed bool
+	// UsedGit says that the check started git on the checkout in which it ran.
+	UsedGit bool
 }
 
 // FilesDisturbed leaves out the folders. Tools make and remove temporary files all the time,
