@@ -1,64 +1,91 @@
-// Package checkout finds a git checkout, its git directory and its worktrees without starting git,
+// Package checkout finds a checkout, its git directory and its worktrees without starting git,
 // which would cost as much as all the rest of a hook call.
 package checkout
 
 import (
-	"hash/fnv"
 	"os"
 	"path/filepath"
-	"strconv"
-	"strings"
 )
-
-// ConfigName is the name of the file that holds a project's checks.
-const ConfigName = "checks.toml"
 
 // A Checkout is a working tree. Its paths are absolute, with symlinks resolved.
 type Checkout struct {
 	Top       string
-	GitDir    string // empty outside git
+	GitDir    string // empty outside git: in a plain folder, or in a jj workspace that has no .git
 	CommonDir string // shared by a repository's worktrees; GitDir itself in the main checkout
 }
 
-// Find returns the innermost checkout that holds dir, which need not exist. Outside git, Top is dir.
+// Find returns the innermost checkout that holds dir, which need not exist. If none does, Top is dir.
 func Find(dir string) Checkout {
-	start := resolve(dir)
-	for dir := start; ; dir = filepath.Dir(dir) {
-		if found, ok := At(dir); ok {
-			return found
-		}
-		if dir == filepath.Dir(dir) {
-			return Checkout{Top: start}
+	start := dir
+	if !leadsToWorkingDirectory(dir) {
+		start = resolve(dir)
+	}
+	if found, ok := innermost(start, At); ok {
+		return found
+	}
+	return Checkout{Top: start}
+}
+
+// innermost asks at about a folder and then about each one above it, until it finds a checkout.
+func innermost(dir string, at func(top string) (Checkout, bool)) (Checkout, bool) {
+	for ; ; dir = filepath.Dir(dir) {
+		found, ok := at(dir)
+		if ok || dir == filepath.Dir(dir) {
+			return found, ok
 		}
 	}
 }
 
 // At returns the checkout whose top is exactly the given folder, which must have its symlinks resolved.
+// That is the one which the environment names, or a folder with a .git, or else one with a .jj.
 func At(top string) (Checkout, bool) {
-	dotGit := filepath.Join(top, ".git")
-	info, err := os.Lstat(dotGit)
-	if err != nil {
-		return Checkout{}, false
+	if named, ok := FromEnvironment(); ok && named.Top == top {
+		return named, true
 	}
-	gitDir := dotGit
-	if !info.IsDir() {
-		if gitDir = readPath(dotGit, "gitdir: ", top); gitDir == "" {
-			gitDir = resolve(dotGit)
-		}
+	if found, ok := withDotGit(top); ok {
+		return found, true
 	}
-	if _, err := os.Lstat(filepath.Join(gitDir, "HEAD")); err != nil {
-		return Checkout{}, false
+	if hasDotJJ(top) {
+		return Checkout{Top: top}, true
 	}
-	found := Checkout{Top: top, GitDir: gitDir, CommonDir: gitDir}
-	if !info.IsDir() {
-		if common := readPath(filepath.Join(gitDir, "commondir"), "", gitDir); common != "" {
-			found.CommonDir = common
-		}
-	}
-	return found, true
+	return Checkout{}, false
 }
 
-// InGit is false for a plain folder.
+// withDotGit returns the checkout that a .git directly in the folder makes of it.
+func withDotGit(top string) (Checkout, bool) {
+	dotGit := filepath.Join(top, ".git")
+	info, err := os.Lstat(dotGit)
+	switch {
+	case err != nil:
+		return Checkout{}, false
+	case !info.IsDir():
+		return followPointer(top, dotGit)
+	case !isGitDir(dotGit):
+		return Checkout{}, false
+	}
+	return Checkout{Top: top, GitDir: dotGit, CommonDir: dotGit}, true
+}
+
+// followPointer completes a checkout from a path that leads to its git directory: a file that names it,
+// a symlink, or the directory itself.
+func followPointer(top, pointer string) (Checkout, bool) {
+	gitDir := readPath(pointer, "gitdir: ", filepath.Dir(pointer))
+	if gitDir == "" {
+		gitDir = resolve(pointer)
+	}
+	if !isGitDir(gitDir) {
+		return Checkout{}, false
+	}
+	commonDir := readPath(filepath.Join(gitDir, "commondir"), "", gitDir)
+	if commonDir == "" {
+		commonDir = gitDir
+	}
+	return Checkout{Top: top, GitDir: gitDir, CommonDir: commonDir}, true
+}
+
+func isGitDir(dir string) bool { return exists(filepath.Join(dir, "HEAD")) }
+
+// InGit is false for a plain folder, and for a jj workspace that has no .git.
 func (c Checkout) InGit() bool { return c.GitDir != "" }
 
 // Linked says whether this is a worktree made by git worktree add.
@@ -70,6 +97,15 @@ func (c Checkout) Main() Checkout {
 		return Checkout{Top: filepath.Dir(c.CommonDir), GitDir: c.CommonDir, CommonDir: c.CommonDir}
 	}
 	return c
+}
+
+// SameRepository says whether two checkouts are git worktrees or jj workspaces of one repository.
+func (c Checkout) SameRepository(other Checkout) bool {
+	if c.InGit() && other.InGit() {
+		return c.CommonDir == other.CommonDir
+	}
+	repository := jjRepository(c.Main().Top)
+	return repository != "" && repository == jjRepository(other.Main().Top)
 }
 
 // Worktrees lists every checkout of the repository that git knows of, the main one and c included.
@@ -91,79 +127,4 @@ func (c Checkout) Worktrees() []Checkout {
 		}
 	}
 	return all
-}
-
-// ConfigPath is the checkout's own checks.toml, unless only the main checkout has one. It may not exist.
-func (c Checkout) ConfigPath() string {
-	own := filepath.Join(c.Top, ConfigName)
-	if !c.Linked() {
-		return own
-	}
-	if _, err := os.Lstat(own); err == nil {
-		return own
-	}
-	inherited := filepath.Join(c.Main().Top, ConfigName)
-	if _, err := os.Lstat(inherited); err == nil {
-		return inherited
-	}
-	return own
-}
-
-// StateDir is where this checkout's logs, passes and stamps are kept. It may not exist.
-func (c Checkout) StateDir() string { return c.stateIn(c.GitDir) }
-
-// SharedStateDir is the main checkout's StateDir, which every worktree can find.
-func (c Checkout) SharedStateDir() string { return c.stateIn(c.CommonDir) }
-
-func (c Checkout) stateIn(gitDir string) string {
-	if gitDir != "" {
-		return filepath.Join(gitDir, "turngate")
-	}
-	return filepath.Join(CacheDir(), "folders", c.ID())
-}
-
-// ID is a short file name that stands for the checkout's path.
-func (c Checkout) ID() string {
-	hash := fnv.New64a()
-	hash.Write([]byte(c.Top))
-	return strconv.FormatUint(hash.Sum64(), 36)
-}
-
-// CacheDir is turngate's folder in the user's cache. It may not exist.
-func CacheDir() string {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return filepath.Join(os.TempDir(), "turngate-"+strconv.Itoa(os.Getuid()))
-	}
-	return filepath.Join(cache, "turngate")
-}
-
-// readPath reads one of git's one-line files that name another place. It returns "" if there is none.
-func readPath(file, prefix, base string) string {
-	text, err := ReadSmall(file, 1<<16)
-	path, ok := strings.CutPrefix(strings.TrimRight(text, "\r\n"), prefix)
-	if err != nil || !ok || path == "" {
-		return ""
-	}
-	if path == "../.." { // the usual commondir, and base is resolved already
-		return filepath.Dir(filepath.Dir(base))
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(base, path)
-	}
-	return resolve(path)
-}
-
-// resolve follows symlinks in the part of the path that exists.
-func resolve(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolve(parent), filepath.Base(path))
-	}
-	return path
 }

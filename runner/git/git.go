@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"turngate/checks/checkout"
 )
 
 // IsRepositoryVariable says whether a NAME=value entry ties git to one repository. Git sets these for
@@ -27,10 +29,14 @@ func IsRepositoryVariable(entry string) bool {
 }
 
 // Command prepares git to run in dir without optional locks. Append to its Env to add variables.
+// Git finds the repository from dir, unless that is the top of a checkout which only the environment names.
 func Command(ctx context.Context, dir string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = dir
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), IsRepositoryVariable), "GIT_OPTIONAL_LOCKS=0")
+	if named, ok := checkout.FromEnvironment(); ok && named.Top == dir {
+		cmd.Env = append(cmd.Env, "GIT_DIR="+named.GitDir, "GIT_WORK_TREE="+named.Top)
+	}
 	cmd.WaitDelay = time.Second // a daemon that git starts may keep its output open
 	return cmd
 }
@@ -45,7 +51,8 @@ func Output(cmd *exec.Cmd) ([]byte, error) {
 		for len(args) > 2 && args[0] == "-c" {
 			args = args[2:]
 		}
-		return out, fmt.Errorf("git %s: %w: %s", strings.Join(args[:min(2, len(args))], " "), err, bytes.TrimSpace(stderr.Bytes()))
+		subcommand := strings.Join(args[:min(2, len(args))], " ")
+		return out, fmt.Errorf("git %s: %w: %s", subcommand, err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return out, nil
 }

@@ -109,8 +109,8 @@ func Uninstall(ctx context.Context, r Request) (*Plan, error) {
 	}
 	if r.Scope != User {
 		plan.finish = func() error {
-			if r.Scope == Personal && r.Git && len(r.Clients) == len(Clients()) {
-				_ = os.Remove(savedPathFile(r.Root)) // disposable, and absent if nothing was installed
+			if !hasHooks(r.Root) {
+				_ = os.Remove(r.Root.InstallRecord()) // absent if nothing was installed
 				_ = os.Remove(r.Root.SharedStateDir())
 			}
 			return recordProgram(ctx, r.Root, "")

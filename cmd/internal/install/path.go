@@ -16,24 +16,40 @@ import (
 	"turngate/runner/state"
 )
 
-func savedPathFile(root checkout.Checkout) string {
-	return filepath.Join(root.SharedStateDir(), "install-path")
-}
-
 // SavedPath is the PATH that install saw, or "". A client that is started from the desktop has a bare one.
 func SavedPath(root checkout.Checkout) string {
-	path, _ := state.Load[string](savedPathFile(root))
+	path, _ := state.Load[string](root.InstallRecord())
 	return path
 }
 
+// savePath writes the record by which a checkout counts as installed.
 func savePath(root checkout.Checkout) error {
 	// A relative entry would mean another folder to each check.
 	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return !filepath.IsAbs(dir) })
 	path := strings.Join(dirs, string(filepath.ListSeparator))
-	if path == SavedPath(root) {
+	if saved, ok := state.Load[string](root.InstallRecord()); ok && saved == path {
 		return nil
 	}
-	return state.Save(savedPathFile(root), path)
+	return state.Save(root.InstallRecord(), path)
+}
+
+// hasHooks says whether any of the project's hooks is left: git's, or a client's in any worktree.
+func hasHooks(root checkout.Checkout) bool {
+	if root.InGit() && readHook(filepath.Join(root.CommonDir, "hooks", hookName)).Own {
+		return true
+	}
+	for _, worktree := range root.Worktrees() {
+		for _, client := range Clients() {
+			for _, settings := range Loaded(worktree, client) {
+				// What is committed in another worktree is that branch's own.
+				counts := settings.Scope != User && (worktree == root || !settings.Portable())
+				if counts && len(settings.Hooks) > 0 {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // ProgramKey is the git setting by which shared entries find the binary when it is not on the client's PATH.

@@ -1,0 +1,26 @@
+package ecosystem
+
+import "strings"
+
+// IsVersionStore says whether a version control system other than git keeps its own files under this name.
+func IsVersionStore(name string) bool {
+	switch name {
+	case ".jj", ".hg", ".svn", ".sl", ".bzr":
+		return true
+	}
+	return false
+}
+
+// InFixtures says whether a slash path is a folder of tests' sample files, or lies in one.
+func InFixtures(dir string) bool {
+	for name := range strings.SplitSeq(strings.ToLower(dir), "/") {
+		switch name {
+		case "testdata", "test-data", "test_data":
+			return true
+		}
+		if strings.Contains(name, "fixture") {
+			return true
+		}
+	}
+	return false
+}
