@@ -7,10 +7,12 @@ import (
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/checks/ecosystem"
 )
 
 // List returns what a scan's Files(nil) would, without a stat cache and without hashing the files.
-// Outside git it returns every file that is not in a folder of dependencies.
+// Outside git it returns every regular file that is not among dependencies, in a version control system's store
+// or in a nested jj workspace.
 func List(ctx context.Context, c checkout.Checkout) ([]string, error) {
 	d := &disk{ctx: ctx, top: c.Top}
 	at := cursor{top: c.Top}
@@ -23,13 +25,6 @@ func List(ctx context.Context, c checkout.Checkout) ([]string, error) {
 	} else {
 		err = d.listPlain(&at, entry{fact: fact{doubted: true}}, &entries)
 	}
-	for i := 0; i < len(entries.facts) && err == nil; i++ {
-		if f := &entries.facts[i]; f.kind == otherLink && f.read() {
-			var found fact
-			found, err = at.look(entries.paths[i], 0)
-			f.kind = found.kind
-		}
-	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot list the files in %s: %w", c.Top, err)
 	}
@@ -41,7 +36,8 @@ func (d *disk) listPlain(c *cursor, dir entry, into *table) error {
 		return err
 	}
 	children, err := d.list(c, &dir, &table{})
-	if dir.path != "" && slices.ContainsFunc(children, marksDependencies) {
+	isWorkspace := child(children, dir.path, ".jj") != nil && child(children, dir.path, ".git") == nil
+	if dir.path != "" && (isWorkspace || slices.ContainsFunc(children, marksDependencies)) {
 		return nil
 	}
 	for i := 0; i < len(children) && err == nil; i++ {
@@ -59,7 +55,7 @@ func (d *disk) listPlain(c *cursor, dir entry, into *table) error {
 // namesDependencies says whether the name alone tells that an entry holds nothing of the project's own.
 func namesDependencies(e entry) bool {
 	name := baseName(e.path)
-	return name == ".git" || name == "node_modules" || isPythonCache(e.path)
+	return name == ".git" || name == "node_modules" || ecosystem.IsVersionStore(name) || isPythonCache(e.path)
 }
 
 // isPythonCache knows the folders that Python's tools fill while they check. They never count unless they

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -15,9 +14,9 @@ import (
 	"turngate/runner/git"
 )
 
-// A repository is a folder with a .git in it, and what git says there.
+// A repository is a folder with a .git or a .jj in it, and what git says there.
 type repository struct {
-	checkout.Checkout        // zero if the .git is not a real one
+	checkout.Checkout        // zero if that does not make it a checkout
 	dir               string // as an entry's path
 
 	sources []entry // the index, then every file outside the tree that could hold a rule or point to one
@@ -45,7 +44,7 @@ func (r *repository) unchanged() bool { return r.sameRules && r.sameNames }
 
 // heading holds all that decides where the repository's sources are.
 func (w *walk) heading(r *repository) string {
-	return strings.Join([]string{r.dir, r.GitDir, r.CommonDir, w.environment.String()}, "\x00")
+	return strings.Join([]string{r.dir, r.Top, r.GitDir, r.CommonDir, w.environment.String()}, "\x00")
 }
 
 // recallRepositories reads what walk.sources stored, and finds out which repositories are unchanged.
@@ -107,7 +106,7 @@ func (r *repository) readIndex(ctx context.Context) error {
 	}
 	r.tracked, r.submodules = make([]string, 0, bytes.Count(out, []byte{0})), map[string]bool{}
 	names := make([]byte, 0, len(out)/2)
-	for line := range strings.SplitSeq(fold(string(out)), "\x00") {
+	for line := range strings.SplitSeq(string(out), "\x00") {
 		if _, path, ok := strings.Cut(line, "\t"); ok {
 			r.tracked = append(r.tracked, path)
 			names = append(append(names, path...), 0)
@@ -122,30 +121,33 @@ func (r *repository) readIndex(ctx context.Context) error {
 	return nil
 }
 
-// fold lets a name on disk find its tracked spelling where file systems ignore case.
-func fold(path string) string {
-	if runtime.GOOS == "linux" {
-		return path
-	}
-	return strings.ToLower(path)
-}
-
-// tracks says whether the index keeps an entry from being ignored, and in which role.
-func (r *repository) tracks(ctx context.Context, path string) (role, bool, error) {
+// tracks says whether the index keeps an entry of a folder from being ignored, and in which role.
+func (w *walk) tracks(n *node, path string) (role, bool, error) {
+	r := n.repository
 	if r.tracked == nil {
-		if err := r.readIndex(ctx); err != nil {
+		if err := r.readIndex(w.ctx); err != nil {
 			return 0, false, err
 		}
 	}
-	path = fold(path[len(r.dir):])
+	given, tracked := r.lookUp(path)
+	if !tracked && !n.respelled {
+		n.respellTracked(w.top)
+		given, tracked = r.lookUp(path)
+	}
+	return given, tracked, nil
+}
+
+// lookUp is tracks for a path that is spelled as in r.tracked.
+func (r *repository) lookUp(path string) (role, bool) {
+	path = path[len(r.dir):]
 	i, found := slices.BinarySearch(r.tracked, path)
 	switch {
 	case !isFolder(path):
-		return 0, found, nil
+		return 0, found
 	case r.submodules[path[:len(path)-1]]:
-		return submodule, true, nil
+		return submodule, true
 	default:
-		return holdsTracked, i < len(r.tracked) && strings.HasPrefix(r.tracked[i], path), nil
+		return holdsTracked, i < len(r.tracked) && strings.HasPrefix(r.tracked[i], path)
 	}
 }
 

@@ -144,7 +144,7 @@ func TestLinkedWorktree(t *testing.T) {
 func TestFilesAndDigests(t *testing.T) {
 	p := newProject(t, usual+withSubmodule+withNested+"ln -s a.txt to-file; ln -s src to-folder; ln -s none to-none")
 	s := p.verified()
-	equal(t, "Files", s.Files(nil), ".gitignore", ".gitmodules", "a.txt", "src/b.txt", "to-file")
+	equal(t, "Files", s.Files(nil), ".gitignore", ".gitmodules", "a.txt", "src/b.txt")
 	inSrc := func(path string) bool { return strings.HasPrefix(path, "src/") }
 	equal(t, "kept Files", s.Files(inSrc), "src/b.txt")
 	if s.Digest(func(string) bool { return true }) != s.ID() || s.Digest(nil) != s.ID() {
@@ -294,5 +294,5 @@ func TestListOutsideGit(t *testing.T) {
 put d/node_modules/x; put env/pyvenv.cfg; put env/lib/y; put target/CACHEDIR.TAG; put inner/.git/HEAD`)
 	files, err := List(t.Context(), checkout.Checkout{Top: p.base + "/top"})
 	must(t, err)
-	equal(t, "List", files, ".hidden/c", "CACHEDIR.TAG", "a", "d/b", "l")
+	equal(t, "List", files, ".hidden/c", "CACHEDIR.TAG", "a", "d/b")
 }

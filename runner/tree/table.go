@@ -58,10 +58,14 @@ func (t *table) children(dir string) []entry {
 	return children
 }
 
+// files lists the project's own regular files. A tool that is given a symlink refuses it, replaces it, or
+// writes through it to a file that it was not given.
 func (t *table) files(keep func(string) bool) []string {
 	var paths []string
 	for i, path := range t.paths {
-		if f := &t.facts[i]; f.kind >= file && !f.is(ignored|nested) && (keep == nil || keep(path)) {
+		f := &t.facts[i]
+		regular := f.kind == file || f.kind == program
+		if regular && !f.is(ignored|nested) && (keep == nil || keep(path)) {
 			paths = append(paths, path)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"turngate/checks/checkout"
+	"turngate/checks/ecosystem"
 )
 
 // A walk lists a checkout as git would. It reads the names itself and asks git for a verdict on each one
@@ -18,7 +19,8 @@ type walk struct {
 	questions    []question
 	asked        map[*node]bool // folders whose .gitignore git may have read
 	size         int
-	once         bool // the verdicts will not be stored, so what they rest on does not matter
+	private      []string // as privateFolders gives them
+	once         bool     // the verdicts will not be stored, so what they rest on does not matter
 }
 
 // A node is a folder that is not ignored.
@@ -29,6 +31,7 @@ type node struct {
 	trusted    bool // the roles that old gives its children still hold
 	children   []entry
 	inner      []*node
+	respelled  bool // the repository's tracked names in this folder are spelled as on disk
 }
 
 // A question is an untracked name that git has yet to judge.
@@ -44,6 +47,7 @@ func (errRulesMoved) Error() string { return "git's index or ignore rules keep c
 
 // run returns the entries, of which the doubted ones still have to be examined.
 func (w *walk) run() (table, error) {
+	w.private = privateFolders(w.checkout)
 	first := w.old.get("")
 	top := &node{entry: &first, trusted: !first.is(unsorted)}
 	top.role = 0
@@ -75,6 +79,18 @@ func (w *walk) run() (table, error) {
 	return entries, nil
 }
 
+// privateFolders lists git's and turngate's own folders, if they lie in the checkout. They do in one that
+// keeps a home folder's dotfiles, and no ignore rule need name them.
+func privateFolders(c checkout.Checkout) []string {
+	var folders []string
+	for _, dir := range []string{c.CommonDir, checkout.CacheDir()} {
+		if rel, inside := checkout.Within(c.Top, dir); inside {
+			folders = append(folders, rel+"/")
+		}
+	}
+	return folders
+}
+
 // readIgnoreFile comes before any question about the folder, and withdraws trust if the rules changed.
 func (w *walk) readIgnoreFile(c *cursor, n *node) error {
 	var before, after fact
@@ -102,19 +118,19 @@ func (w *walk) sort(n *node) error {
 	for i := range n.children {
 		e := &n.children[i]
 		switch {
-		case n.is(transit) || e.path[len(n.path):] == ".git" || e.path[len(n.path):] == ".git/":
+		case n.is(transit) || baseName(e.path) == ".git" || slices.Contains(w.private, e.path):
 			n.decide(e, ignored)
 		case n.trusted && !e.is(unsorted):
 			n.decide(e, e.role)
 		default:
-			r, tracked, err := n.repository.tracks(w.ctx, e.path)
+			r, tracked, err := w.tracks(n, e.path)
 			if err != nil {
 				return err
 			}
 			switch {
 			case tracked:
 				n.decide(e, r)
-			case isPythonCache(e.path):
+			case isPythonCache(e.path) || ecosystem.IsVersionStore(baseName(e.path)):
 				n.decide(e, ignored)
 			default:
 				w.questions = append(w.questions, question{e, n})
@@ -126,11 +142,12 @@ func (w *walk) sort(n *node) error {
 
 // findRepository settles whose rules hold in a folder.
 func (w *walk) findRepository(n *node) error {
-	if n.is(submodule) {
+	// A store gets here only if git tracks it, as a test's fixture. It counts, but is no tool's to rewrite.
+	if n.is(submodule) || ecosystem.IsVersionStore(baseName(n.path)) {
 		n.role |= nested
 	}
 	r := w.repositories[n.path]
-	if n.parent != nil && child(n.children, n.path, ".git") == nil {
+	if n.parent != nil && child(n.children, n.path, ".git") == nil && child(n.children, n.path, ".jj") == nil {
 		n.trusted = n.trusted && r == nil
 		return nil
 	}
@@ -142,9 +159,9 @@ func (w *walk) findRepository(n *node) error {
 	n.trusted = n.trusted && r.unchanged()
 	switch {
 	case n.parent == nil:
-	case !r.InGit() || n.is(holdsTracked):
+	case r.Top == "" || n.is(holdsTracked):
 		return nil
-	case r.CommonDir == w.checkout.CommonDir:
+	case !r.InGit() || r.CommonDir == w.checkout.CommonDir: // a jj workspace, or another worktree
 		n.role |= transit
 		return nil
 	default:
