@@ -53,6 +53,7 @@ type exam struct {
 func Examine(ctx context.Context, request Request) []Finding {
 	e := &exam{Request: request, subject: "config"}
 	e.examineConfig(ctx)
+	e.examineWorktree()
 	settings := map[hookio.Client][]install.Settings{}
 	anyInstalled := false
 	for _, client := range e.Clients {

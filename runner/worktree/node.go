@@ -1,0 +1,164 @@
+package worktree
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"turngate/checks/checkout"
+	"turngate/checks/ecosystem"
+)
+
+const (
+	nodeModules = "node_modules"
+	// pnpm's launchers put this folder of node_modules on NODE_PATH.
+	pnpmHoisted = ".pnpm/node_modules"
+)
+
+// A foreignPackage is an entry of a node_modules folder that leads to another checkout's code.
+type foreignPackage struct {
+	name    string
+	modules string // the folder that has it
+	code    Foreign
+}
+
+// nodeRoute finds a package that the check would take from another checkout. No variable corrects that:
+// Node looks in the folders above before NODE_PATH, and test runners and compilers resolve names themselves.
+func (c command) nodeRoute(ctx context.Context) string {
+	packages := c.foreignPackages()
+	if i := slices.IndexFunc(packages, c.standsIn); i >= 0 {
+		return c.describePackage(packages[i])
+	}
+	// The rest may belong to another branch, and installing would not hide them. They count only if they are used.
+	for _, each := range packages {
+		if c.imports(ctx, each) {
+			return c.describePackage(each)
+		}
+	}
+	return ""
+}
+
+// foreignPackages searches the node_modules folders here, and those above that a name would fall through to.
+func (c command) foreignPackages() []foreignPackage {
+	if c.loads&node == 0 {
+		return nil
+	}
+	var found []foreignPackage
+	for _, dir := range slices.Concat(c.projectFolders(), upwards(c.here.Top)[1:]) {
+		modules := filepath.Join(dir, nodeModules)
+		if exists(modules) {
+			found = append(found, c.foreignPackagesIn(modules, "")...)
+			found = append(found, c.foreignPackagesIn(modules, pnpmHoisted)...)
+		}
+	}
+	return found
+}
+
+func (c command) foreignPackagesIn(modules, part string) []foreignPackage {
+	dir := under(modules, part)
+	_, isOwn := checkout.Within(c.here.Top, modules)
+	var found []foreignPackage
+	for _, name := range c.linksOut(resolve(dir), "") {
+		hidden := !isOwn && exists(filepath.Join(c.own(nodeModules), part, name))
+		if hidden {
+			continue
+		}
+		code, away := c.leadsAway(filepath.Join(dir, name))
+		if away && !code.isInstalled() {
+			found = append(found, foreignPackage{name: name, modules: modules, code: code})
+		}
+	}
+	return found
+}
+
+// linksOut names the packages in a folder that are links, but for those that plainly stay here or in a store.
+func (p Place) linksOut(dir, scope string) []string {
+	var found []string
+	for _, entry := range readFolder(dir) {
+		name := entry.Name()
+		isLink := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 // a junction is irregular
+		switch {
+		case name[0] == '@' && scope == "" && isLink:
+			found = append(found, p.linksOut(resolve(filepath.Join(dir, name)), name+"/")...)
+		case name[0] == '@' && scope == "":
+			found = append(found, p.linksOut(filepath.Join(dir, name), name+"/")...)
+		case name[0] != '.' && isLink && !p.staysNear(dir, name):
+			found = append(found, scope+name)
+		}
+	}
+	return found
+}
+
+// staysNear spares resolving each of the many links that pnpm makes.
+func (p Place) staysNear(dir, link string) bool {
+	target, _ := os.Readlink(filepath.Join(dir, link))
+	if filepath.IsAbs(target) {
+		return false
+	}
+	intoStore := strings.Contains(filepath.ToSlash(target), "/"+nodeModules+"/")
+	return intoStore || p.holder(filepath.Join(dir, target)).Top == p.here.Top
+}
+
+// standsIn says that the other checkout's package is found in place of the one that is here.
+func (c command) standsIn(found foreignPackage) bool {
+	_, isOwn := checkout.Within(c.here.Top, found.modules)
+	return exists(c.own(found.code.Rel)) && (isOwn || !hasPackages(c.own(nodeModules)))
+}
+
+// hasPackages overlooks the caches that tools leave in node_modules.
+func hasPackages(modules string) bool {
+	return slices.ContainsFunc(readFolder(modules), func(entry os.DirEntry) bool {
+		return !ecosystem.IsLitter(entry.Name(), entry.IsDir())
+	})
+}
+
+// imports says whether a file here names the package and has no nearer one of that name.
+func (c command) imports(ctx context.Context, found foreignPackage) bool {
+	quoted := `["']` + regexp.QuoteMeta(found.name) + `(/[^"']*)?["']`
+	imported := `(from|import|require|require\.resolve|mock)[[:space:](]*` + quoted
+	declared := quoted + `[[:space:]]*:[[:space:]]*"`
+	extended := `"extends"[[:space:]:[]*` + quoted
+	files, failed := c.grep(ctx, "-e", imported, "-e", declared, "-e", extended, "--",
+		"*.js", "*.[cm]js", "*.ts", "*.[cm]ts", "*.[jt]sx", "*.vue", "*.svelte", "*.astro", "*package.json", "*tsconfig*.json")
+	return failed || slices.ContainsFunc(files, func(file string) bool {
+		installed := nearest(filepath.Dir(c.own(file)), filepath.Join(nodeModules, found.name))
+		_, away := c.leadsAway(installed)
+		return away
+	})
+}
+
+func (c command) describePackage(found foreignPackage) string {
+	problem := fmt.Sprintf("the package %s would be loaded from another checkout, %s", found.name, found.code.path())
+	dir := filepath.Dir(found.modules)
+	if _, isOwn := checkout.Within(c.here.Top, dir); !isOwn {
+		dir = c.here.Top
+	}
+	install := c.installNode(dir)
+	modules := filepath.Join(dir, nodeModules)
+	switch {
+	case resolve(modules) != modules:
+		return fmt.Sprintf("%s; remove the link %s %s, and %s", problem, nodeModules, c.inFolder(dir), install)
+	case !exists(c.own(found.code.Rel)):
+		return fmt.Sprintf("%s, since it is not in this one; restore it, or stop importing it", problem)
+	}
+	return problem + "; " + install
+}
+
+// installNode words how to install the packages of a folder, by the nearest lock file.
+func (p Place) installNode(dir string) string {
+	const advice = "install the dependencies with `%s` %s"
+	for _, root := range upwards(dir) {
+		if _, inside := checkout.Within(p.here.Top, root); !inside {
+			break
+		}
+		if install := installerIn(root, node); install != "" {
+			return fmt.Sprintf(advice, install, p.inFolder(root))
+		}
+	}
+	return fmt.Sprintf(advice, "npm install", p.inFolder(dir))
+}
