@@ -7,14 +7,19 @@ import (
 
 // generalComplaint returns the fix if a line says, in any tool's words, that a part of the environment is
 // absent, of the wrong version or out of bounds.
-func generalComplaint(l *line) string {
+func generalComplaint(l *line) (fix, subject string) {
 	if l.inProject() || l.is(compares) || l.kind == logging && !l.is(saysError) {
-		return ""
+		return "", ""
 	}
 	text := strings.ToLower(l.body)
+	if tool, ok := toolOfGuardClause(text); ok && l.indent == 0 {
+		return fixTool, tool
+	}
+	return fixForWords(text), ""
+}
+
+func fixForWords(text string) string {
 	switch {
-	case l.indent == 0 && isGuardClause(text):
-		return fixTool
 	case strings.Contains(text, "requir") && containsAny(text, "running version", "installed version", "you are running"):
 		return fixToolchain
 	case containsAny(text, "permission denied", "read-only file system") &&
@@ -72,9 +77,9 @@ func fixForAbsent(words []string, nearest, next int) string {
 	return ""
 }
 
-// isGuardClause recognises a sentence that names one tool and says no more than that it is needed,
+// toolOfGuardClause recognises a sentence that names one tool and says no more than that it is needed,
 // as in "error: shfmt is not installed" and "node 22 or newer is required".
-func isGuardClause(text string) bool {
+func toolOfGuardClause(text string) (tool string, ok bool) {
 	for _, end := range []string{". ", "; ", ", ", " (", " - "} {
 		text, _, _ = strings.Cut(text, end)
 	}
@@ -85,13 +90,13 @@ func isGuardClause(text string) bool {
 	})
 	switch {
 	case len(names) != 1:
-		return false
+		return "", false
 	case hasAnySuffix(text, "not installed", " in path", " on path", " in $path"):
-		return strings.Contains(text, "not ")
+		return names[0], strings.Contains(text, "not ")
 	case isAmong(names[0], "bundle coverage diff just mix next parallel task typos"): // words as well as tools
-		return false
+		return "", false
 	}
-	return isKnownTool(names[0]) && containsAny(text, "not found", "not be found", "missing", "require", "please install")
+	return names[0], isKnownTool(names[0]) && containsAny(text, "not found", "not be found", "missing", "require", "please install")
 }
 
 // isKnownTool tells a program from what may as well be a misspelt function of a shell script.

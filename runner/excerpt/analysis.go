@@ -25,6 +25,8 @@ type analysis struct {
 	isLong     bool
 	lineCount  int // without blank lines
 	line       line
+	dumpStart  int   // the number of the line that begins a dump of all goroutines; 0 for none
+	badCount   *line // the first tally or row of dots that counts a failure
 }
 
 // A stream is the output of one of the tasks that a runner interleaves, each under its own label.
@@ -89,6 +91,13 @@ func (a *analysis) addText(raw rawLine) {
 		a.lineCount++
 		l.number = a.lineCount
 		a.tail.add(l)
+	}
+	if a.dumpStart == 0 && strings.HasPrefix(l.body, "SIGQUIT: ") {
+		a.dumpStart = l.number
+	}
+	if a.badCount == nil && l.failures > 0 && (l.kind == tally || l.kind == chatter) {
+		count := l.detached()
+		a.badCount = &count
 	}
 	if c := &a.classifier; (l.kind == plain || l.kind == suspect) && c.makeup&hasDigit != 0 && !a.store.signature.recognised {
 		a.table.add(l, c.fields)

@@ -56,6 +56,7 @@ func (c *classifier) classify(l *line, text, body string) {
 	if c.meanings&valueWord != 0 || c.makeup&hasJoiner != 0 && containsAny(body, " != ", " !== ", " == ") {
 		l.traits |= compares
 	}
+	l.traits |= c.traitsOfWords(body)
 	if l.kind == plain {
 		l.kind = c.kindByFields(l)
 	}
@@ -66,13 +67,28 @@ func (c *classifier) classify(l *line, text, body string) {
 		c.applyStamp(l, level)
 	}
 	switch {
-	case l.kind == passing, l.kind == chatter && !l.is(busy):
+	case l.kind == passing, l.kind == chatter && !l.is(busy|measures):
 	case l.kind == logging && !l.is(saysError):
 	default:
 		c.hashWords(l)
 		l.layout = c.layout(l)
 		l.exact = c.hashStable(l)
 	}
+}
+
+func (c *classifier) traitsOfWords(body string) trait {
+	var traits trait
+	switch {
+	case c.meanings&troubleWord != 0:
+		traits = saysTrouble
+	case c.meanings&passWord != 0:
+		traits = saysPass
+	}
+	hasPercentage := c.makeup&(hasDigit|hasOther) == hasDigit|hasOther && strings.Contains(body, "%")
+	if hasPercentage && !containsAny(body, "%]", "%|") {
+		traits |= measures
+	}
+	return traits
 }
 
 // kindByOpening settles the lines that their first characters give away, and calls the others plain.

@@ -30,6 +30,8 @@ func (c *classifier) kindOfDiagnostic(l *line) kind {
 		return plain
 	case c.place.first > 1 && c.fields[c.place.first-1].text == "#": // a comment on where a step is defined
 		return chatter
+	case start == 0 && c.place.first > 3 && c.fields[1].isCount() && c.fields[2].means(badCount) && c.isTally(l):
+		return tally // Found 2 errors in a.ts:3
 	case first.means(valueWord):
 		return value
 	case start > 0 && start < len(c.fields) && !c.isFrameSuffix(start), first.text == "In" && c.place.first == 1:

@@ -99,18 +99,34 @@ func (d *draft) isForeignDetail(l *line) bool {
 func (d *draft) sign(l *line, s *signature) {
 	head := d.head()
 	switch {
-	case l.kind == code || l.kind == call || l.kind == rule:
+	case l.kind == code && l.body[0] == '>' && head.kind == failedTest: // the failing line, marked among its neighbours
+		s.failing.add(mix(d.identity, hashText(0, strings.TrimLeft(l.body, ">0123456789| "))))
+	case l.kind == code || l.kind == call || l.kind == rule, quotesSourceOf(head, l):
 	case head.kind < warning:
 		s.addStray(l)
 	case head.kind == crash && l.kind == plain && d.count > 3:
 		// Registers, memory dumps and the roles of racing threads differ in every run.
 	default:
-		s.failing.add(mix(d.identity, l.exact))
+		// A message counts each time that it is given. How often a frame or a race repeats is chance.
+		if l.is(located|compares) && l.kind != frame && head.kind == failedTest && !head.is(unfinished) {
+			s.failing.addCounted(mix(d.identity, l.exact))
+		} else {
+			s.failing.add(mix(d.identity, l.exact))
+		}
+		if head.kind == failedTest && !head.is(unfinished) || head.kind == exception {
+			s.cite(d.identity, l)
+		}
 		if above := &d.lines[len(d.lines)-1]; l.kind == frame && above.kind == call {
 			function := above.body[:max(strings.LastIndexByte(above.body, '('), 0)] // without its arguments
 			s.failing.add(hashText(d.identity, function))
 		}
 	}
+}
+
+// quotesSourceOf recognises "12   call(x);" under "a.ts:12:3 - error".
+func quotesSourceOf(head, l *line) bool {
+	digits := span(l.body, isDigit)
+	return digits > 0 && head.is(located) && strings.Contains(head.body, ":"+l.body[:digits]+":")
 }
 
 // addPrinted takes a line that the failing test printed, which is context and no part of the failure.
@@ -151,7 +167,8 @@ func (d *draft) keep(l *line) {
 // finish ranks the block and signs its head.
 func (d *draft) finish(s *signature) {
 	d.rank = d.judge()
-	switch head := d.head(); {
+	head := d.head()
+	switch {
 	case head.kind == crash, d.isLogged():
 		s.failing.add(d.identity) // how often a race or a retry happens is chance
 	case head.kind >= warning:
@@ -159,7 +176,15 @@ func (d *draft) finish(s *signature) {
 	default:
 		s.addStray(head)
 	}
+	if head.kind == failedTest || head.kind == crash || head.kind == finding && head.is(compares) {
+		s.cite(d.identity, head)
+	}
+	if rest, ok := strings.CutPrefix(head.body, "FAIL\t"); ok {
+		importPath, _, _ := strings.Cut(rest, "\t")
+		s.endGoPackage(importPath)
+	}
 	s.recognised = s.recognised || d.rank == rankFailure
+	s.namesFailure = s.namesFailure || d.rank == rankMention
 }
 
 func (d *draft) judge() rank {

@@ -26,6 +26,9 @@ const (
 
 // A Collector takes one check's output. It is not safe for concurrent use.
 type Collector struct {
+	// Dir is the folder in which the check ran, where relative paths in its output start. Empty means the top.
+	Dir string
+
 	top      string
 	size     int64 // of the output analysed
 	unread   []byte
@@ -62,11 +65,13 @@ func (c *Collector) feed(p []byte) {
 }
 
 // Finish ends the output of a check that did not pass. A negative exitCode stands for a check that was stopped.
+// It reads the lines of the project that failed tests name, so it is called before the files can change.
 func (c *Collector) Finish(exitCode int) *Summary {
 	c.catchUp()
 	a := c.analysis
 	c.analysis = nil
 	a.finish()
+	sources := &sourceReader{top: c.top, dir: c.Dir}
 	s := &Summary{
 		whole:     strings.Trim(string(a.whole), "\n"),
 		isShort:   !a.isLong,
@@ -77,9 +82,11 @@ func (c *Collector) Finish(exitCode int) *Summary {
 		oddRows:   a.table.oddRows(),
 		tail:      a.tail.lines(),
 		cutShort:  exitCode < 0 || exitCode > 128 && exitCode < 160,
-		signature: a.store.signature.hashes(exitCode),
+		signature: a.store.signature.hashes(exitCode, &a.classifier, sources),
+		dumpStart: a.dumpStart,
+		badCount:  a.badCount,
 	}
-	s.Broken = s.diagnose(exitCode)
+	s.Broken = s.diagnose(exitCode, sources)
 	return s
 }
 
@@ -96,7 +103,9 @@ type Summary struct {
 	layouts   [256]int
 	oddRows   []line
 	tail      []line
-	cutShort  bool // by a timeout or a signal, so that the last lines tell what was running
+	dumpStart int   // the number of the line that begins a dump of all goroutines; 0 for none
+	badCount  *line // nil if no line counts a failure
+	cutShort  bool  // by a timeout or a signal, so that the last lines tell what was running
 	signature []uint64
 }
 
@@ -104,8 +113,12 @@ type Summary struct {
 type Breakage struct {
 	Cause string // one line of the output
 	Fix   string
+	// Names are what the output says is missing or unusable: programs, paths, modules, targets or scripts.
+	// Each is spelt as it is there, except that a path inside the project is relative to its top. It may be empty.
+	Names []string
 }
 
 // Signature returns the sorted hashes of the failing lines, without what varies from run to run.
-// It is never empty. A run has no new failure if its signature is a subset of an earlier one.
+// It is never empty, also when Broken is set or no failing line was recognised.
+// A run has no new failure if its signature is a subset of an earlier one.
 func (s *Summary) Signature() []uint64 { return slices.Clone(s.signature) }

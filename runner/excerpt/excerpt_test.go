@@ -149,6 +149,8 @@ func checkInvariants(t failer, output string, budget, writeSize, exitCode int) {
 		checkPrintable(t, s.Broken.Cause, causeWidth)
 		checkPrintable(t, s.Broken.Fix, causeWidth)
 	}
+	checkPrintable(t, s.FirstLine(), firstLineWidth)
+	s.HasFailure()
 	if len(s.Signature()) == 0 {
 		t.Fatalf("no signature")
 	}

@@ -175,6 +175,9 @@ func (g *grouper) belongs(head, l *line) bool {
 	case fileName:
 		return deeper
 	case frame:
+		if isTest && !isReport && !deeper && !adjacent && g.block.hasLocation && g.previous.indent > l.indent {
+			return false // it introduces the next test
+		}
 		return !l.is(pointsBack) || g.block.count == 1 || g.previous.kind != plain && g.previous.kind != suspect
 	case note:
 		// mypy's notes have no column, and those on another file are no part of this error.
@@ -182,6 +185,9 @@ func (g *grouper) belongs(head, l *line) bool {
 		return !l.is(located) || strings.Contains(head.body, file) || !strings.HasPrefix(position[span(position, isDigit):], ": note")
 	case value, code, call:
 		return true
+	}
+	if !deeper && !adjacent && l.body == "failures:" { // the heading of a list of all failed tests
+		return false
 	}
 	if deeper || g.previous.kind == value && adjacent && isTest || l.body[0] == '#' && isTest {
 		return true

@@ -133,6 +133,7 @@ func (h *holder) abandon() {
 		}
 		h.started.kind, h.started.exact = failedTest, hashText(0, h.running)
 		h.started.wording = hashLetters(h.running)
+		h.started.traits |= unfinished
 		h.grouper.addFailedTest(&h.started, output)
 	}
 	h.release(h.running)

@@ -54,6 +54,10 @@ const (
 	countsBad   // a tally of one or more failures
 	heads       // it heads its block
 	amidTests   // passing tests stand right above and below it
+	unfinished  // it began a test that never had a result
+	saysPass    // it has a word for success, and none for trouble
+	saysTrouble
+	measures // it holds a percentage that is no progress
 )
 
 type line struct {
@@ -66,7 +70,8 @@ type line struct {
 	wording uint64 // to all numbers
 	shape   uint64 // to names, paths and quoted text
 
-	layout uint8 // a hash of its indentation and punctuation
+	layout   uint8  // a hash of its indentation and punctuation
+	failures uint16 // how many a tally or a row of dots counts
 
 	indent int32
 	traits trait

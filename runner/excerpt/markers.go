@@ -1,6 +1,9 @@
 package excerpt
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // kindOfLayout recognises lines by their drawing: gutters, banners and diffs.
 func (c *classifier) kindOfLayout(l *line) kind {
@@ -170,10 +173,35 @@ func (c *classifier) kindOfResult(l *line) kind {
 }
 
 func (c *classifier) failedOrTally(l *line) kind {
+	last := &c.fields[len(c.fields)-1]
+	if len(c.fields) == 3 && c.fields[1].means(failWord) && last.means(otherCount) && last.last() == ':' {
+		return banner // ✖ failing tests:
+	}
+	if count := c.countAssignedFailures(); count > 0 {
+		l.traits |= countsBad
+		l.failures = count
+		return tally
+	}
 	if !l.is(located) && c.isTally(l) && (c.fields[0].makeup&hasLetter == 0 || c.meanings&otherCount != 0) && !strings.Contains(l.body, "::") {
 		return tally
 	}
 	return failedTest
+}
+
+// countAssignedFailures sums the counts in "FAILED (failures=2, errors=1)".
+func (c *classifier) countAssignedFailures() uint16 {
+	if len(c.fields) < 2 || c.fields[1].text[0] != '(' {
+		return 0
+	}
+	var sum uint16
+	for _, f := range c.fields[1:] {
+		word, number, _ := strings.Cut(strings.Trim(f.text, "(),"), "=")
+		count, err := strconv.ParseUint(number, 10, 16)
+		if err == nil && c.vocabulary.lookup(hashLetters(word))&badCount != 0 {
+			sum += uint16(count)
+		}
+	}
+	return sum
 }
 
 // isMark tells FAIL, (fail) and [Fail] from the same word in a sentence.

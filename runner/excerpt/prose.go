@@ -1,6 +1,9 @@
 package excerpt
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // kindOfProse judges a line with no marker by its words.
 func (c *classifier) kindOfProse(l *line) kind {
@@ -15,6 +18,9 @@ func (c *classifier) kindOfProse(l *line) kind {
 		return value
 	case c.isTally(l):
 		return tally
+	case len(c.fields) == 2 && first.makeup&hasDot != 0 && isDots(last.text) && isFileName(first): // not yet ended
+		l.failures = c.countFailedDots()
+		return chatter
 	case len(c.fields) == 1 && first.makeup&hasDot != 0 && isFileName(first), len(c.fields) == 2 && first.text == "FILE:":
 		return fileName
 	case last.last() == ')' && first.makeup&hasDot != 0 && strings.IndexByte(first.text, '(') > 0 && l.indent <= 2,
@@ -30,6 +36,7 @@ func (c *classifier) kindOfProse(l *line) kind {
 		l.traits |= busy
 		return chatter
 	case c.isProgress(l):
+		l.failures = c.countFailedDots()
 		return chatter
 	}
 	return plain
@@ -69,7 +76,7 @@ func (c *classifier) isAllClear() bool {
 // isProgress recognises dots, percentages, counters and the rows of a coverage table.
 func (c *classifier) isProgress(l *line) bool {
 	first := c.fields[0].text
-	if (first[0] == '.' || first[0] == 'F' || first[0] == 'E') && strings.Trim(first, ".FEsSx*") == "" {
+	if isDots(first) {
 		return true
 	}
 	switch first {
@@ -100,32 +107,81 @@ func (c *classifier) isProgress(l *line) bool {
 	return numbers >= 3 && numbers*3 >= len(c.fields) && strings.Contains(l.body, "   ")
 }
 
+// isDots recognises a row with a character for each test's result.
+func isDots(text string) bool {
+	return (text[0] == '.' || text[0] == 'F' || text[0] == 'E') && strings.Trim(text, ".FEsSx*") == ""
+}
+
+// countFailedDots counts the failures in a row of dots, which may follow the name of its file.
+func (c *classifier) countFailedDots() uint16 {
+	for _, f := range c.fields[:min(len(c.fields), 2)] {
+		isAlone := len(c.fields) <= 2 || c.fields[len(c.fields)-1].last() == ']'
+		if isAlone && isDots(f.text) {
+			return uint16(strings.Count(f.text, "F") + strings.Count(f.text, "E"))
+		}
+	}
+	return 0
+}
+
 // isTally recognises "3 failed, 5 passed" and "Failures: 3", and notes whether anything failed.
 func (c *classifier) isTally(l *line) bool {
 	if c.meanings&(badCount|otherCount) == 0 || c.makeup&hasDigit == 0 || l.is(compares) && !strings.Contains(l.body, "expect()") && !strings.Contains(l.body, "assertion") {
 		return false
 	}
 	found := false
+	l.failures = 0
 	for i := range c.fields {
 		word := &c.fields[i]
 		if !word.means(badCount | otherCount) {
 			continue
 		}
-		var count *field
-		switch next := i + 1; {
-		case next < len(c.fields) && c.fields[next].isCount() && (word.last() == ':' || len(c.fields) <= 3 && next == len(c.fields)-1 && isLower(word.text[0]) && l.body[0] != word.text[0]):
-			count = &c.fields[next]
-		case i > 0 && c.fields[i-1].isCount() && (i == 1 || !isLower(c.fields[i-2].last()) || c.fields[i-2].means(badCount|otherCount|busyWord) || i == 2 && isUpper(c.fields[0].text[0]) && !word.means(failWord)):
-			count = &c.fields[i-1]
-		case i > 1 && c.fields[i-2].isCount() && c.fields[i-1].means(otherCount) && word.means(failWord): // 2 tests failed
-			count = &c.fields[i-2]
-		default:
+		at := c.countOf(l, i)
+		if at < 0 {
 			continue
 		}
 		found = true
-		if word.means(badCount) && count.text[0] != '0' {
+		if at >= 2 && c.fields[at-1].text == "of" && c.fields[at-2].isCount() { // 2 of 40 tests failed
+			at -= 2
+		}
+		if count := c.fields[at].text; word.means(badCount) && count[0] != '0' {
+			n, _ := strconv.ParseUint(count[:span(count, isDigit)], 10, 16) // the largest, if it is too large
 			l.traits |= countsBad
+			l.failures = max(l.failures, uint16(n))
 		}
 	}
 	return found
+}
+
+// countOf returns the index of the field that counts the word in field i, or -1.
+func (c *classifier) countOf(l *line, i int) int {
+	word := &c.fields[i]
+	if i+1 < len(c.fields) && c.fields[i+1].isCount() {
+		// ℹ fail 2
+		isMarkedPair := len(c.fields) <= 3 && i+2 == len(c.fields) && isLower(word.text[0]) && l.body[0] != word.text[0]
+		if word.last() == ':' || isMarkedPair { // Failures: 3
+			return i + 1
+		}
+	}
+	if i > 0 && c.fields[i-1].isCount() && c.startsCount(l, i-1) {
+		return i - 1
+	}
+	if i > 1 && c.fields[i-2].isCount() && c.fields[i-1].means(otherCount) && word.means(failWord) { // 2 tests failed
+		return i - 2
+	}
+	return -1
+}
+
+// startsCount tells the number in "Found 2 errors" from that in "case 2 failed".
+func (c *classifier) startsCount(l *line, i int) bool {
+	if i == 0 {
+		return true
+	}
+	before, word := &c.fields[i-1], &c.fields[i+1]
+	startsSentence := i == 1 && isUpper(before.text[0]) && !word.means(failWord)
+	isTotal := i >= 2 && before.text == "of" && c.fields[i-2].isCount()
+	if !isLower(before.last()) || before.means(badCount|otherCount|busyWord) {
+		return true
+	}
+	isColumn := isUpper(before.text[0]) && strings.Contains(l.body, before.text+"  ") // Test Files  1 failed
+	return startsSentence || isTotal || isColumn
 }

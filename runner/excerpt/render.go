@@ -226,20 +226,37 @@ func (p *page) String() string {
 }
 
 // Share returns the text of each summary, with at most each characters for one and total for all.
-// Every summary has an equal share, and what a short one leaves goes to the longer ones.
+//
+// First lines get room first, in order; a summary whose first line finds none has an empty text.
+// The rest is shared equally, and what a short text leaves goes to the longer ones.
 func Share(summaries []*Summary, each, total int) []string {
-	texts := make([]string, len(summaries))
-	order := make([]int, len(summaries))
+	const (
+		widestFirstLine = 120
+		leastExcerpt    = 2 * widestFirstLine // in less, the marks and a line's neighbours crowd out the line
+	)
+	size := utf8.RuneCountInString
+	texts, firstLines := make([]string, len(summaries)), make([]string, len(summaries))
+	var served []int
 	for i, s := range summaries {
-		texts[i], order[i] = s.Text(each), i
+		first := clip(s.FirstLine(), min(each, widestFirstLine))
+		if size(first) <= total {
+			texts[i], firstLines[i] = s.Text(each), first
+			served = append(served, i)
+			total -= size(first)
+		}
 	}
-	size := func(i int) int { return utf8.RuneCountInString(texts[i]) }
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(size(a), size(b)) })
-	for served, i := range order {
-		if share := total / (len(order) - served); size(i) > share {
+	extra := func(i int) int { return size(texts[i]) - size(firstLines[i]) }
+	slices.SortStableFunc(served, func(a, b int) int { return cmp.Compare(extra(a), extra(b)) })
+	for n, i := range served {
+		share := size(firstLines[i]) + total/(len(served)-n)
+		switch {
+		case size(texts[i]) <= share:
+		case share < leastExcerpt:
+			texts[i] = firstLines[i]
+		default:
 			texts[i] = summaries[i].Text(share)
 		}
-		total -= size(i)
+		total -= extra(i)
 	}
 	return texts
 }

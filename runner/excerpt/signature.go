@@ -3,6 +3,7 @@ package excerpt
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 const maxHashes = 2048
@@ -42,12 +43,16 @@ func (s *hashSet) appendTo(hashes []uint64) []uint64 {
 	return slices.AppendSeq(hashes, maps.Keys(s.counts))
 }
 
+// A signature gathers the hashes by which two runs of a check are compared.
 type signature struct {
 	failing hashSet
 	// Lines that may or may not be the failure. Beside a recognised failure only their words count;
 	// without one they are all there is, and their numbers count too.
 	wordings, others hashSet
 	recognised       bool
+	namesFailure     bool // a failure is named, if not explained, so the exit code adds nothing
+	tallied          int  // the sum of the failures that tallies and rows of dots count
+	citations        []citation
 }
 
 // addStray takes a line that belongs to no recognised failure.
@@ -55,9 +60,7 @@ func (s *signature) addStray(l *line) {
 	switch l.kind {
 	case rule, passing, aside, code, call:
 	case chatter:
-		if !s.recognised && l.is(busy) {
-			s.others.add(l.wording)
-		}
+		s.addChatter(l)
 	case logging:
 		if l.is(saysError) && !s.recognised {
 			s.others.add(l.exact)
@@ -66,26 +69,97 @@ func (s *signature) addStray(l *line) {
 			s.wordings.add(l.wording)
 		}
 	case tally:
+		s.tallied += int(l.failures)
 		if l.is(countsBad) && !s.recognised {
 			s.others.add(l.exact)
 		}
 	case plain, gaveUp, banner:
-		if !s.recognised {
-			s.others.add(l.exact)
-		}
-		if l.indent == 0 && l.wording != 0 {
-			s.wordings.add(l.wording)
-		}
+		s.addProse(l)
 	default:
-		s.failing.add(l.exact)
+		// Beside a recognised failure, an unlocated complaint may be an application's, and its repeats are chance.
+		if l.is(located) || !s.recognised {
+			s.failing.addCounted(l.exact)
+		} else {
+			s.failing.add(l.exact)
+		}
 	}
 }
 
-func (s *signature) hashes(exitCode int) []uint64 {
-	hashes := s.wordings.appendTo(s.failing.appendTo(nil))
+func (s *signature) addChatter(l *line) {
+	s.tallied += int(l.failures)
+	switch {
+	case comparesPercentages(l):
+		s.failing.add(l.exact)
+	case s.recognised:
+	case l.is(measures):
+		s.others.add(l.exact)
+	case l.is(busy):
+		s.others.add(l.wording)
+	}
+}
+
+func (s *signature) addProse(l *line) {
+	if comparesPercentages(l) {
+		s.failing.add(l.exact)
+	}
+	if l.is(saysPass) && l.kind == plain && !l.is(measures) { // a passing test, in a format that is not known
+		return
+	}
 	if !s.recognised {
-		hashes = append(s.others.appendTo(hashes), mix(hashPrime, uint64(exitCode)))
+		s.others.add(l.exact)
+	}
+	if l.indent == 0 && l.wording != 0 {
+		s.wordings.add(l.wording)
+	}
+}
+
+// comparesPercentages recognises a figure beside its limit, as in "coverage 79% < 80%".
+func comparesPercentages(l *line) bool {
+	return l.is(measures) && strings.Count(l.body, "%") == 2 && !strings.Contains(l.body, "   ")
+}
+
+// cite notes that the failure with this identity names the place on l.
+func (s *signature) cite(failure uint64, l *line) {
+	const longest = 256
+	if l.inProject() && len(s.citations) < maxCitations {
+		text := strings.Clone(l.body[:min(len(l.body), longest)])
+		s.citations = append(s.citations, citation{failure: failure, text: text})
+	}
+}
+
+// endGoPackage gives its import path to the citations of a Go package that has just failed.
+func (s *signature) endGoPackage(importPath string) {
+	importPath = strings.Clone(importPath)
+	for i := len(s.citations) - 1; i >= 0 && s.citations[i].goPackage == ""; i-- {
+		s.citations[i].goPackage = importPath
+	}
+}
+
+func (s *signature) hashes(exitCode int, c *classifier, sources *sourceReader) []uint64 {
+	hashes := s.wordings.appendTo(s.failing.appendTo(nil))
+	for _, cited := range s.citations {
+		if hash, ok := sources.hashCitation(c, cited); ok {
+			hashes = append(hashes, hash)
+		}
+	}
+	if !s.recognised {
+		hashes = appendCount(s.others.appendTo(hashes), s.tallied)
+	}
+	if !s.recognised && !s.namesFailure {
+		hashes = append(hashes, mix(hashPrime, uint64(exitCode)))
 	}
 	slices.Sort(hashes)
 	return slices.Compact(hashes)
+}
+
+// appendCount appends a hash for each of so many failures, which makes a smaller count a subset of a larger one.
+func appendCount(hashes []uint64, count int) []uint64 {
+	salt := hashText(0, "failure")
+	for n := range min(count, maxHashes) {
+		hashes = append(hashes, mix(salt, uint64(n)))
+	}
+	if count > maxHashes {
+		hashes = append(hashes, mix(salt, uint64(count)))
+	}
+	return hashes
 }

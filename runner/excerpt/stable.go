@@ -5,6 +5,9 @@ import "strings"
 // hashStable hashes a line without what varies between two runs of the same failure.
 // Where a number might be a value under test it stays, since a needless block costs less than a missed one.
 func (c *classifier) hashStable(l *line) uint64 {
+	if l.kind == tally && !l.is(measures) {
+		return 0 // its words change with its numbers, which are compared as a count
+	}
 	// A test's name may hold "expected" without the line comparing anything.
 	holdsValues := l.is(compares) && l.kind != tally && (l.kind != failedTest || containsAny(l.body, "got ", "actual ", "= ", " but "))
 	if c.makeup&(hasDigit|hasSlash) == 0 && holdsValues {
@@ -19,7 +22,7 @@ func (c *classifier) hashStable(l *line) uint64 {
 		switch f.makeup & (hasDigit | hasSlash) {
 		case 0:
 			// Banners are padded to a width, and a unit goes with its duration.
-			if holdsValues || f.letters != 0 && !f.means(timeUnit) || f.letters == 0 && len(f.text) < 4 {
+			if holdsValues || f.letters != 0 && !f.means(timeUnit) || f.letters == 0 && len(f.text) < 4 && f.text != "[" {
 				h = hashText(h, f.text)
 			}
 		default:
@@ -71,6 +74,10 @@ func (c *classifier) isVolatileField(l *line, i int, holdsValues bool) bool {
 	case l.is(located) && i == c.place.last, hasAnySuffix(after.text, "/s", "/s,", "/s."), f.text[0] == '(' && c.fields[0].text == "thread", strings.HasSuffix(f.text, "%]"):
 		return true
 	case l.kind == failedTest && (i == 0 || before.text == "ok" || before.text == "-" && f.last() == ')'): // its ordinal
+		return true
+	case i == 1 && f.last() == ':' && strings.HasSuffix(before.text, "sh:"): // the line of a script
+		return true
+	case l.kind == frame && i == 0 && len(c.fields) == 2: // a count or an ordinal before a place
 		return true
 	case holdsValues:
 		return c.fields[0].text == "@@" || (f.text[0] == '(' || i == 0) && after.means(timeUnit)

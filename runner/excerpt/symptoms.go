@@ -18,46 +18,67 @@ const (
 	fixNetwork      = "restore network access, or install the project's dependencies beforehand"
 	fixService      = "start the Docker daemon, or give this user access to it"
 	fixConfigure    = "configure the build first"
+	fixInterpreter  = "install the interpreter on the script's first line, or mend that line"
 	fixCache        = "make the tool's cache folder writable"
 )
 
 const longestName = 100
 
-// shellComplaint returns the fix if a shell, make or env says that it could not start a command.
+// shellComplaint returns the fix and what is missing, if a shell, make or env says that it could not start a command.
 // couldNotRun tells that an exit code says so too.
-func shellComplaint(body string, couldNotRun bool) string {
+func shellComplaint(body string, couldNotRun bool, sources *sourceReader) (fix string, names []string) {
 	parts := strings.Split(body, ": ")
-	if len(parts) < 3 || strings.Contains(parts[0], " ") || !isRunner(parts[0]) && !isNumber(strings.TrimPrefix(parts[1], "line ")) {
-		return ""
+	if len(parts) < 3 || strings.Contains(parts[0], " ") {
+		return "", nil
+	}
+	speaker := parts[0]
+	if !isRunner(speaker) && !isNumber(strings.TrimPrefix(parts[1], "line ")) {
+		return "", nil
 	}
 	name, complaint := parts[len(parts)-2], strings.ToLower(parts[len(parts)-1])
-	if name == "command not found" || name == "no such file or directory" || name == "permission denied" { // zsh
+	switch name {
+	case "command not found", "no such file or directory", "permission denied": // zsh puts the name last
 		name, complaint = parts[len(parts)-1], name
-	}
-	if name == "cannot execute" && len(parts) > 3 {
-		name = parts[len(parts)-3]
+	case "cannot execute", "bad interpreter":
+		if len(parts) > 3 {
+			name = parts[len(parts)-3]
+		}
 	}
 	name = strings.Trim(strings.TrimPrefix(name, "failed to run command "), "'‘’\"")
+	if strings.Contains(body, ": bad interpreter") {
+		return fixInterpreter, []string{parts[max(len(parts)-4, 0)], name}
+	}
+	if script, ok := strings.CutPrefix(name, "cannot open "); ok && strings.HasSuffix(script, ".sh") {
+		return fixScript, []string{script}
+	}
+	// A slip in a script is the agent's to fix.
+	if complaint != "permission denied" && !isRunner(speaker) && mayBeFunction(name, sources.lines(speaker, "")) {
+		return "", nil
+	}
+	return fixForCommand(name, complaint, couldNotRun), []string{name}
+}
+
+func fixForCommand(name, complaint string, couldNotRun bool) string {
 	isPath := strings.Contains(name, "/")
+	isAbsent := complaint == "not found" || complaint == "command not found" ||
+		complaint == "no such file or directory" && couldNotRun
 	switch {
-	case strings.Contains(body, ": bad interpreter"), complaint == "required file not found":
-		return "install the interpreter on the script's first line, or mend that line"
-	case strings.HasPrefix(name, "cannot open ") && strings.HasSuffix(name, ".sh"):
-		return fixScript
+	case complaint == "required file not found":
+		return fixInterpreter
 	case complaint == "exec format error":
 		return "install a build of the program for this machine"
 	case complaint == "permission denied" && couldNotRun:
 		return "make " + clip(name, longestName) + " executable (chmod +x)"
-	case complaint != "not found" && complaint != "command not found" && (complaint != "no such file or directory" || !couldNotRun):
+	case !isAbsent:
 		return ""
-	case isPath && !slices.Contains([]string{"", ".sh", ".bash", ".py", ".js", ".mjs", ".rb", ".pl", ".php"}, path.Ext(name)):
+	case isPath && path.Ext(name) != "" && !isAmong(path.Ext(name), ".sh .bash .py .js .mjs .rb .pl .php"):
 		return "" // data, not a program
 	case isPath && containsAny(name, "node_modules/", "vendor/", "venv/"):
 		return fixDependencies
 	case isPath:
 		return fixScript
-	case strings.ContainsAny(name, " =$"), !isRunner(parts[0]) && mayBeFunction(name):
-		return "" // a slip in the script: a space in an assignment, a misspelt function
+	case strings.ContainsAny(name, " =$"):
+		return "" // a slip in the script, such as a space in an assignment
 	}
 	return "install " + clip(name, longestName) + " (or the project's dependencies), or put it on the PATH"
 }
@@ -69,9 +90,35 @@ func isRunner(speaker string) bool {
 	return isAmong(name, "sh bash dash zsh ash ksh env make gmake xargs find timeout nice sudo")
 }
 
-func mayBeFunction(name string) bool {
+// mayBeFunction reports whether a command that a script could not find may be a misspelt function.
+// script holds its lines, and is nil if it could not be read.
+func mayBeFunction(name string, script []string) bool {
 	isWords := span(name, func(c byte) bool { return isLetter(c) || c == '_' }) == len(name)
-	return isWords && !isKnownTool(name) && !strings.HasPrefix(name, "pg_")
+	if !isWords || isKnownTool(name) || strings.HasPrefix(name, "pg_") {
+		return false
+	}
+	if script == nil || strings.Contains(name, "_") {
+		return true
+	}
+	return slices.ContainsFunc(script, func(text string) bool {
+		text, hasKeyword := strings.CutPrefix(trimLeft(text), "function ")
+		function := text[:span(text, func(c byte) bool { return isAlphanumeric(c) || c == '_' })]
+		isDefinition := hasKeyword || strings.HasPrefix(trimLeft(text[len(function):]), "()")
+		return isDefinition && isNearMiss(name, function)
+	})
+}
+
+// isNearMiss reports whether two names have the same letters, in any order, but for at most two.
+func isNearMiss(a, b string) bool {
+	unmatched := 0
+	for _, letter := range a {
+		before, after, found := strings.Cut(b, string(letter))
+		b = before + after
+		if !found {
+			unmatched++
+		}
+	}
+	return unmatched+len(b) <= 2
 }
 
 // A complaint is how a tool says that it cannot start. In a pattern * stands for any text.
@@ -215,30 +262,37 @@ var complaints = []complaint{
 	{"** (Mix) Can't continue due to errors on dependencies", fixDependencies},
 }
 
-// toolComplaint returns the fix if a tool says that it cannot start.
-func toolComplaint(body string) string {
-	if containsAny(body, ", needed by ", "module providing package") { // a missing source or a misspelt import is the agent's doing
-		return ""
+// toolComplaint returns the fix if a tool says that it cannot start, and the text in the last gap of its pattern.
+func toolComplaint(body string) (fix, subject string) {
+	// A missing source or a misspelt import is the agent's doing.
+	if containsAny(body, ", needed by ", "module providing package") {
+		return "", ""
 	}
 	for _, c := range complaints {
-		if matches(c.pattern, body) {
-			return c.fix
+		if subject, ok := match(c.pattern, body); ok {
+			return c.fix, subject
 		}
 	}
-	return ""
+	return "", ""
 }
 
-func matches(pattern, text string) bool {
-	part, pattern, wild := strings.Cut(pattern, "*")
-	text, ok := strings.CutPrefix(text, part)
-	if !wild {
-		return ok && text == ""
+// match reports whether text fits pattern, and returns what stood for the last star.
+// A star that opens the pattern stands for the speaker, and is never returned.
+func match(pattern, text string) (last string, ok bool) {
+	parts := strings.Split(pattern, "*")
+	text, ok = strings.CutPrefix(text, parts[0])
+	if len(parts) == 1 {
+		return "", ok && text == ""
 	}
-	for ok {
-		if part, pattern, wild = strings.Cut(pattern, "*"); !wild {
-			return strings.HasSuffix(text, part)
+	for _, part := range parts[1 : len(parts)-1] {
+		if !ok {
+			return "", false
 		}
 		_, text, ok = strings.Cut(text, part)
 	}
-	return false
+	last, hasEnd := strings.CutSuffix(text, parts[len(parts)-1])
+	if len(parts) == 2 && parts[0] == "" {
+		last = ""
+	}
+	return last, ok && hasEnd
 }

@@ -1,7 +1,6 @@
 package excerpt
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strconv"
@@ -16,21 +15,25 @@ const (
 
 // A symptom is a line that shows a broken environment.
 type symptom struct {
-	line *line
-	fix  string
+	line  *line
+	fix   string
+	names []string
 	// A tool that cannot start explains itself at length, and those lines are no further failure.
 	// A shell that cannot find a command says so in one line and may carry on.
 	isWordy bool
 }
 
 // diagnose returns the breakage that the output shows, unless it also shows anything that may be a real failure.
-func (s *Summary) diagnose(exitCode int) *Breakage {
+func (s *Summary) diagnose(exitCode int, sources *sourceReader) *Breakage {
 	if exitCode < 0 || s.unstored[rankFailure]+s.unstored[rankMention] > 0 {
 		return nil
 	}
-	couldNotRun := exitCode == exitNotFound || exitCode == exitNotExecutable || slices.ContainsFunc(s.tail, func(l line) bool {
-		return l.kind == gaveUp && hasAnySuffix(l.body, " 127", " 126", " 127.", " 127 (ignored)")
+	// A wrapper stops at the first command that fails, and passes on its exit code.
+	wrapperStopped := slices.ContainsFunc(s.tail, func(l line) bool {
+		return l.kind == gaveUp && hasAnySuffix(l.body, " 127", " 126", " 127.")
 	})
+	couldNotRun := exitCode == exitNotFound || exitCode == exitNotExecutable || wrapperStopped ||
+		slices.ContainsFunc(s.tail, func(l line) bool { return l.kind == gaveUp && strings.HasSuffix(l.body, " 127 (ignored)") })
 	var symptoms []symptom
 	var doubts []*line
 	for i := range s.oddRows {
@@ -38,7 +41,7 @@ func (s *Summary) diagnose(exitCode int) *Breakage {
 	}
 	for _, g := range s.groups {
 		for _, block := range g.blocks {
-			found, isSymptom := findSymptom(block, couldNotRun)
+			found, isSymptom := findSymptom(block, couldNotRun, sources)
 			switch head := headOf(block); {
 			case isSymptom && (g.rank != rankLogged || found.isWordy && g.last > s.lineCount-tailLines):
 				symptoms = append(symptoms, found)
@@ -47,6 +50,8 @@ func (s *Summary) diagnose(exitCode int) *Breakage {
 						doubts = append(doubts, l)
 					}
 				}
+			case isMakeRemark(head):
+				doubts = append(doubts, head)
 			case provesFailure(g.rank, block):
 				return nil
 			case s.mayBeFailure(g, block, couldNotRun):
@@ -62,6 +67,9 @@ func (s *Summary) diagnose(exitCode int) *Breakage {
 	}
 	for _, doubt := range doubts {
 		isSettled := func(found symptom) bool {
+			if couldNotRun && found.endsTalk(doubt, wrapperStopped) {
+				return true
+			}
 			return found.explains(doubt) || isStatement(doubt) && s.passesBetween(doubt.number, found.line.number)
 		}
 		if !slices.ContainsFunc(symptoms, isSettled) {
@@ -69,7 +77,7 @@ func (s *Summary) diagnose(exitCode int) *Breakage {
 		}
 	}
 	if len(symptoms) > 0 {
-		return &Breakage{Cause: clip(trimLeft(symptoms[0].line.text), causeWidth), Fix: symptoms[0].fix}
+		return &Breakage{Cause: clip(trimLeft(symptoms[0].line.text), causeWidth), Fix: symptoms[0].fix, Names: missingNames(symptoms, sources.top)}
 	}
 	if s.lineCount == 0 && (exitCode == exitNotFound || exitCode == exitNotExecutable) {
 		return &Breakage{Cause: "exit code " + strconv.Itoa(exitCode) + ", which a shell gives when it cannot start a command", Fix: fixCommand}
@@ -150,6 +158,12 @@ func provesFailure(r rank, block []line) bool {
 	return head.kind == diffStart || head.kind == crash || slices.ContainsFunc(block, func(l line) bool { return l.inProject() && l.weight == essential })
 }
 
+// isMakeRemark recognises what $(warning) prints, which looks like a finding in the Makefile.
+func isMakeRemark(l *line) bool {
+	file, _, _ := strings.Cut(l.body, ":")
+	return l.is(located) && hasAnySuffix(file, "akefile", ".mk") && !strings.Contains(l.body, "***")
+}
+
 // isBuildVerdict recognises a tool's own last word, which looks like a failed test's.
 func isBuildVerdict(body string) bool {
 	return hasAnyPrefix(body, "FAILURE: Build failed", "BUILD FAIL", "> Task ", "● Validation Error")
@@ -164,7 +178,27 @@ func (s symptom) explains(doubt *line) bool {
 	return distance == 0 || s.isWordy && distance >= -before && distance <= after && doubt.kind != fileName
 }
 
-func findSymptom(block []line, couldNotRun bool) (symptom, bool) {
+// endsTalk reports whether doubt is only what a script said on its way to the command that could not be run.
+func (s symptom) endsTalk(doubt *line, wrapperStopped bool) bool {
+	if s.isWordy || doubt.number > s.line.number {
+		return false
+	}
+	namesCommand := slices.ContainsFunc(s.names, func(name string) bool {
+		return slices.Contains(significantWords(doubt.body), path.Base(name))
+	})
+	if namesCommand || wrapperStopped {
+		return doubt.kind != gaveUp
+	}
+	// A script may have carried on past a complaint of its own, which would name a file or a figure.
+	isSpecific := slices.ContainsFunc(strings.Fields(doubt.body), func(word string) bool {
+		return strings.ContainsAny(word, "0123456789/") || isFileName(&field{text: strings.TrimRight(word, ".,")})
+	})
+	verb, _, _ := strings.Cut(doubt.body, " ")
+	isHeading := strings.HasSuffix(verb, "ing") && !isAmong(strings.ToLower(verb), "missing failing nothing something")
+	return doubt.kind == plain && !isSpecific || doubt.kind == suspect && isHeading && !isSpecific
+}
+
+func findSymptom(block []line, couldNotRun bool, sources *sourceReader) (symptom, bool) {
 	head := headOf(block)
 	if head.kind == failedTest && !isBuildVerdict(head.body) || head.kind == diffStart {
 		return symptom{}, false
@@ -175,8 +209,9 @@ func findSymptom(block []line, couldNotRun bool) (symptom, bool) {
 		if l.number < head.number || l.kind == code || l.kind == value || l.kind == aside {
 			continue
 		}
-		if fix := shellComplaint(l.body, couldNotRun); fix != "" && (l == head || head.kind == plain || head.kind == warning) {
-			return symptom{line: l, fix: fix}, !l.is(amidTests)
+		fix, names := shellComplaint(l.body, couldNotRun, sources)
+		if fix != "" && (l == head || head.kind == plain || head.kind == warning || isMakeRemark(head)) {
+			return symptom{line: l, fix: fix, names: names}, !l.is(amidTests)
 		}
 		if isDiskFull(l) {
 			return symptom{line: l, fix: fixDisk, isWordy: true}, !l.is(amidTests)
@@ -185,8 +220,12 @@ func findSymptom(block []line, couldNotRun bool) (symptom, bool) {
 		if ownCodeFailed && (head.kind == exception || l != head && !strings.HasPrefix(head.body, "CMake Error")) {
 			continue
 		}
-		if fix := cmp.Or(toolComplaint(l.body), generalComplaint(l)); fix != "" {
-			return symptom{line: l, fix: fix, isWordy: true}, !l.is(amidTests)
+		fix, subject := toolComplaint(l.body)
+		if fix == "" {
+			fix, subject = generalComplaint(l)
+		}
+		if fix != "" {
+			return symptom{line: l, fix: fix, names: namesIn(l.body, subject), isWordy: true}, !l.is(amidTests)
 		}
 	}
 	return symptom{}, false

@@ -50,3 +50,54 @@ func TestVerdict(t *testing.T) {
 		}
 	}
 }
+
+func TestNames(t *testing.T) {
+	for output, want := range map[string]string{
+		"make: ndoe: No such file or directory\nmake: *** [Makefile:3: test] Error 127": "ndoe",
+		"make: ./gen.sh: Permission denied\nmake: *** [Makefile:2: test] Error 127":     "./gen.sh",
+		"make: *** No rule to make target 'test'.  Stop.":                               "test",
+		"make: *** No targets specified and no makefile found.  Stop.":                  "makefile",
+		"npm error Missing script: \"test:unit\"":                                       "test:unit",
+		"Error: Cannot find module '/somewhere/else/tools/t.js'":                        "tools/t.js",
+		"/usr/bin/python3: No module named shop.util":                                   "shop.util",
+		"ModuleNotFoundError: No module named 'shop.util'":                              "shop.util",
+		"sh: 0: cannot open t.sh: No such file":                                         "t.sh",
+		"bash: ./t.sh: /bin/bsh: bad interpreter: No such file or directory":            "./t.sh /bin/bsh",
+		"sh: 1: cd: can't cd to web":                                                    "web",
+		"go: go.mod file not found in current directory":                                "go.mod",
+		"error: shfmt is not installed":                                                 "shfmt",
+		"sh: 1: ruff: not found\nsh: 2: mypy: not found\nsh: 3: ruff: not found":        "ruff mypy",
+	} {
+		broken := summarize(output, 2).Broken
+		if broken == nil || strings.Join(broken.Names, " ") != want {
+			t.Errorf("%q: got %+v, want the names %q", output, broken, want)
+		}
+	}
+}
+
+func TestMissingToolBehindTalk(t *testing.T) {
+	const (
+		missing  = "sh: 1: some-linter: not found\n"
+		makeEnds = "make: some-linter: No such file or directory\nmake: *** [Makefile:4: lint] Error 127\n"
+	)
+	for _, test := range []struct {
+		output   string
+		exitCode int
+		isBroken bool
+	}{
+		{output: "Makefile:1: could not find some-linter\n*** linting ***\nsome-linter run\n" + makeEnds, exitCode: 2, isBroken: true},
+		{output: "Makefile:1: no version is set\nthis should not take 5 minutes\n" + makeEnds, exitCode: 2, isBroken: true},
+		{output: "no cache, so be patient\n" + missing + "error: Recipe `lint` failed on line 3 with exit code 127", exitCode: 127, isBroken: true},
+		{output: "> lint\n> sh lint.sh\n\nthis takes a while at first\n" + missing, exitCode: 127, isBroken: true},
+		{output: "Looking for missing licences\n" + missing, exitCode: 127, isBroken: true},
+		{output: "could not find some-linter, trying anyway\n" + missing, exitCode: 127, isBroken: true},
+
+		{output: "the export has 7 rows, the fixture 9\n" + missing, exitCode: 127},
+		{output: goFailure + makeEnds, exitCode: 2},
+		{output: "the total is wrong\nmake: *** [Makefile:2: test] Error 1\n" + makeEnds, exitCode: 2},
+	} {
+		if broken := summarize(test.output, test.exitCode).Broken; (broken != nil) != test.isBroken {
+			t.Errorf("%q: got %+v", test.output, broken)
+		}
+	}
+}
