@@ -16,14 +16,23 @@ type Command string
 
 // TakesFiles says whether the command is given a list of files.
 func (c Command) TakesFiles() bool {
-	script, _ := c.Script()
-	return script != string(c)
+	script, err := replaceFiles(string(c))
+	return err != nil || script != string(c)
 }
 
-// Script returns the command with "$@" for {files}, so that names reach it as arguments of the shell
-// and are never parsed. It refuses a {files} for which "$@" would be anything but those names.
+// Script returns what the shell is to run: the command with "$@" for {files}, ending at its first failing line.
+// Every line keeps its number, so the shell's messages are right.
 func (c Command) Script() (string, error) {
-	text := string(c)
+	script, err := replaceFiles(string(c))
+	if err != nil {
+		return "", err
+	}
+	return stopAtFailingLine(script), nil
+}
+
+// replaceFiles puts "$@" for {files}, so that names reach the command as arguments of the shell and are never
+// parsed. It refuses a {files} for which "$@" would be anything but those names.
+func replaceFiles(text string) (string, error) {
 	if !strings.Contains(text, placeholder) {
 		return text, nil
 	}
@@ -31,45 +40,75 @@ func (c Command) Script() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("the command is not valid shell: %w", err)
 	}
-	var places []*syntax.Word
-	var functions []*syntax.FuncDecl
-	embedded, shifts := false, false
+	uses := findPlaceholders(text, file)
+	if uses.embedded {
+		return "", errors.New("{files} must stand alone as an argument, outside other quotes and words; " +
+			`for a nested shell write sh -c 'tool "$@"' sh {files}`)
+	}
+	// From the last to the first, so that the offsets stay right.
+	slices.SortFunc(uses.words, func(a, b *syntax.Word) int { return offset(b.Pos()) - offset(a.Pos()) })
+	for _, word := range uses.words {
+		if uses.changesArguments || uses.inFunction(word) {
+			return "", errors.New("{files} cannot stand in a function, or beside shift or set --; " +
+				"move the command into a script, and give that {files}")
+		}
+		text = text[:offset(word.Pos())] + `"$@"` + text[offset(word.End()):]
+	}
+	return text, nil
+}
+
+// placeholderUses is where a command has {files}, and what may change the meaning of "$@" there.
+type placeholderUses struct {
+	words            []*syntax.Word // those that are {files} and nothing more
+	functions        []*syntax.FuncDecl
+	embedded         bool // it is also part of a longer word
+	changesArguments bool
+}
+
+func findPlaceholders(text string, file *syntax.File) placeholderUses {
+	var uses placeholderUses
 	syntax.Walk(file, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.FuncDecl:
-			functions = append(functions, node)
+			uses.functions = append(uses.functions, node)
 		case *syntax.CallExpr:
-			places = append(places, placeholders(text, node.Args)...)
-			shifts = shifts || len(node.Args) > 0 && node.Args[0].Lit() == "shift" ||
-				len(node.Args) > 1 && node.Args[0].Lit() == "set" && node.Args[1].Lit() == "--"
+			uses.words = append(uses.words, placeholders(text, node.Args)...)
+			setsArguments := argument(node, 0) == "set" && argument(node, 1) == "--"
+			uses.changesArguments = uses.changesArguments || setsArguments || argument(node, 0) == "shift"
 		case *syntax.WordIter:
-			places = append(places, placeholders(text, node.Items)...)
+			uses.words = append(uses.words, placeholders(text, node.Items)...)
 		case *syntax.Word:
-			return !slices.Contains(places, node)
+			return !slices.Contains(uses.words, node)
 		case *syntax.Lit:
-			embedded = embedded || strings.Contains(node.Value, placeholder)
+			uses.embedded = uses.embedded || strings.Contains(node.Value, placeholder)
 		case *syntax.SglQuoted:
-			embedded = embedded || strings.Contains(node.Value, placeholder)
+			uses.embedded = uses.embedded || strings.Contains(node.Value, placeholder)
 		}
 		return true
 	})
-	if embedded {
-		return "", errors.New(`{files} must stand alone as an argument, outside other quotes and words; for a nested shell write sh -c 'tool "$@"' sh {files}`)
-	}
-	slices.SortFunc(places, func(a, b *syntax.Word) int { return int(b.Pos().Offset()) - int(a.Pos().Offset()) })
-	for _, place := range places {
-		if shifts || slices.ContainsFunc(functions, func(f *syntax.FuncDecl) bool { return place.Pos().After(f.Pos()) && f.End().After(place.Pos()) }) {
-			return "", errors.New("{files} cannot stand in a function, or beside shift or set --; move the command into a script, and give that {files}")
-		}
-		text = text[:place.Pos().Offset()] + `"$@"` + text[place.End().Offset():]
-	}
-	return text, nil
+	return uses
+}
+
+func (u placeholderUses) inFunction(word *syntax.Word) bool {
+	return slices.ContainsFunc(u.functions, func(function *syntax.FuncDecl) bool {
+		return word.Pos().After(function.Pos()) && function.End().After(word.Pos())
+	})
 }
 
 // placeholders picks the words that are {files}, bare or in quotes of its own.
 func placeholders(text string, words []*syntax.Word) []*syntax.Word {
 	return slices.DeleteFunc(slices.Clone(words), func(word *syntax.Word) bool {
-		source := text[min(int(word.Pos().Offset()), len(text)):min(int(word.End().Offset()), len(text))]
+		source := text[min(offset(word.Pos()), len(text)):min(offset(word.End()), len(text))]
 		return source != placeholder && source != `"`+placeholder+`"` && source != `'`+placeholder+`'`
 	})
 }
+
+// argument is a call's word, the program being the first. It is empty if there is none, or it is not plain text.
+func argument(call *syntax.CallExpr, index int) string {
+	if index >= len(call.Args) {
+		return ""
+	}
+	return call.Args[index].Lit()
+}
+
+func offset(position syntax.Pos) int { return int(position.Offset()) }

@@ -189,7 +189,7 @@ func readWorktree(table value, worktree *Worktree) {
 
 func readSetup(v value) Command {
 	setup := Command(strings.TrimSpace(v.text(`"npm ci"`)))
-	if _, err := setup.Script(); err != nil || setup.TakesFiles() {
+	if setup.TakesFiles() {
 		v.fail("setup is given no files; remove {files}")
 	}
 	return setup
