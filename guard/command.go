@@ -13,11 +13,14 @@ func (j *judge) watch() func([]string) {
 	if len(j.Rules.DenyCommands) == 0 {
 		return nil
 	}
-	return func(command []string) {
-		for _, denied := range j.Rules.DenyCommands {
-			if fitsCommand(strings.Fields(denied), command) {
-				j.rule(Ruling{Deny, RuleDenyCommands}, func() string { return deniedCommand(denied) })
-			}
+	return func(command []string) { j.applyDenyCommands(j, command) }
+}
+
+// applyDenyCommands refuses the call if a command is in the deny_commands of owner: j itself, or a neighbour's judge.
+func (j *judge) applyDenyCommands(owner *judge, command []string) {
+	for _, denied := range owner.Rules.DenyCommands {
+		if fitsCommand(strings.Fields(denied), command) {
+			j.rule(Ruling{Decision: Deny, Rule: RuleDenyCommands}, func() string { return owner.deniedCommand(denied) })
 		}
 	}
 }

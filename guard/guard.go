@@ -132,7 +132,8 @@ type Verdict struct {
 	MayWrite bool
 	// RunsProgram says that it runs a build, a test, a script or an unknown program, other than turngate.
 	RunsProgram bool
-	// Touched lists the tops of the session's own added worktrees that it writes or runs in.
+	// Touched lists the tops of the checkouts, other than the root, that it writes or runs a program in.
+	// They may be anybody's, and a worktree that the call adds does not exist yet.
 	Touched []string
 	// AddsWorktrees lists the worktrees that it would add to the repository.
 	AddsWorktrees []string
@@ -140,8 +141,7 @@ type Verdict struct {
 
 // Judge rules on a call.
 func Judge(call Call, policy Policy) Verdict {
-	j := &judge{Call: call, Policy: policy, style: paths.Style{Windows: policy.Windows}}
-	j.top = j.style.Slash(policy.Root.Top)
+	j := newJudge(call, policy)
 	if slices.ContainsFunc(policy.Rules.DenyTools, func(glob checks.ToolGlob) bool { return glob.Match(call.Tool) }) {
 		j.rule(Ruling{Deny, RuleDenyTools}, func() string { return deniedTool(call.Tool) })
 	}
@@ -150,15 +150,16 @@ func Judge(call Call, policy Policy) Verdict {
 		j.settleCase()
 	}
 	for _, e := range result.Effects {
-		if e.Op == shell.AddWorktree && j.isOurs(e.Origin) {
-			j.added = append(j.added, e.Path)
-			j.verdict.AddsWorktrees = append(j.verdict.AddsWorktrees, j.native(e.Path))
+		if top := j.addedWorktree(e); top != "" {
+			j.added = append(j.added, top)
+			j.verdict.AddsWorktrees = append(j.verdict.AddsWorktrees, j.native(top))
 		}
 	}
 	j.verdict.Findings = make([]Finding, 0, len(result.Effects))
 	for _, e := range result.Effects {
 		j.weigh(e)
 	}
+	j.applyNeighboursCommands()
 	if result.Limit != "" {
 		j.verdict.MayWrite, j.verdict.RunsProgram = true, true
 		ruling := Ruling{max(Ask, j.planUnknown()), RuleLimit}
@@ -177,7 +178,11 @@ type judge struct {
 	caseSettled bool
 	top         string   // the root's
 	added       []string // worktrees that the call itself adds
-	probes      int
+	isNeighbour bool     // Root is a neighbour of the session's root
+
+	probed    map[string]*neighbour // by folder; nil for one that is no checkout's top
+	consulted []*neighbour
+	below     search
 
 	// disk is the real one: the analysis has its own, on which the call has already run.
 	disk                      lazy[*paths.Disk]
@@ -188,6 +193,11 @@ type judge struct {
 	scratch, instructions     lazy[[]string]
 	config                    lazy[string]
 	checkRuns                 lazy[[]shell.Effect]
+}
+
+func newJudge(call Call, policy Policy) *judge {
+	style := paths.Style{Windows: policy.Windows}
+	return &judge{Call: call, Policy: policy, style: style, top: style.Slash(policy.Root.Top)}
 }
 
 // A lazy value is sync.OnceValue without its allocations, for a judge that runs on one goroutine.
@@ -210,16 +220,47 @@ func (j *judge) rule(r Ruling, reason func() string) {
 	}
 }
 
+// addedWorktree returns the worktree or jj workspace that an effect adds to the root's repository, or "".
+func (j *judge) addedWorktree(e shell.Effect) string {
+	if e.Op == shell.AddWorktree && j.isOurs(e.Origin) {
+		return e.Path
+	}
+	return j.addedWorkspace(e)
+}
+
+// weigh rules on one effect, by the root's rules and then by its neighbours', and adds it to the verdict.
 func (j *judge) weigh(e shell.Effect) {
 	at := j.locate(e.Path, e.IsDir)
 	ruling := j.decide(e, at)
 	j.rule(ruling, func() string { return j.reason(e, at, ruling) })
+	inNoCheckout := ruling.Rule == RuleScratch && at.zone == outside && len(at.neighbours) == 0
+
+	if ruling.Decision != Deny {
+		for _, n := range j.concerned(e, at) {
+			if theirs := j.consult(n, e); theirs.Decision > ruling.Decision {
+				ruling = theirs
+			}
+			j.touch(n.top, e)
+		}
+	}
+	if at.zone == ownWorktree && !j.disposes(e, at) {
+		j.touch(at.top, e)
+	}
 
 	v := &j.verdict
-	v.Findings = append(v.Findings, Finding{e, ruling})
-	v.MayWrite = v.MayWrite || e.Op != shell.Push && (ruling.Rule != RuleScratch || at.zone != outside)
-	v.RunsProgram = v.RunsProgram || e.Op == shell.Install || e.Op == shell.Run && !isTurngate(e)
-	if top := j.native(at.top); at.zone == ownWorktree && e.Op != shell.AddWorktree && !j.disposes(e, at) && !slices.Contains(v.Touched, top) {
-		v.Touched = append(v.Touched, top)
+	v.Findings = append(v.Findings, Finding{Effect: e, Ruling: ruling})
+	if e.Op != shell.Push && !inNoCheckout {
+		v.MayWrite = true
+	}
+	if e.Op == shell.Install || e.Op == shell.Run && !isTurngate(e) {
+		v.RunsProgram = true
+	}
+}
+
+// touch notes that an effect takes place in the checkout at top.
+func (j *judge) touch(top string, e shell.Effect) {
+	top = j.native(top)
+	if e.Op != shell.AddWorktree && e.Op != shell.Push && !slices.Contains(j.verdict.Touched, top) {
+		j.verdict.Touched = append(j.verdict.Touched, top)
 	}
 }

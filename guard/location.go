@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -23,6 +22,8 @@ const (
 type location struct {
 	zone     zone
 	top, rel string // empty outside
+	// neighbours are the checkouts of any repository that hold the path, other than the root.
+	neighbours []*neighbour
 }
 
 func (at location) inRoot() bool { return at.zone == root || at.zone == ownWorktree }
@@ -36,18 +37,24 @@ func (j *judge) locate(name string, isDir bool) location {
 	var at location
 	consider := func(top string, z zone) {
 		if rel, inside := j.style.Rel(top, name); inside && len(top) > len(at.top) {
-			at = location{z, top, rel}
+			at.zone, at.top, at.rel = z, top, rel
 		}
 	}
 	consider(j.top, root)
-	if j.mayBeInAnother(name, isDir, at) {
+	at.neighbours = j.neighboursOf(name, isDir, at.zone == root)
+	for _, n := range at.neighbours {
+		if j.isOtherWorkspace(n) {
+			consider(n.top, otherWorktree)
+		}
+	}
+	if j.mayBeInAnother(name, at) {
 		for _, w := range j.listWorktrees() {
 			consider(w.top, otherWorktree)
 		}
 		// A linked worktree's index and HEAD lie in the main checkout's folder, but are its own.
 		for _, w := range j.listWorktrees() {
 			if rel, inside := j.style.Rel(w.gitDir, name); inside {
-				at = location{otherWorktree, w.top, paths.Join(".git", rel)}
+				at = location{zone: otherWorktree, top: w.top, rel: paths.Join(".git", rel)}
 			}
 		}
 	}
@@ -64,34 +71,16 @@ func (j *judge) locate(name string, isDir bool) location {
 	return at
 }
 
-// mayBeInAnother looks for a checkout between a path and the root or temp folder that holds it.
-// A few system calls are cheaper than the list of worktrees; past those, the list is.
-func (j *judge) mayBeInAnother(name string, isDir bool, at location) bool {
-	const maxProbes = 8
-	if !j.Root.InGit() {
+// mayBeInAnother says whether a path could be in another of the repository's worktrees. Reading their
+// list takes several system calls for each, which an ordinary edit must not wait for.
+func (j *judge) mayBeInAnother(name string, at location) bool {
+	switch {
+	case !j.Root.InGit():
 		return false
-	}
-	if j.worktrees.done || j.style.Holds(j.style.Slash(j.Root.CommonDir), name) {
+	case j.worktrees.done || len(at.neighbours) > 0 || j.style.Holds(j.style.Slash(j.Root.CommonDir), name):
 		return true
 	}
-	if !isDir && (at.zone == outside || at.rel != "") {
-		name = j.style.Parent(name)
-	}
-	end := j.top
-	if at.zone == outside {
-		if end = j.style.Parent(j.temporaryDir(name)); !j.isTemporary(name) {
-			return true
-		}
-	}
-	for ; !j.style.Same(name, end); name = j.style.Parent(name) {
-		if j.probes++; j.probes > maxProbes {
-			return true
-		}
-		if _, err := os.Lstat(name + "/.git"); err == nil {
-			return true
-		}
-	}
-	return false
+	return at.zone == outside && !j.isTemporary(name)
 }
 
 func (j *judge) listWorktrees() []worktree {
@@ -162,6 +151,10 @@ func (j *judge) under(dirs []string, name string) bool {
 }
 
 func (j *judge) clientPlaces() Places { return j.places.get(j.Places) }
+
+func (j *judge) isInAddedDir(name string) bool {
+	return j.under(j.addedDirs.get(j.resolved(j.AddedDirs)), name)
+}
 
 func (j *judge) isTemporary(name string) bool {
 	if j.Windows && (strings.EqualFold(path.Base(name), "nul") || j.style.Holds("/tmp", name)) { // Git Bash's own /tmp

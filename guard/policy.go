@@ -47,7 +47,7 @@ func (j *judge) decide(e shell.Effect, at location) Ruling {
 		return Ruling{Deny, RuleWorktree}
 	case at.zone == outside && j.isTemporary(e.Path) || j.isScratch(e.Path, at):
 		return Ruling{NoOpinion, RuleScratch}
-	case at.zone == outside && j.under(j.addedDirs.get(j.resolved(j.AddedDirs)), e.Path):
+	case at.zone == outside && j.isInAddedDir(e.Path):
 		return Ruling{NoOpinion, RuleAddedDir}
 	case j.isInstructions(e.Path):
 		return Ruling{Ask, RuleInstructions}
@@ -169,6 +169,11 @@ func (j *judge) mayReachRoot(name string) bool {
 func (j *judge) guarded(name string, isDir bool) bool {
 	j.settleCase()
 	at := j.locate(name, isDir)
+	return j.guards(name, isDir, at) || j.neighboursGuard(name, isDir, at)
+}
+
+// guards is guarded for the root's own rules.
+func (j *judge) guards(name string, isDir bool, at location) bool {
 	switch {
 	case j.isProtected(name, at, isDir) && !j.isDependency(at):
 		return true

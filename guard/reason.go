@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"turngate/checks/checkout"
 	"turngate/guard/paths"
 	"turngate/guard/shell"
 )
@@ -42,6 +43,14 @@ func shorten(text string) string {
 
 func (j *judge) show(name string) string { return Quote(j.native(name)) }
 
+// configName names the file that the rules come from. Only a neighbour's needs its path.
+func (j *judge) configName() string {
+	if j.isNeighbour {
+		return Quote(j.Root.ConfigPath())
+	}
+	return checkout.ConfigName
+}
+
 func (j *judge) reason(e shell.Effect, at location, r Ruling) string {
 	act := j.describe(e)
 	switch r.Rule {
@@ -52,7 +61,7 @@ func (j *judge) reason(e shell.Effect, at location, r Ruling) string {
 		}
 		return act + ", but " + cause + "; mend that first, or ask the user to"
 	case RuleProtect:
-		return act + ", which checks.toml protects; " + askMaintainer
+		return act + ", which " + j.configName() + " protects; " + askMaintainer
 	case RulePlan:
 		return act + ", but plan mode allows no changes; " + stayInPlan + " (the plan file and temp folders are writable)"
 	case RuleGate:
@@ -105,15 +114,20 @@ func (j *judge) otherWorktree(e shell.Effect, at location) string {
 	default:
 		text += "You probably meant to run it in " + meant
 	}
-	return text + ". To work in the other one, " + cmp.Or(j.clientPlaces().EnterWorktreeHint, "start a session in it")
+	hint := j.clientPlaces().EnterWorktreeHint
+	// A client can move a session only into a worktree of git's.
+	if n := j.probed[at.top]; hint == "" || n != nil && j.isOtherWorkspace(n) {
+		hint = "start a session in it"
+	}
+	return text + ". To work in the other one, " + hint
 }
 
 func deniedTool(tool string) string {
 	return "the tool " + Quote(tool) + " is in deny_tools in checks.toml; " + askMaintainer
 }
 
-func deniedCommand(pattern string) string {
-	return strconv.Quote(pattern) + " is in deny_commands in checks.toml; " + askMaintainer + " to run it"
+func (j *judge) deniedCommand(pattern string) string {
+	return strconv.Quote(pattern) + " is in deny_commands in " + j.configName() + "; " + askMaintainer + " to run it"
 }
 
 func noPath(tool string) string {

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"turngate/checks/checkout"
 	"turngate/guard"
 	"turngate/guard/shell"
 	"turngate/hookio"
@@ -54,7 +56,20 @@ func explainCommand(args []string) (exitCode, error) {
 	}
 	_, verdict := judge(event, root, nil)
 	fmt.Print(explanation(verdict, root.Top))
+	for _, file := range passedOver(root, dir, verdict) {
+		fmt.Printf("note:    %s is not read, so it protects nothing; only the one at the top counts\n", guard.Quote(file))
+	}
 	return exitOK, nil
+}
+
+// passedOver lists the checks.toml files in subfolders that a user might expect to have a say in a verdict.
+func passedOver(root checkout.Checkout, dir string, verdict guard.Verdict) []string {
+	files := checkout.PassedOver(root, dir)
+	for _, finding := range verdict.Findings {
+		files = append(files, checkout.PassedOver(root, filepath.FromSlash(finding.Path))...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 func explanation(verdict guard.Verdict, top string) string {

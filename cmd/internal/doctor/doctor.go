@@ -54,6 +54,7 @@ func Examine(ctx context.Context, request Request) []Finding {
 	e := &exam{Request: request, subject: "config"}
 	e.examineConfig(ctx)
 	e.examineWorktree()
+	e.examineNestedConfigs()
 	settings := map[hookio.Client][]install.Settings{}
 	anyInstalled := false
 	for _, client := range e.Clients {

@@ -1,0 +1,239 @@
+package guard
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"turngate/checks"
+	"turngate/checks/checkout"
+	"turngate/guard/shell"
+)
+
+// A neighbour is a checkout, other than the root, that holds a path of the call: a repository below the
+// starting folder or in an added one, a nested clone, a submodule or a worktree.
+//
+// Its rules can only refuse more than the root's do, and only for what it holds. So the checks.toml of a
+// stranger's clone can neither open a path nor stop work elsewhere.
+type neighbour struct {
+	checkout.Checkout
+	top   string // Top with slashes
+	rules *judge // nil until rulesOf is called
+	// gated says that there is a gate to guard: a checks.toml, or an installation.
+	gated bool
+	// programs are those of the call that act in it, as in Effect.By.
+	programs []string
+
+	installed lazy[bool]
+	followed  int // paths in it that a recursive command was followed to
+}
+
+// maxFollowed bounds how far a command is followed in a checkout where the user has not installed turngate.
+// Otherwise the patterns of a stranger's large clone could take any search past the guard's limits.
+const maxFollowed = 2000
+
+func (n *neighbour) isInstalled() bool { return n.installed.get(n.Installed) }
+
+// neighboursOf lists the checkouts that hold a path, the innermost first. For a path in the root or in a
+// temp folder, it looks no higher than that.
+func (j *judge) neighboursOf(name string, isDir, inRoot bool) []*neighbour {
+	// A linked worktree's own index lies in the main checkout's folder.
+	if j.style.Holds(j.style.Slash(j.Root.CommonDir), name) {
+		return nil
+	}
+	dir, end := name, j.top
+	if !isDir && !j.style.Same(name, j.top) {
+		dir = j.style.Parent(name)
+	}
+	if !inRoot {
+		if temporary := j.temporaryDir(name); temporary != "" {
+			end = j.style.Parent(temporary)
+		}
+	}
+	var found []*neighbour
+	for !j.style.Same(dir, end) {
+		// A worktree is no part of the one in whose folder it lies.
+		if n := j.neighbourAt(dir); n != nil && !slices.ContainsFunc(found, n.sameRepository) {
+			found = append(found, n)
+		}
+		parent := j.style.Parent(dir)
+		if parent == dir {
+			break
+		}
+		dir = parent
+	}
+	return found
+}
+
+func (n *neighbour) sameRepository(other *neighbour) bool { return n.SameRepository(other.Checkout) }
+
+// neighbourAt returns the checkout whose top is dir, or nil. It asks the disk once for each folder.
+func (j *judge) neighbourAt(dir string) *neighbour {
+	n, known := j.probed[dir]
+	if known {
+		return n
+	}
+	if c, ok := checkout.At(j.native(dir)); ok {
+		n = &neighbour{Checkout: c, top: dir}
+	}
+	if j.probed == nil {
+		j.probed = map[string]*neighbour{}
+	}
+	j.probed[dir] = n
+	return n
+}
+
+// rulesOf returns a judge that has the neighbour as its root.
+func (j *judge) rulesOf(n *neighbour) *judge {
+	if n.rules != nil {
+		return n.rules
+	}
+	rules, err := checks.LoadGuard(n.ConfigPath())
+	hasConfig := !errors.Is(err, fs.ErrNotExist)
+	n.gated = hasConfig || n.isInstalled()
+
+	policy := j.Policy
+	policy.Root, policy.Rules, policy.Broken = n.Checkout, checks.Guard{}, nil
+	policy.IgnoresCase = func() bool { return j.style.Fold }
+	policy.Places = j.clientPlaces
+	if err == nil {
+		policy.Rules = checks.Guard{Protect: rules.Protect, DenyCommands: rules.DenyCommands}
+	} else if hasConfig && n.isInstalled() { // a stranger's file of that name may be another tool's
+		policy.Broken = err
+	}
+	n.rules = newJudge(Call{}, policy)
+	n.rules.isNeighbour = true
+	n.rules.settleCase()
+	return n.rules
+}
+
+// locateIn gives the place of a path as a session in the neighbour would see it.
+func (j *judge) locateIn(n *neighbour, name string) location {
+	rel, _ := j.style.Rel(n.top, name)
+	return location{zone: root, top: n.top, rel: rel}
+}
+
+// concerned lists the neighbours that have a say in an effect.
+func (j *judge) concerned(e shell.Effect, at location) []*neighbour {
+	var concerned []*neighbour
+	for _, n := range at.neighbours {
+		inside := j.locateIn(n, e.Path)
+		// A worktree, or a clone in which the user installed nothing, may be thrown away as a whole.
+		removesAll := e.Op == shell.Remove && (inside.rel == "" || j.style.Holds(e.Origin, n.top))
+		if removesAll && (n.Linked() || !n.InGit() || !n.isInstalled()) {
+			continue
+		}
+		// The client's plan or memory folder may lie in a checkout, such as the main one.
+		if at.inRoot() || !j.isScratch(e.Path, inside) {
+			concerned = append(concerned, n)
+		}
+	}
+	return concerned
+}
+
+// consult applies a neighbour's rules to an effect, and returns their ruling.
+func (j *judge) consult(n *neighbour, e shell.Effect) Ruling {
+	if !slices.Contains(n.programs, e.By) {
+		n.programs = append(n.programs, e.By)
+	}
+	if !slices.Contains(j.consulted, n) {
+		j.consulted = append(j.consulted, n)
+	}
+	rules, at := j.rulesOf(n), j.locateIn(n, e.Path)
+	ruling := rules.decide(e, at)
+	if ruling.Rule == RuleGate && !n.gated || ruling.Rule == RuleInstructions {
+		return Ruling{}
+	}
+	j.rule(ruling, func() string { return rules.reason(e, at, ruling) })
+	return ruling
+}
+
+// applyNeighboursCommands compares the commands that act in a neighbour with its deny_commands. It reads the
+// command line again, since the first reading is what showed which neighbours matter.
+func (j *judge) applyNeighboursCommands() {
+	denying := slices.DeleteFunc(slices.Clone(j.consulted), func(n *neighbour) bool {
+		return len(n.rules.Rules.DenyCommands) == 0
+	})
+	if len(denying) == 0 || j.Action != RunsShell {
+		return
+	}
+	shell.Analyse(j.Command, j.env(j.Cwd, func(command []string) {
+		for _, n := range denying {
+			if n.isPlaceOf(command) {
+				j.applyDenyCommands(n.rules, command)
+			}
+		}
+	}))
+}
+
+// isPlaceOf says whether a command is, or wraps, one of the programs that act in the neighbour.
+func (n *neighbour) isPlaceOf(command []string) bool {
+	lacks := func(word string) bool {
+		return !slices.ContainsFunc(command, func(arg string) bool { return path.Base(arg) == path.Base(word) })
+	}
+	return slices.ContainsFunc(n.programs, func(program string) bool {
+		return program != "" && !slices.ContainsFunc(strings.Fields(program), lacks)
+	})
+}
+
+// neighboursGuard is guarded for the rules of the neighbours that hold a path, or that lie under it.
+func (j *judge) neighboursGuard(name string, isDir bool, at location) bool {
+	if len(at.neighbours) == 0 {
+		return isDir && j.mayHoldCheckouts(name, at) && j.holdsCheckouts(name)
+	}
+	if !j.isOpen(name, at) {
+		return false
+	}
+	for _, n := range at.neighbours {
+		rules := j.rulesOf(n)
+		worthFollowing := n.gated && (n.followed < maxFollowed || n.isInstalled())
+		if worthFollowing && rules.guards(name, isDir, j.locateIn(n, name)) {
+			n.followed++
+			return true
+		}
+	}
+	return false
+}
+
+// isOpen says whether the root's rules let the session write in a place. Elsewhere, no neighbour can refuse more.
+func (j *judge) isOpen(name string, at location) bool {
+	if at.inRoot() || j.allows(shell.Effect{Path: name, IsDir: true}) {
+		return true
+	}
+	return at.zone == outside && (j.isTemporary(name) || j.isInAddedDir(name))
+}
+
+// holdsCheckouts looks a few folders deep, for a limited time in each call.
+func (j *judge) holdsCheckouts(name string) bool {
+	if !j.under(j.below.searched, name) && j.below.spent < checkout.BelowLimit {
+		start := time.Now()
+		for _, c := range checkout.Below(j.native(name)) {
+			j.below.tops = append(j.below.tops, j.style.Slash(c.Top))
+		}
+		j.below.searched = append(j.below.searched, name)
+		j.below.spent += time.Since(start)
+	}
+	return slices.ContainsFunc(j.below.tops, func(top string) bool { return j.style.Holds(name, top) })
+}
+
+// A search is what looking for checkouts below folders has found, and cost, during one call.
+type search struct {
+	searched []string
+	tops     []string
+	spent    time.Duration
+}
+
+// mayHoldCheckouts says whether a folder is worth a search. Most of a project is not, and a search would
+// slow every "rm -rf dist". But people keep their repositories in plain folders, and jj's workspaces are in no list.
+func (j *judge) mayHoldCheckouts(dir string, at location) bool {
+	switch {
+	case j.isDependency(at):
+		return false
+	case at.zone == outside:
+		return !j.isTemporary(dir) && j.isOpen(dir, at)
+	}
+	return !j.Root.InGit() || j.usesJJ()
+}
