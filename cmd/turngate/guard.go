@@ -22,6 +22,7 @@ func judge(event hookio.Event, root checkout.Checkout, ownWorktrees func() []str
 		}
 		return rules, err
 	})
+	verdict.Touched = slices.DeleteFunc(verdict.Touched, func(top string) bool { return isStrangers(top, root) })
 	switch verdict.Decision {
 	case guard.Deny:
 		return hookio.Reply{Decision: hookio.Refuse, Reason: "turngate: " + verdict.Reason}, verdict
@@ -30,6 +31,16 @@ func judge(event hookio.Event, root checkout.Checkout, ownWorktrees func() []str
 	default:
 		return hookio.Reply{}, verdict
 	}
+}
+
+// isStrangers says whether a checkout is of another repository, in which the user has not installed turngate.
+// Its checks must never run, so the turn is not told of it.
+func isStrangers(top string, root checkout.Checkout) bool {
+	c, exists := checkout.At(top)
+	if !exists || c.InGit() && c.CommonDir == root.CommonDir {
+		return false
+	}
+	return !c.Installed()
 }
 
 func toolCall(event *hookio.Event) guard.Call {
