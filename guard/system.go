@@ -41,7 +41,8 @@ func ignoresCase(root checkout.Checkout) bool {
 		return false
 	}
 	original, err := os.Lstat(name)
-	return err == nil && os.SameFile(original, respelled)
+	// Through FUSE, each spelling of a name can have its own inode number.
+	return err == nil && (os.SameFile(original, respelled) || original.ModTime().Equal(respelled.ModTime()))
 }
 
 func getenv(name string) string {
