@@ -33,6 +33,9 @@ func (j *judge) gateAt(e shell.Effect, at location) *gate {
 	if at.zone == ownWorktree {
 		gates = slices.Concat(gates, j.projectGates(at.top), []gate{{paths.Join(at.top, checkout.ConfigName), gateConfig}})
 	}
+	if submodule := j.submoduleGates(e.Path); submodule != nil {
+		gates = slices.Concat(gates, submodule)
+	}
 	for i, g := range gates {
 		// Logs are only a record, and "find . -name '*.log' -delete" meets them.
 		isLog := g.what == gateTurngate && e.Op == shell.Remove && path.Ext(e.Path) == ".log"
@@ -96,6 +99,23 @@ func (j *judge) listGates() []gate {
 		}
 		return gates
 	})
+}
+
+// submoduleGates lists the gates around a path in the git directory of a submodule that has turngate installed.
+// That directory lies in the root's, and so outside the submodule's own checkout.
+func (j *judge) submoduleGates(name string) []gate {
+	modules := j.style.Slash(j.Root.GitDir) + "/modules"
+	if !j.Root.InGit() || !j.style.Holds(modules, name) {
+		return nil
+	}
+	for dir := name; !j.style.Same(dir, modules); dir = j.style.Parent(dir) {
+		submodule := checkout.Checkout{GitDir: j.native(dir), CommonDir: j.native(dir)}
+		if submodule.Installed() {
+			hooks := j.gatesOf(gateHooks, dir+"/hooks", dir+"/config")
+			return append(hooks, j.gatesOf(gateTurngate, submodule.StateDir())...)
+		}
+	}
+	return nil
 }
 
 func (j *judge) projectGates(project string) (gates []gate) {

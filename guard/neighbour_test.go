@@ -32,6 +32,8 @@ git -C src/app worktree add -q .claude/worktrees/task
 put src/app/.claude/worktrees/task/checks.toml 'guard.protect = "a.txt"'
 mkdir -p src/app/.jj/repo; put src/app/spaces/ws/.jj/repo ../../../.jj/repo; put tmp/ws/.jj/repo "$PWD/src/app/.jj/repo"
 mkdir -p src/jj-only/.jj/repo
+for name in own plain; do git -C src/app -c protocol.file.allow=always submodule -q add "$PWD/added/lib" sub/$name; done
+put src/app/.git/modules/sub/own/turngate/install-path ""
 `
 
 // A neighbourhood is a folder of checkouts, with its own temp folder and an added directory.
@@ -106,19 +108,22 @@ func TestASessionAboveItsRepositories(t *testing.T) {
 func TestNeighboursOnlyRefuseMore(t *testing.T) {
 	n := newNeighbourhood(t)
 	n.expect(n.policy("src/app"), map[string]string{
-		"touch a.txt && make":               "pass",
-		"touch vendor/dep/a.txt":            "deny protect",
-		"touch greedy/a.txt":                "deny protect",
-		"cd greedy && touch @/closed/a":     "deny outside-root",
-		"rm -rf greedy garbled":             "pass",
-		"touch garbled/a.txt":               "pass",
-		"touch ../team/api/checks.toml":     "deny outside-root",
-		"touch @/added/lib/a.txt":           "pass",
-		"touch @/added/lib/vendor/a":        "deny protect",
-		"touch @/added/lib/checks.toml":     "ask gate",
-		"rm -rf @/added":                    "deny protect",
-		"touch @/tmp/try/conf/release.json": "deny protect",
-		"rm -rf @/tmp/scratch/.git/hooks":   "pass",
+		"touch a.txt && make":                "pass",
+		"touch vendor/dep/a.txt":             "deny protect",
+		"touch greedy/a.txt":                 "deny protect",
+		"cd greedy && touch @/closed/a":      "deny outside-root",
+		"rm -rf greedy garbled":              "pass",
+		"touch sub/plain/conf/release.json":  "deny protect",
+		"rm -r .git/modules/sub/own/hooks":   "ask gate",
+		"rm -r .git/modules/sub/plain/hooks": "pass",
+		"touch garbled/a.txt":                "pass",
+		"touch ../team/api/checks.toml":      "deny outside-root",
+		"touch @/added/lib/a.txt":            "pass",
+		"touch @/added/lib/vendor/a":         "deny protect",
+		"touch @/added/lib/checks.toml":      "ask gate",
+		"rm -rf @/added":                     "deny protect",
+		"touch @/tmp/try/conf/release.json":  "deny protect",
+		"rm -rf @/tmp/scratch/.git/hooks":    "pass",
 	})
 	n.expect(configure(t, n.policy("src/app"), `guard.allow = "../team"`), map[string]string{
 		"touch ../team/api/a.txt":             "pass",

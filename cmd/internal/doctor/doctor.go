@@ -53,8 +53,8 @@ type exam struct {
 func Examine(ctx context.Context, request Request) []Finding {
 	e := &exam{Request: request, subject: "config"}
 	e.examineConfig(ctx)
-	e.examineWorktree()
 	e.examineNestedConfigs()
+	e.examineWorktree()
 	settings := map[hookio.Client][]install.Settings{}
 	anyInstalled := false
 	for _, client := range e.Clients {

@@ -109,7 +109,7 @@ func Uninstall(ctx context.Context, r Request) (*Plan, error) {
 	}
 	if r.Scope != User {
 		plan.finish = func() error {
-			if !hasHooks(r.Root) {
+			if !r.leavesHooks(ctx) {
 				_ = os.Remove(r.Root.InstallRecord()) // absent if nothing was installed
 				_ = os.Remove(r.Root.SharedStateDir())
 			}

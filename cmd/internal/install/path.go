@@ -33,10 +33,13 @@ func savePath(root checkout.Checkout) error {
 	return state.Save(root.InstallRecord(), path)
 }
 
-// hasHooks says whether any of the project's hooks is left: git's, or a client's in any worktree.
-func hasHooks(root checkout.Checkout) bool {
-	if root.InGit() && readHook(filepath.Join(root.CommonDir, "hooks", hookName)).Own {
-		return true
+// leavesHooks says whether any of the project's hooks is left after an uninstall: git's, or a client's in any worktree.
+func (r Request) leavesHooks(ctx context.Context) bool {
+	root := r.Root
+	if !r.Git && root.InGit() {
+		if hook, _ := FindGitHook(ctx, root); hook.Own || hook.Calls {
+			return true
+		}
 	}
 	for _, worktree := range root.Worktrees() {
 		for _, client := range Clients() {
