@@ -64,7 +64,9 @@ func manifestOf(program string) string {
 	return ""
 }
 
-func projectVerbs() []string { return []string{"test", "run", "check", "build", "clippy", "nextest", "fmt"} }
+func projectVerbs() []string {
+	return []string{"test", "run", "check", "build", "clippy", "nextest", "fmt"}
+}
 
 // grep lists the files here, tracked or new, that match git grep's arguments. If git fails, failed is set.
 func (p Place) grep(ctx context.Context, args ...string) (files []string, failed bool) {

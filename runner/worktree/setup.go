@@ -25,7 +25,9 @@ type Setup struct {
 }
 
 // SetupOf makes no system call.
-func SetupOf(c checkout.Checkout, config checks.Config) Setup { return Setup{checkout: c, config: config} }
+func SetupOf(c checkout.Checkout, config checks.Config) Setup {
+	return Setup{checkout: c, config: config}
+}
 
 // A setupRecord describes the worktree as the last setup that succeeded left it.
 type setupRecord struct {
