@@ -35,7 +35,7 @@ var programs = [...]struct {
 	loads language
 	names string
 }{
-	{loads: 0, names: ": [ awk basename cat cd cmp cp cut date diff dirname echo egrep exit export false fgrep git grep " +
+	{loads: 0, names: ": [ awk basename cat cd cmp cp cut date diff dirname echo egrep exit export false fgrep find git grep " +
 		"head jq ln ls mkdir mktemp mv printf pwd read return rg rm sed set shift sleep sort tail tee test touch tr " +
 		"true uniq unset wait wc"},
 	{loads: 0, names: formatters},
@@ -65,6 +65,8 @@ type call struct {
 	program string
 	args    []string
 	dir     string // absolute
+	// indirect says that a script or a package manager starts it, and may find it where PATH does not lead.
+	indirect bool
 }
 
 // namesFolder says whether the call tells its tool where the project is.
@@ -84,9 +86,11 @@ type command struct {
 	loads language
 }
 
+// deepest limits how far scripts that call scripts are followed.
+const deepest = 4
+
 func (p Place) read(check checks.Check, env []string) command {
 	c := command{Place: p, check: check, env: env}
-	const deepest = 4 // scripts that call scripts
 	c.readScript(string(check.Run), p.own(check.Dir), deepest)
 	return c
 }
@@ -98,6 +102,7 @@ func (c *command) readScript(text, dir string, depth int) {
 		return
 	}
 	for _, each := range calls {
+		each.indirect = depth < deepest
 		c.readCall(each, depth)
 	}
 }
@@ -156,6 +161,9 @@ var wrappers = [...]struct {
 // wrapped gives the call that this one merely starts.
 func (c call) wrapped() (inner call, wraps bool) {
 	words := slices.Concat([]string{path.Base(c.program)}, c.args)
+	if start := slices.IndexFunc(words, isFindAction); words[0] == "find" && start >= 0 {
+		words = slices.Concat([]string{"exec"}, words[start+1:])
+	}
 	for _, wrapper := range wrappers {
 		prefix := strings.Fields(wrapper.words)
 		if len(words) <= len(prefix) || !slices.Equal(words[:len(prefix)], prefix) {
@@ -166,13 +174,15 @@ func (c call) wrapped() (inner call, wraps bool) {
 		if start < 0 {
 			continue
 		}
-		inner = call{program: rest[start], args: rest[start+1:], dir: c.dir}
+		inner = call{program: rest[start], args: rest[start+1:], dir: c.dir, indirect: c.indirect || !wrapper.transparent}
 		if wrapper.transparent || isFormatter(inner.program) && readPackage(c.dir).Scripts[inner.program] == "" {
 			return inner, true
 		}
 	}
 	return call{}, false
 }
+
+func isFindAction(word string) bool { return word == "-exec" || word == "-execdir" }
 
 // isProgramName tells a wrapper's operand from its options, variables and durations.
 func isProgramName(word string) bool {

@@ -71,10 +71,10 @@ func (p Place) moveWorkspace(text, dir string) (moved string, changed bool) {
 // outsideCopy gives the real folder for one that merely leads down to the copy. The copy lies at the end of
 // its checkout's whole path, and the folders on the way hold links to what the real ones do.
 func (p Place) outsideCopy(dir string) string {
-	real, mirrored := upwards(p.user.Top), upwards(p.here.Top)
-	for i := 1; i < min(len(real), len(mirrored)); i++ {
+	actual, mirrored := upwards(p.user.Top), upwards(p.here.Top)
+	for i := 1; i < min(len(actual), len(mirrored)); i++ {
 		if mirrored[i] == dir {
-			return real[i]
+			return actual[i]
 		}
 	}
 	return dir

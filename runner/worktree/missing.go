@@ -108,23 +108,35 @@ func (c command) lackingPackage(dir string) string {
 	if _, isOwn := checkout.Within(c.here.Top, plugAndPlay); isOwn {
 		return ""
 	}
-	manifest := readPackage(dir)
-	declared := slices.Concat(slices.Sorted(maps.Keys(manifest.Dependencies)), slices.Sorted(maps.Keys(manifest.DevDependencies)))
-	for _, name := range declared {
+	for _, name := range slices.Sorted(maps.Keys(readPackage(dir).declared())) {
 		if nearest(dir, filepath.Join(nodeModules, name)) == "" {
 			return "the package " + name
 		}
 	}
-	modules := filepath.Join(dir, nodeModules)
-	borrowed := slices.Contains(upwards(dir), c.inMain(dir))
-	if hasPackages(c.inMain(modules)) && !hasPackages(modules) && !borrowed {
+	installed := slices.ContainsFunc(append(c.workFolders(), dir), func(folder string) bool {
+		return hasPackages(filepath.Join(folder, nodeModules))
+	})
+	// A worktree inside the main checkout finds its packages, but not their programs.
+	borrowed := slices.Contains(upwards(dir), c.inMain(dir)) && !c.lacksProgram(dir, "node_modules/.bin")
+	if hasPackages(c.inMain(filepath.Join(dir, nodeModules))) && !installed && !borrowed {
 		return nodeModules
 	}
 	return ""
 }
 
+// lacksProgram says that the check starts a program which it will not find, and which the main checkout has installed.
+func (c command) lacksProgram(dir, toolFolder string) bool {
+	return slices.ContainsFunc(c.calls, func(each call) bool {
+		tool := filepath.Join(dir, toolFolder, filepath.Base(each.program))
+		onlyInMain := each.program != "" && exists(c.inMain(tool)) && !exists(tool)
+		return onlyInMain && !each.indirect && cache.LookPath(each.program, each.dir, c.env) == ""
+	})
+}
+
 func (c command) missingEnvironment() string {
-	if !c.needs(python, ".venv/bin") || c.getenv("VIRTUAL_ENV") != "" {
+	usesActive := c.getenv("VIRTUAL_ENV") != "" && !strings.Contains(string(c.check.Run), "venv/")
+	uvMakesOne := slices.ContainsFunc(c.calls, func(each call) bool { return each.program == "uv" })
+	if !c.needs(python, ".venv/bin") || usesActive || uvMakesOne {
 		return ""
 	}
 	lacks := false
@@ -134,13 +146,12 @@ func (c command) missingEnvironment() string {
 			if isVirtualEnv(environment) {
 				return ""
 			}
-			lacks = lacks || isVirtualEnv(c.inMain(environment))
+			lacks = lacks || isVirtualEnv(c.inMain(environment)) || c.lacksProgram(dir, name+"/bin")
 		}
 		declares := installerIn(dir, python) != "" || exists(filepath.Join(dir, "pyproject.toml"))
 		lacks = lacks || declares && c.lacksPythonProgram() || c.lacksPoetryEnvironment(dir)
 	}
-	// uv makes the environment as it runs.
-	if !lacks || slices.ContainsFunc(c.calls, func(each call) bool { return each.program == "uv" }) {
+	if !lacks {
 		return ""
 	}
 	return "this worktree lacks a Python environment; " + c.installPython()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -43,17 +44,60 @@ func (c command) nodeRoute(ctx context.Context) string {
 	return ""
 }
 
-// foreignPackages searches the node_modules folders here, and those above that a name would fall through to.
+// foreignPackages searches the node_modules folders here, and those that a name would fall through to.
 func (c command) foreignPackages() []foreignPackage {
 	if c.loads&node == 0 {
 		return nil
 	}
 	var found []foreignPackage
-	for _, dir := range slices.Concat(c.projectFolders(), upwards(c.here.Top)[1:]) {
-		modules := filepath.Join(dir, nodeModules)
+	var folders []string
+	for _, dir := range c.projectFolders() {
+		found = append(found, c.foreignCopies(dir)...)
+		folders = append(folders, filepath.Join(dir, nodeModules))
+	}
+	for _, modules := range appendNew(folders, c.outerModules()...) {
 		if exists(modules) {
 			found = append(found, c.foreignPackagesIn(modules, "")...)
 			found = append(found, c.foreignPackagesIn(modules, pnpmHoisted)...)
+		}
+	}
+	// The copy reports a link to the user's own checkout itself, and only where there is unstaged work.
+	return slices.DeleteFunc(found, func(each foreignPackage) bool { return each.code.Top == c.user.Top })
+}
+
+// outerModules lists the node_modules folders above this place, and those of other checkouts that variables name.
+func (c command) outerModules() []string {
+	var folders []string
+	for _, dir := range upwards(c.here.Top)[1:] {
+		folders = append(folders, filepath.Join(dir, nodeModules))
+	}
+	for _, dir := range filepath.SplitList(c.getenv("NODE_PATH") + listSeparator + c.getenv("PATH")) {
+		dir = strings.TrimSuffix(dir, string(filepath.Separator)+".bin")
+		if filepath.Base(dir) != nodeModules {
+			continue
+		}
+		if _, away := c.foreign(dir); away {
+			folders = append(folders, dir)
+		}
+	}
+	return folders
+}
+
+// foreignCopies finds the "file:" folders of a package.json that another checkout has installed.
+// Some package managers copy them, so that no link gives them away.
+func (c command) foreignCopies(dir string) []foreignPackage {
+	var found []foreignPackage
+	declared := readPackage(dir).declared()
+	for _, name := range slices.Sorted(maps.Keys(declared)) {
+		folder, isLocal := strings.CutPrefix(declared[name], "file:")
+		rel, inside := checkout.Within(c.here.Top, from(dir, folder))
+		if !isLocal || !inside || !exists(filepath.Join(c.own(rel), packageManifest)) {
+			continue
+		}
+		installed := nearest(dir, filepath.Join(nodeModules, name))
+		if copied, away := c.leadsAway(installed); away {
+			modules := filepath.Clean(strings.TrimSuffix(installed, filepath.FromSlash(name)))
+			found = append(found, foreignPackage{name: name, modules: modules, code: Foreign{Top: copied.Top, Rel: rel}})
 		}
 	}
 	return found
@@ -107,7 +151,12 @@ func (p Place) staysNear(dir, link string) bool {
 // standsIn says that the other checkout's package is found in place of the one that is here.
 func (c command) standsIn(found foreignPackage) bool {
 	_, isOwn := checkout.Within(c.here.Top, found.modules)
-	return exists(c.own(found.code.Rel)) && (isOwn || !hasPackages(c.own(nodeModules)))
+	own := c.own(found.code.Rel)
+	if isOwn || !hasPackages(c.own(nodeModules)) {
+		return exists(own)
+	}
+	// A whole install links every member at the top, unless it is pnpm's.
+	return slices.Contains(workspaceMembers(c.here.Top), own) && !exists(c.own(nodeModules+"/.pnpm"))
 }
 
 // hasPackages overlooks the caches that tools leave in node_modules.
@@ -126,9 +175,13 @@ func (c command) imports(ctx context.Context, found foreignPackage) bool {
 	files, failed := c.grep(ctx, "-e", imported, "-e", declared, "-e", extended, "--",
 		"*.js", "*.[cm]js", "*.ts", "*.[cm]ts", "*.[jt]sx", "*.vue", "*.svelte", "*.astro", "*package.json", "*tsconfig*.json")
 	return failed || slices.ContainsFunc(files, func(file string) bool {
-		installed := nearest(filepath.Dir(c.own(file)), filepath.Join(nodeModules, found.name))
+		dir := filepath.Dir(c.own(file))
+		if filepath.Base(file) == packageManifest && readPackage(dir).declared()[found.name] == "" {
+			return false // it has a script of that name
+		}
+		installed := nearest(dir, filepath.Join(nodeModules, found.name))
 		_, away := c.leadsAway(installed)
-		return away
+		return away || installed == "" // a variable then supplies it
 	})
 }
 

@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"encoding/json"
+	"maps"
 	"path/filepath"
 	"strings"
 )
@@ -21,6 +22,14 @@ func readPackage(dir string) nodePackage {
 	var manifest nodePackage
 	_ = json.Unmarshal([]byte(readText(filepath.Join(dir, packageManifest))), &manifest)
 	return manifest
+}
+
+// declared gives the version of each package that a full install has.
+func (n nodePackage) declared() map[string]string {
+	all := map[string]string{}
+	maps.Copy(all, n.DevDependencies)
+	maps.Copy(all, n.Dependencies)
+	return all
 }
 
 func (n nodePackage) workspacePatterns() []string {

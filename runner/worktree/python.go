@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"turngate/checks/checkout"
 	"turngate/runner/cache"
 	"turngate/runner/git"
 )
@@ -64,19 +65,49 @@ func (c command) leak(ctx context.Context, install Install) string {
 	if err != nil {
 		return fmt.Sprintf("%s leads to %s, which cannot be read; %s", install.Hook, install.Root.path(), c.installPython())
 	}
+	module := c.firstImported(ctx, install, modules)
+	if module == "" {
+		return ""
+	}
+	remedy := "restore it, or stop importing it"
+	if install.Root.Top == c.user.Top {
+		remedy = "git add it, or stop importing it"
+	}
+	return fmt.Sprintf("the module %s is imported but is not among the checked files, so %s would supply it from %s; %s",
+		module, install.Hook, install.Root.Top, remedy)
+}
+
+// firstImported finds one of an install's modules that a file here imports.
+func (c command) firstImported(ctx context.Context, install Install, modules []string) string {
+	if len(modules) == 0 {
+		return ""
+	}
+	var search []string
 	for _, module := range modules {
-		files, failed := c.grep(ctx, "-e", importPattern(module), "--", "*.py")
-		if len(files) == 0 && !failed {
-			continue
+		_, name := splitModule(module)
+		search = append(search, "-e", regexp.QuoteMeta(name))
+	}
+	files, failed := c.grep(ctx, append(search, "-w", "--", "*.py")...)
+	if failed {
+		return modules[0]
+	}
+	for _, file := range files {
+		text := readText(c.own(file))
+		for _, module := range modules {
+			parent, name := splitModule(module)
+			_, inParent := checkout.Within(c.own(install.Root.Rel+"/"+strings.ReplaceAll(parent, ".", "/")), c.own(file))
+			isNeighbour := parent == "" && exists(c.own(path.Join(path.Dir(file), name+".py")))
+			if strings.Contains(text, name) && !isNeighbour && importPattern(module, inParent).MatchString(text) {
+				return module
+			}
 		}
-		remedy := "restore it or stop importing it, and " + c.installPython()
-		if install.Root.Top == c.user.Top {
-			remedy = "git add it, or stop importing it"
-		}
-		return fmt.Sprintf("the module %s is imported but is not among the checked files, so %s would supply it from %s; %s",
-			module, install.Hook, install.Root.Top, remedy)
 	}
 	return ""
+}
+
+func splitModule(module string) (parent, name string) {
+	dot := strings.LastIndexByte(module, '.')
+	return module[:max(dot, 0)], module[dot+1:]
 }
 
 func (c command) describeFixed(install Install) string {
@@ -95,7 +126,8 @@ func (c command) modulesOnlyThere(ctx context.Context, install Install) ([]strin
 	for _, file := range git.Fields(out) {
 		name := strings.TrimSuffix(strings.TrimSuffix(file, ".py"), "/__init__")
 		own := c.own(path.Join(install.Root.Rel, name))
-		if exists(own+".py") || exists(own) || !exists(under(root, file)) {
+		// A deleted package's folder often stays, for its __pycache__.
+		if exists(own+".py") || exists(own+"/__init__.py") || !exists(under(root, file)) {
 			continue
 		}
 		module := strings.ReplaceAll(name, "/", ".")
@@ -122,20 +154,19 @@ func (c command) offers(install Install, module string) bool {
 	return true
 }
 
-// importPattern matches the lines that import a module, as an extended regular expression.
-func importPattern(module string) string {
-	const start, end, list = `^[[:space:]]*`, `([^[:alnum:]_]|$)`, `(.*[ ,(])?`
-	whole := regexp.QuoteMeta(module)
-	forms := []string{start + `from +` + whole + end, start + `import +(.*, *)?` + whole + end}
-	if dot := strings.LastIndexByte(module, '.'); dot >= 0 {
-		parent, last := regexp.QuoteMeta(module[:dot]), regexp.QuoteMeta(module[dot+1:])
-		forms = append(forms,
-			start+`from +(`+parent+`|\.+) +import +`+list+last+end,
-			start+`from +\.+`+last+end,
-			start+last+`,?[[:space:]]*$`, // in a list of names that spans lines
-			`["']`+whole+`["'.:]`)
+// importPattern matches the statements that import a module. relative is for a file in the module's own package.
+func importPattern(module string, relative bool) *regexp.Regexp {
+	parent, name := splitModule(strings.ToValidUTF8(module, "?"))
+	whole := regexp.QuoteMeta(strings.TrimPrefix(parent+"."+name, "."))
+	listed := ` +import\b(.*|\s*\([^)]*)\b` + regexp.QuoteMeta(name) + `\b`
+	forms := []string{`^\s*from +` + whole + `\b`, `^\s*import +(.*, *)?` + whole + `\b`}
+	if parent != "" {
+		forms = append(forms, `^\s*from +`+regexp.QuoteMeta(parent)+listed, `["']`+whole+`["'.:]`)
 	}
-	return strings.Join(forms, "|")
+	if parent != "" && relative {
+		forms = append(forms, `^\s*from +\.+`+listed, `^\s*from +\.+`+regexp.QuoteMeta(name)+`\b`)
+	}
+	return regexp.MustCompile("(?m)" + strings.Join(forms, "|"))
 }
 
 // installPython words how to give this place an environment of its own.
