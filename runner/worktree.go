@@ -72,13 +72,17 @@ func runSetup(ctx context.Context, request Request, setup worktree.Setup) Result
 	env := ownEnvironment(sharedEnvironment(os.Environ(), request.SavedPath), top, check)
 	env = append(env, setup.Env(env)...)
 	env = append(env, insideVariable+"="+strings.TrimSpace(os.Getenv(insideVariable)+" "+request.Checkout.ID()))
+	script, err := check.Run.Script()
+	if err != nil {
+		return Result{Check: check, Status: Broken, Problem: "could not be started: " + err.Error()}
+	}
 	log, lines := newLogFile(request.Checkout, check.Name), excerpt.New(top)
 	var supervisor process.Supervisor
 	defer supervisor.Close()
 
 	start := time.Now()
 	code, err := supervisor.Run(ctx, process.Command{
-		Script:      string(check.Run),
+		Script:      script,
 		Dir:         top,
 		Env:         env,
 		Output:      io.MultiWriter(log, lines),
