@@ -102,7 +102,11 @@ func (a *analysis) addText(raw rawLine) {
 	if c := &a.classifier; (l.kind == plain || l.kind == suspect) && c.makeup&hasDigit != 0 && !a.store.signature.recognised {
 		a.table.add(l, c.fields)
 	}
-	a.streamFor(label).add(l)
+	stream := a.streamFor(label)
+	stream.add(l)
+	if l.number > 0 && (stream.grouper.inReport() || stream.running != "") {
+		a.tail.last().traits |= inReport
+	}
 }
 
 func (a *analysis) keepWhole(text string) {
@@ -159,6 +163,8 @@ func (t *tail) add(l *line) {
 	t.ring[t.count%tailLines] = *l
 	t.count++
 }
+
+func (t *tail) last() *line { return &t.ring[(t.count-1)%tailLines] }
 
 func (t *tail) lines() []line {
 	var lines []line

@@ -3,14 +3,16 @@ package excerpt
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // A turn says when lines may claim room in the excerpt: earlier turns first.
 type turn uint8
 
 const (
-	turnDistinct turn = iota // the essentials of one failure of each family
-	turnSimilar              // those of its other failures, if they are few
+	turnDistinct  turn = iota // the essentials of one failure of each family
+	turnLastWords             // the end of the output, beside a failure
+	turnSimilar               // those of its other failures, if they are few
 	turnEnding
 	turnUseful
 	turnDoubtful // what may be a further failure, in a format that was not recognised
@@ -125,7 +127,8 @@ func (c *chooser) addBlock(g *group, block []line, repeat int) {
 	}
 }
 
-// abridge returns block with at most depth essential lines under its head: a place and an exception before the others.
+// abridge returns block with at most depth essential lines under its head: a place, an exception and
+// the first line that a diff adds come before the others.
 func abridge(block []line, depth int) []line {
 	if depth >= len(block) {
 		return block
@@ -137,7 +140,10 @@ func abridge(block []line, depth int) []line {
 			essentials = append(essentials, l)
 		}
 	}
-	isKey := func(l *line) bool { return l.inProject() || l.kind == exception }
+	firstAdded := slices.IndexFunc(essentials, func(l *line) bool { return l.diffSide() == '+' })
+	isKey := func(l *line) bool {
+		return l.inProject() || l.kind == exception || firstAdded >= 0 && l == essentials[firstAdded]
+	}
 	for _, key := range []bool{true, false} {
 		for _, l := range essentials {
 			if isKey(l) == key {
@@ -216,21 +222,43 @@ func (s *Summary) isListed(g *group) bool {
 		s.layouts[head.layout] > 2*fewFailures
 }
 
+func (s *Summary) isListedLine(l *line) bool { return s.layouts[l.layout] > 2*fewFailures }
+
 // addTail claims the last lines, which is where a tool of unknown habits most likely says what went wrong.
+// They have room beside a recognised failure too, which may be a harmless one.
 func (c *chooser) addTail() {
-	const lastWords = 3
+	const (
+		lastWords = 3
+		lastLines = 12
+	)
+	explained := c.best == rankFailure
 	seen, hasOthers := map[uint64]int{}, len(c.claims) > 0
+	taken, afterReports := 0, true
 	for i, l := range slices.Backward(c.tail) {
 		fromEnd := len(c.tail) - 1 - i
 		isNoise := l.kind <= passing
+		afterReports = afterReports && !l.is(inReport)
 		t := turnBackground
 		switch {
-		case fromEnd < lastWords && (c.cutShort && !l.is(foreign) || c.best != rankFailure && (!isNoise || c.best > rankWarning && (l.kind != passing || !hasOthers))):
+		case fromEnd < lastWords && (c.cutShort && !l.is(foreign) || !explained && (!isNoise || c.best > rankWarning && (l.kind != passing || !hasOthers))):
 			t = turnEnding
-		case c.best == rankFailure, isNoise && c.best <= rankWarning, l.kind == passing, seen[l.shape] >= lastWords:
+		case l.kind == passing, l.is(foreign), isNoise && explained, l.is(inReport) && !l.is(errorLevel), l.kind == aside:
 			continue
+		case l.kind == logging && (c.best <= rankWarning || seen[l.shape] >= lastWords):
+			continue
+		case l.kind == logging:
+		case l.kind == chatter && !l.is(busy) && strings.Contains(l.body, "   "): // a row of a table
+			continue
+		case explained && (l.is(saysWarning) || c.isListedLine(&l) && l.kind == plain && !afterReports || l.kind == fileName || l.kind == call || seen[l.shape] >= lastWords):
+			continue
+		case explained && taken < lastLines:
+			c.claims = append(c.claims, claim{turn: turnLastWords, round: fromEnd, lines: c.tail[i : i+1], opens: true})
+			t = turnUseful
+		case taken < lastLines || !explained:
+			t = turnUseful
 		}
 		seen[l.shape]++
+		taken++
 		c.claims = append(c.claims, claim{turn: t, round: fromEnd, lines: c.tail[i : i+1], opens: true})
 	}
 }

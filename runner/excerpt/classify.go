@@ -2,6 +2,9 @@ package excerpt
 
 import "strings"
 
+// testsLinger is for how many lines after a passing test an error level is taken for an application's.
+const testsLinger = 12
+
 // A classifier holds the fields of the line at hand, so that no line allocates.
 type classifier struct {
 	folders
@@ -13,12 +16,27 @@ type classifier struct {
 	makeup     makeup  // likewise
 	place      location
 
+	nearTests int // positive for a few lines after a test has passed
+
 	lastPath      string // most locations repeat the file of the one before
 	lastIsForeign bool
 }
 
 func (c *classifier) classify(l *line, text, body string) {
+	c.read(l, text, body)
+	switch {
+	case l.kind == passing, l.kind == chatter && !l.is(stamped) && isDots(l.body):
+		c.nearTests = testsLinger
+	case l.kind == tally, l.kind == gaveUp:
+		c.nearTests = 0
+	case l.kind != blank && c.nearTests > 0:
+		c.nearTests--
+	}
+}
+
+func (c *classifier) read(l *line, text, body string) {
 	*l = line{text: text}
+	afterDots := hasAnyPrefix(body, ".", "#") // a row of results, or a comment in TAP
 	body, level, isTimed := c.cutStamp(body)
 	for body != "" && isSpace(body[0]) {
 		l.indent++
@@ -33,7 +51,9 @@ func (c *classifier) classify(l *line, text, body string) {
 	if l.body = body; body == "" {
 		return
 	}
-	if level == infoWord {
+	// A level in brackets with no time is how a build tool reports. An application's logger tells the time.
+	isReport := level != 0 && !isTimed && strings.HasSuffix(strings.TrimRight(text[:l.bodyStart()], " \t"), "]")
+	if level == infoWord && !isReport {
 		l.kind = logging
 		return
 	}
@@ -63,7 +83,10 @@ func (c *classifier) classify(l *line, text, body string) {
 	if isTimed {
 		l.traits |= timed
 	}
-	if isTimed || level != 0 {
+	switch {
+	case isReport:
+		c.applyLevel(l, level, afterDots || c.nearTests > 0)
+	case isTimed || level != 0:
 		c.applyStamp(l, level)
 	}
 	switch {
@@ -170,6 +193,13 @@ func (c *classifier) kindByFields(l *line) kind {
 		c.fields = c.fields[1:]
 		c.place.first--
 		c.place.last--
+	}
+	if first := &c.fields[0]; first.text[0] != '[' && endsInLevel(first.text) { // it landed after a row of results
+		c.nearTests = testsLinger
+		return logging
+	}
+	if c.hasLevelAfterTime() {
+		return logging
 	}
 	if k := c.kindOfLayout(l); k != plain {
 		return k

@@ -34,6 +34,7 @@ type draft struct {
 	traits         trait  // of all lines
 	hasLocation    bool
 	hasException   bool
+	removes        bool // it holds a line that a diff removes
 	keyLines       int
 	alike          int
 	underForeign   bool // the latest line with a location was a dependency's frame
@@ -45,6 +46,7 @@ func (d *draft) head() *line { return &d.lines[0] }
 func (d *draft) reset(head, lead *line) {
 	*d = draft{lines: append(d.lines[:0], *head), count: 1, wording: head.wording, shape: head.shape, identity: head.exact, traits: head.traits}
 	d.hasLocation = head.inProject()
+	d.removes = head.diffSide() == '-'
 	d.hasException = head.kind == exception && !strings.HasPrefix(head.body, "Traceback")
 	if lead != nil {
 		d.lead = *lead
@@ -69,6 +71,7 @@ func (d *draft) add(l *line, s *signature) {
 		return
 	}
 	d.traits |= l.traits
+	d.removes = d.removes || l.diffSide() == '-'
 	d.hasLocation = d.hasLocation || l.inProject()
 	d.hasException = d.hasException || l.kind == exception && !strings.HasPrefix(l.body, "Traceback")
 	d.sign(l, s)
@@ -140,7 +143,7 @@ func (d *draft) addPrinted(l *line) {
 
 func (d *draft) keep(l *line) {
 	last := &d.lines[len(d.lines)-1]
-	isOneSide := l.kind == value && l.body[0] == last.body[0] && isDiffSign(l.body[:1])
+	isOneSide := l.diffSide() != 0 && l.diffSide() == last.diffSide()
 	isAlike := l.shape == last.shape && l.kind != value && l.kind != frame && (l.shape != 0 || l.kind == aside)
 	if l.kind != last.kind || !isOneSide && !isAlike {
 		d.alike = 0

@@ -20,6 +20,11 @@ type grouper struct {
 
 func (g *grouper) inFailure() bool { return g.open && g.block.head().kind >= warning }
 
+// inReport reports whether the latest line was part of a diagnostic, or of what a test printed.
+func (g *grouper) inReport() bool {
+	return g.inFailure() || g.aside.kind == aside || g.open && g.block.head().kind == note
+}
+
 func (g *grouper) add(l *line) {
 	if l.kind == blank {
 		if g.blanks++; g.blanks > 3 {
@@ -30,7 +35,7 @@ func (g *grouper) add(l *line) {
 	switch {
 	case g.aside.kind == aside && g.withinAside(l):
 		l.kind = chatter
-	case g.tracing && isTrace(l):
+	case g.tracing && g.isTrace(l):
 		l.kind = chatter
 		g.close()
 	case l.kind == aside:
@@ -70,7 +75,7 @@ func (g *grouper) withinAside(l *line) bool {
 	case '=': // "=== PASSES ===", up to the next part
 		within = !isPartEnd(l)
 	default: // "console.log", as far as it is indented
-		within = l.indent > opening.indent || l.kind == logging
+		within = l.indent > opening.indent || l.kind == logging || l.is(stamped)
 	}
 	if !within {
 		g.aside.kind = blank
@@ -78,7 +83,11 @@ func (g *grouper) withinAside(l *line) bool {
 	return within
 }
 
-func isTrace(l *line) bool {
+// isTrace recognises a command that a shell echoes, unless it continues a diff.
+func (g *grouper) isTrace(l *line) bool {
+	if g.blanks == 0 && g.previous.diffSide() != 0 && g.open && g.block.removes {
+		return false
+	}
 	command := strings.TrimLeft(l.body, "+")
 	return l.indent == 0 && l.body[0] == '+' && len(command) > 1 && command[0] == ' ' && command[1] != ' ' &&
 		!hasAnyPrefix(command, " Received", " actual", " expected")
@@ -99,6 +108,9 @@ func (g *grouper) offer(l *line) bool {
 		}
 		g.join(l)
 		return true
+	}
+	if g.endsTraceback(head, l) {
+		l.kind = exception
 	}
 	switch l.kind {
 	case logging:
@@ -125,6 +137,13 @@ func (g *grouper) offer(l *line) bool {
 	}
 	g.join(l)
 	return true
+}
+
+// endsTraceback recognises the exception under a traceback by its place, as its name may be any.
+func (g *grouper) endsTraceback(head, l *line) bool {
+	isOutdented := g.blanks == 0 && l.indent == head.indent && g.previous.indent > l.indent
+	isProse := l.kind == plain || l.kind == suspect
+	return head.kind == exception && !g.block.hasException && isOutdented && isProse
 }
 
 func continuesDiff(head, l *line, count int) bool {
@@ -215,12 +234,15 @@ func (g *grouper) belongsToProse(head, l *line) bool {
 	if g.blanks > 0 || l.kind >= warning || l.is(pointsBack) {
 		return false
 	}
+	if head.is(errorLevel) && l.is(errorLevel) { // a tool puts the level before each line of its report
+		return true
+	}
 	switch head.kind {
 	case plain:
 		return (l.kind == plain || l.kind == frame) && l.indent > head.indent || l.kind == code || l.kind == call
 	case suspect, value, frame, note:
 		return l.indent > head.indent && l.kind != fileName || l.kind == code || l.kind == call ||
-			l.kind == value && !isTrace(l) || l.kind == frame && head.kind != frame || l.kind == plain && g.block.count < 3 && (strings.HasSuffix(head.body, ":") || head.is(compares) && l.wording == 0)
+			l.kind == value && !g.isTrace(l) || l.kind == frame && head.kind != frame || l.kind == plain && g.block.count < 3 && (strings.HasSuffix(head.body, ":") || head.is(compares) && l.wording == 0)
 	}
 	return false
 }
@@ -248,7 +270,7 @@ func (g *grouper) start(l *line) {
 	case l.kind == chatter || l.kind == rule || l.kind == passing || l.kind == logging && !l.is(saysError):
 		g.store.signature.addStray(l)
 		return
-	case isTrace(l):
+	case g.isTrace(l):
 		l.kind, g.tracing = chatter, true
 		return
 	case l.kind == fileName:

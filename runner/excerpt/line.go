@@ -55,6 +55,7 @@ const (
 	heads       // it heads its block
 	amidTests   // passing tests stand right above and below it
 	unfinished  // it began a test that never had a result
+	inReport    // it is part of a failure or a warning, or a test printed it
 	saysPass    // it has a word for success, and none for trouble
 	saysTrouble
 	measures // it holds a percentage that is no progress
@@ -82,6 +83,24 @@ type line struct {
 func (l *line) is(t trait) bool { return l.traits&t != 0 }
 
 func (l *line) inProject() bool { return l.traits&(located|foreign) == located }
+
+// diffSide returns '-' for a line that a diff removes, '+' for one that it adds, and 0 for any other.
+func (l *line) diffSide() byte {
+	text := l.body
+	if l.kind != value || hasAnyPrefix(text, "--- ", "+++ ") {
+		return 0
+	}
+	if rest, ok := strings.CutPrefix(text, "E  "); ok { // pytest's margin
+		text = trimLeft(rest)
+	}
+	switch {
+	case hasAnyPrefix(text, "-", "<"):
+		return '-'
+	case hasAnyPrefix(text, "+", ">"):
+		return '+'
+	}
+	return 0
+}
 
 // detached returns a copy of bounded size that keeps no piece of the output alive.
 func (l *line) detached() line {

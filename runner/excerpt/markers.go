@@ -147,7 +147,7 @@ func (c *classifier) kindOfResult(l *line) kind {
 		return c.failedOrTally(l)
 	case first.means(passWord) && (isMark(first) || isUpper(first.text[0]) && l.body[len(l.body)-1] == ']') && !c.isTally(l):
 		return passing
-	case first.means(valueWord) || isDiffSign(first.text) || isPosition(first) || l.is(located) && c.place.first == 0 && !fields[len(fields)-1].means(failWord):
+	case first.means(valueWord) || isDiffSign(first.text) && !strings.HasSuffix(l.body, " ***") || isPosition(first) || l.is(located) && c.place.first == 0 && !fields[len(fields)-1].means(failWord):
 		return plain
 	}
 	for i := len(fields) - 1; i > 0; i-- {
@@ -158,7 +158,7 @@ func (c *classifier) kindOfResult(l *line) kind {
 		afterDots := strings.HasSuffix(fields[i-1].text, "..") || strings.HasPrefix(f.text, "..") || strings.HasPrefix(f.text, "***")
 		switch {
 		case f.makeup&hasQuote != 0:
-		case isCross(f.text) && f.text != "×", f.means(failWord) && (f.isShouted() || afterDots), f.means(errorWord) && (afterDots || fields[i-1].text == "<<<"):
+		case isCross(f.text) && f.text != "×", f.means(failWord) && (f.isShouted() || afterDots), f.means(errorWord) && (afterDots || f.isShouted() && strings.HasSuffix(l.body, "  "+f.text) || fields[i-1].text == "<<<"):
 			l.traits |= endsInMark
 			return c.failedOrTally(l)
 		case f.text == "✔" || f.text == "✓", f.means(passWord) && (afterDots || f.isShouted() && !l.is(located|compares) && c.meanings&failWord == 0):

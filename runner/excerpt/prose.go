@@ -47,10 +47,29 @@ func (c *classifier) hasLevelInside() bool {
 	for i := range c.fields {
 		f := &c.fields[i]
 		if f.makeup&(hasUpper|hasOther) == hasUpper|hasOther &&
-			(hasAnySuffix(f.text, "[ERROR]", "[WARN]", "[WARNING]", "[INFO]", "[DEBUG]") ||
+			(endsInLevel(f.text) ||
 				strings.Count(f.text, ":") > 1 && containsAny(f.text, "ERROR:", "WARNING:", "INFO:", "DEBUG:")) {
 			return true
 		}
+	}
+	return false
+}
+
+func endsInLevel(text string) bool {
+	return hasAnySuffix(text, "[ERROR]", "[WARN]", "[WARNING]", "[INFO]", "[DEBUG]")
+}
+
+// hasLevelAfterTime recognises a logger whose lines start with more than a time: "Apr 12 14:34:26 host DEBUG".
+func (c *classifier) hasLevelAfterTime() bool {
+	if c.meanings&infoWord == 0 || c.makeup&hasDigit == 0 {
+		return false
+	}
+	afterTime := false
+	for _, f := range c.fields[:min(len(c.fields), 6)] {
+		if afterTime && f.isShouted() && f.means(infoWord) {
+			return true
+		}
+		afterTime = afterTime || fits(f.text, "00:00:00")
 	}
 	return false
 }

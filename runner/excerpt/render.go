@@ -11,9 +11,10 @@ import (
 const (
 	widestLine = 600
 	// What is probably not the failure gets little room even when there is plenty.
-	remarkRoom   = 300
-	doubtfulRoom = 1200
-	endingRoom   = 500
+	remarkRoom    = 300
+	doubtfulRoom  = 1200
+	lastWordsRoom = 500
+	endingRoom    = 500
 )
 
 // Text returns the failing lines in at most budget characters. Output that fits is returned whole.
@@ -152,6 +153,8 @@ func (t turn) room() int {
 		return remarkRoom
 	case turnDoubtful:
 		return doubtfulRoom
+	case turnLastWords:
+		return lastWordsRoom
 	case turnEnding:
 		return endingRoom
 	}

@@ -62,12 +62,7 @@ func (s *signature) addStray(l *line) {
 	case chatter:
 		s.addChatter(l)
 	case logging:
-		if l.is(saysError) && !s.recognised {
-			s.others.add(l.exact)
-		}
-		if l.is(saysError) && !l.is(timed) { // scripts write "[ERROR]" too
-			s.wordings.add(l.wording)
-		}
+		s.addLogged(l)
 	case tally:
 		s.tallied += int(l.failures)
 		if l.is(countsBad) && !s.recognised {
@@ -76,12 +71,25 @@ func (s *signature) addStray(l *line) {
 	case plain, gaveUp, banner:
 		s.addProse(l)
 	default:
+		if l.is(errorLevel) && !l.is(located) { // an application may log this way too
+			s.addLogged(l)
+			return
+		}
 		// Beside a recognised failure, an unlocated complaint may be an application's, and its repeats are chance.
 		if l.is(located) || !s.recognised {
 			s.failing.addCounted(l.exact)
 		} else {
 			s.failing.add(l.exact)
 		}
+	}
+}
+
+func (s *signature) addLogged(l *line) {
+	if l.is(saysError) && !s.recognised {
+		s.others.add(l.exact)
+	}
+	if l.is(saysError) && !l.is(timed) { // scripts write "[ERROR]" too
+		s.wordings.add(l.wording)
 	}
 }
 

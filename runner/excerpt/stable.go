@@ -53,7 +53,8 @@ func (c *classifier) isCircumstance(i int) bool {
 // isVolatileField judges a number by its place in the line.
 func (c *classifier) isVolatileField(l *line, i int, holdsValues bool) bool {
 	f := &c.fields[i]
-	if f.makeup&hasDigit == 0 {
+	isPercentage := strings.Contains(f.text, "%") && !strings.HasSuffix(f.text, "%]") // "[ 25%]" is progress
+	if f.makeup&hasDigit == 0 || isPercentage {
 		return false
 	}
 	if f.makeup&hasLetter != 0 {
@@ -83,6 +84,9 @@ func (c *classifier) isVolatileField(l *line, i int, holdsValues bool) bool {
 		return c.fields[0].text == "@@" || (f.text[0] == '(' || i == 0) && after.means(timeUnit)
 	case l.kind == tally:
 		return !after.means(badCount) && !before.means(badCount)
+	}
+	if strings.EqualFold(before.text, "lines:") { // a count, unlike "lines 3-7"
+		return false
 	}
 	isSeconds := f.text[0] == '(' && f.makeup&hasDot != 0 && after.text == "" // as in "name (0.0031)"
 	return isSeconds || before.means(volatileKey) || after.means(timeUnit) || f.text[0] == '#' || strings.HasPrefix(f.text, "==") ||

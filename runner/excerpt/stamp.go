@@ -72,20 +72,42 @@ func (c *classifier) cutLevel(text string, afterTime bool) (level meaning, rest 
 	return 0, text
 }
 
-// applyStamp decides whether a logger's line is an application's chatter or a tool's report.
-// Maven and sbt put a level before all that they print, and some wrappers put the time.
-func (c *classifier) applyStamp(l *line, level meaning) {
+// applyLevel adjusts the kind of a line that a tool printed under a level, as Maven and sbt do with all that they print.
+func (c *classifier) applyLevel(l *line, level meaning, amidTests bool) {
 	l.traits |= stamped
-	startsAtFile := l.is(located) && c.place.first == 0 && !strings.Contains(c.place.path, ":")
+	startsAtFile := c.startsAtFile(l)
+	namesFile := c.fields[0].last() == ':' && isFileName(&c.fields[0])
 	switch {
 	case level == warningWord && l.kind == fileName: // a formatter's list
 	case level == warningWord && startsAtFile:
 		l.kind = warning
 	case level == warningWord:
 		l.kind, l.traits = logging, l.traits&^saysError
-	case level == errorWord && (startsAtFile && l.kind == finding || c.fields[0].last() == ':' && isFileName(&c.fields[0])) &&
-		!l.is(timed) && strings.HasSuffix(l.text[:l.bodyStart()], "] "):
+	case level == errorWord && (startsAtFile && l.kind == finding || namesFile):
 		l.kind = failure
+	case amidTests && level == errorWord && l.kind != failedTest && l.kind != tally && l.diffSide() == 0: // the code under test logged it
+		l.traits |= saysError | errorLevel
+		l.kind = logging
+	case level == errorWord:
+		l.traits |= saysError | errorLevel
+		if l.kind == plain || l.kind == chatter {
+			l.kind = suspect
+		}
+	case l.indent == 0 && (l.kind == plain || l.kind == suspect || l.kind == value):
+		l.kind = logging // news of progress, or the name of a passing test
+	}
+}
+
+// applyStamp decides whether a logger's line is an application's chatter, or a report to which a wrapper added the time.
+func (c *classifier) applyStamp(l *line, level meaning) {
+	l.traits |= stamped
+	startsAtFile := c.startsAtFile(l)
+	switch {
+	case level == warningWord && l.kind == fileName: // a formatter's list
+	case level == warningWord && startsAtFile:
+		l.kind = warning
+	case level == warningWord:
+		l.kind, l.traits = logging, l.traits&^saysError
 	case l.kind == failedTest && (level == 0 || strings.Contains(l.body, "<<<")), l.kind == failure && startsAtFile:
 	case level == 0 && (l.kind == passing || l.kind == crash), l.kind == gaveUp, l.kind == tally && l.is(countsBad) && c.meanings&otherCount != 0:
 	default:
@@ -95,4 +117,8 @@ func (c *classifier) applyStamp(l *line, level meaning) {
 		}
 		l.kind = logging
 	}
+}
+
+func (c *classifier) startsAtFile(l *line) bool {
+	return l.is(located) && c.place.first == 0 && !strings.Contains(c.place.path, ":")
 }

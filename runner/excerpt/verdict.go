@@ -91,6 +91,8 @@ func (s *Summary) mayBeFailure(g *group, block []line, couldNotRun bool) bool {
 	switch {
 	case isReassuring(head.body):
 		return false
+	case g.rank == rankSuspect && head.is(errorLevel) && s.passesBetween(g.last, s.lineCount+1):
+		return false
 	case g.rank <= rankSuspect:
 		return true
 	case g.rank == rankLogged && head.kind == logging:

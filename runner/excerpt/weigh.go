@@ -74,7 +74,7 @@ func weigh(d *draft) []line {
 			if l.weight = frames.next(); i == lastFrame && head.kind != crash {
 				l.weight = essential // Python's innermost frame comes last
 			}
-		case l.kind == value && l.body[0] == '+':
+		case l.diffSide() == '+':
 			l.weight = added.next()
 		case l.kind == value, l.is(compares) && l.kind < warning, above.kind == value && hasAnySuffix(above.body, ":", "|-"):
 			l.weight = values.next()
