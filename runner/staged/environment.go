@@ -76,5 +76,7 @@ func (c *Copy) lacks(name string) bool {
 // tracks says whether the commit has a file of that name in any folder.
 func (c *Copy) tracks(base string) bool {
 	nested := "/" + base
-	return slices.ContainsFunc(c.index.entries, func(e entry) bool { return e.path == base || strings.HasSuffix(e.path, nested) })
+	return slices.ContainsFunc(c.index.entries, func(e entry) bool {
+		return e.path == base || strings.HasSuffix(e.path, nested)
+	})
 }

@@ -34,7 +34,8 @@ func absolutePaths(text string, known ...string) iter.Seq2[int, int] {
 
 func startsAbsolutePath(text string, at int) bool {
 	before := text[:at]
-	if at > 0 && !strings.Contains(separators, before[at-1:]) && !strings.HasSuffix(before, "#!") && !strings.HasSuffix(before, "file://") {
+	startsWord := at == 0 || strings.Contains(separators, before[at-1:])
+	if !startsWord && !strings.HasSuffix(before, "#!") && !strings.HasSuffix(before, "file://") {
 		return false
 	}
 	return filepath.IsAbs(text[at:min(at+len(`C:\`), len(text))]) && !strings.HasPrefix(text[at:], "//")

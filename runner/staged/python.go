@@ -20,8 +20,8 @@ func (c *Copy) outsidePython(ctx context.Context, place worktree.Place, env []st
 		return nil
 	}
 	if runtime.GOOS == "windows" && len(c.ignored.virtualEnvs) > 0 {
-		c.doubt("programs in %q start the working tree's Python, which may import unstaged code; run them with python -m",
-			c.ignored.virtualEnvs[0])
+		c.doubt("programs in %q start the working tree's Python, which may import unstaged code; "+
+			"run them with python -m", c.ignored.virtualEnvs[0])
 	}
 	var sites []string
 	for _, name := range []string{"VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "CONDA_PREFIX"} {
@@ -70,12 +70,13 @@ func (c *Copy) doubtInstall(install worktree.Install) {
 	root := install.Root.Rel
 	findsUnstaged := install.Package != "" && c.index.differsAt(under(c.index.user.Top, root))
 	if findsUnstaged || c.index.hasUncommittedModule(root) {
-		c.doubt("%q installs the working tree, so Python may have imported unstaged code; keep the environment in .venv",
-			install.Hook)
+		c.doubt("%q installs the working tree, so Python may have imported unstaged code; "+
+			"keep the environment in .venv", install.Hook)
 	}
 }
 
-// hasUncommittedModule says whether the working tree has something importable directly in a folder that the commit lacks.
+// hasUncommittedModule says whether the working tree has something importable directly in a folder that the commit
+// lacks.
 func (x *Index) hasUncommittedModule(dir string) bool {
 	return slices.ContainsFunc(x.Untracked(), func(listed string) bool {
 		name, isDir := strings.CutSuffix(listed, "/")

@@ -77,7 +77,8 @@ func Advice(c checkout.Checkout, config checks.Config) string {
 			problem, _, _ := strings.Cut(outlook.Obstacles[0], "; ")
 			lead = "This worktree is not set up yet: " + problem + "."
 		}
-		return fmt.Sprintf("%s Its setup, `%s`, will run before the first check; `turngate run` does that now.", lead, outlook.Setup)
+		return fmt.Sprintf("%s Its setup, `%s`, will run before the first check; `turngate run` does that now.",
+			lead, outlook.Setup)
 	}
 	for _, route := range outlook.Corrected {
 		sentences = append(sentences, route+".")

@@ -75,8 +75,8 @@ func cargoFolders(dir string, env []string) (target, build string) {
 				Build  string `toml:"build-dir"`
 			}
 		}
-		// Cargo itself refuses a file that cannot be parsed.
-		_, _ = toml.Decode(cmp.Or(readText(filepath.Join(home, "config")), readText(filepath.Join(home, "config.toml"))), &config)
+		text := cmp.Or(readText(under(home, "config")), readText(under(home, "config.toml")))
+		_, _ = toml.Decode(text, &config) // Cargo itself refuses a file that cannot be parsed
 		settle(&target, filepath.Dir(home), config.Build.Target)
 		settle(&build, filepath.Dir(home), config.Build.Build)
 	}

@@ -35,9 +35,9 @@ var programs = [...]struct {
 	loads language
 	names string
 }{
-	{loads: 0, names: ": [ awk basename cat cd cmp cp cut date diff dirname echo egrep exit export false fgrep find git grep " +
-		"head jq ln ls mkdir mktemp mv printf pwd read return rg rm sed set shift sleep sort tail tee test touch tr " +
-		"true uniq unset wait wc"},
+	{loads: 0, names: ": [ awk basename cat cd cmp cp cut date diff dirname echo egrep exit export false fgrep find " +
+		"git grep head jq ln ls mkdir mktemp mv printf pwd read return rg rm sed set shift sleep sort tail tee " +
+		"test touch tr true uniq unset wait wc"},
 	{loads: 0, names: formatters},
 	{loads: node, names: "ava bun bunx deno eslint jest mocha next node npm npx nx playwright pnpm pnpx svelte-check " +
 		"ts-node tsc tsx turbo vite vitest vue-tsc yarn"},
@@ -46,8 +46,8 @@ var programs = [...]struct {
 	{loads: rust, names: "cargo rustc"},
 	{loads: python | rust, names: "maturin"},
 	{loads: golang, names: "go golangci-lint gotestsum govulncheck staticcheck"},
-	{loads: otherLanguage, names: "bundle cc clang composer dotnet gcc gradle gradlew java javac mix mvn mvnw php phpstan " +
-		"phpunit rspec rubocop ruby swift"},
+	{loads: otherLanguage, names: "bundle cc clang composer dotnet gcc gradle gradlew java javac mix mvn mvnw php " +
+		"phpstan phpunit rspec rubocop ruby swift"},
 }
 
 func loadedBy(program string) (loads language, known bool) {
@@ -174,7 +174,8 @@ func (c call) wrapped() (inner call, wraps bool) {
 		if start < 0 {
 			continue
 		}
-		inner = call{program: rest[start], args: rest[start+1:], dir: c.dir, indirect: c.indirect || !wrapper.transparent}
+		inner = call{program: rest[start], args: rest[start+1:], dir: c.dir}
+		inner.indirect = c.indirect || !wrapper.transparent
 		if wrapper.transparent || isFormatter(inner.program) && readPackage(c.dir).Scripts[inner.program] == "" {
 			return inner, true
 		}
@@ -205,7 +206,7 @@ func (c call) script() (text, dir string) {
 		text = readText(from(c.dir, c.program))
 		first, _, _ := strings.Cut(text, "\n")
 		_, known := loadedBy(name)
-		runsShell := slices.ContainsFunc(strings.Fields(first), func(word string) bool { return isShell(path.Base(word)) })
+		runsShell := slices.ContainsFunc(strings.Fields(first), isShell)
 		if !known && strings.HasPrefix(first, "#!") && runsShell {
 			return text, c.dir
 		}
@@ -213,7 +214,9 @@ func (c call) script() (text, dir string) {
 	return "", ""
 }
 
-func isShell(name string) bool { return name == "sh" || name == "bash" || name == "dash" }
+func isShell(program string) bool {
+	return slices.Contains([]string{"sh", "bash", "dash"}, path.Base(program))
+}
 
 // packageScript reads "npm run NAME". Any option but silence may choose other packages, whose scripts are not read.
 func (c call) packageScript() (text, dir string) {
@@ -309,7 +312,8 @@ func subfolders(dir string) []string {
 	var found []string
 	for _, entry := range readFolder(dir) {
 		sub := filepath.Join(dir, entry.Name())
-		if entry.IsDir() && entry.Name()[0] != '.' && entry.Name() != nodeModules && !exists(filepath.Join(sub, ".git")) {
+		isProjects := entry.IsDir() && entry.Name()[0] != '.' && entry.Name() != nodeModules
+		if isProjects && !exists(filepath.Join(sub, ".git")) {
 			found = append(found, sub)
 		}
 	}

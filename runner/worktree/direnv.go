@@ -37,7 +37,7 @@ func readDirenvUser(env []string) direnvUser {
 		configDir: cmp.Or(cache.Getenv(env, "DIRENV_CONFIG"), filepath.Join(configs, "direnv")),
 		dataDir:   filepath.Join(data, "direnv"),
 	}
-	u.settings = cmp.Or(readText(filepath.Join(u.configDir, "direnv.toml")), readText(filepath.Join(u.configDir, "config.toml")))
+	u.settings = cmp.Or(readText(under(u.configDir, "direnv.toml")), readText(under(u.configDir, "config.toml")))
 	var file struct{ Whitelist direnvWhitelist }
 	_, _ = toml.Decode(u.settings, &file) // direnv itself refuses a file that cannot be parsed
 	u.whitelist = file.Whitelist
@@ -57,7 +57,9 @@ func (u direnvUser) allows(file string, content []byte) bool {
 		return exists(filepath.Join(u.dataDir, verdict, fmt.Sprintf("%x", sha256.Sum256([]byte(key)))))
 	}
 	listed := slices.Contains(u.whitelist.Exact, file) || slices.Contains(u.whitelist.Exact, filepath.Dir(file))
-	listed = listed || slices.ContainsFunc(u.whitelist.Prefix, func(prefix string) bool { return strings.HasPrefix(file, prefix) })
+	for _, prefix := range u.whitelist.Prefix {
+		listed = listed || strings.HasPrefix(file, prefix)
+	}
 	return !recorded("deny", file+"\n") && (listed || recorded("allow", file+"\n"+string(content)))
 }
 
@@ -99,7 +101,8 @@ func (u direnvUser) writeSettings(dir string, allowed []string) error {
 	if _, err := toml.Decode(u.settings, &settings); err != nil {
 		return err
 	}
-	settings["whitelist"] = direnvWhitelist{Prefix: u.whitelist.Prefix, Exact: slices.Concat(u.whitelist.Exact, allowed)}
+	u.whitelist.Exact = slices.Concat(u.whitelist.Exact, allowed)
+	settings["whitelist"] = u.whitelist
 	text, err := toml.Marshal(settings)
 	if err != nil {
 		return err

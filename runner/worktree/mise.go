@@ -142,7 +142,8 @@ func findMise(env []string) string {
 	return ""
 }
 
-// readMiseAnswer reads lines such as "~/shop: trusted". A paranoid mise names files, and all of a folder's must be trusted.
+// readMiseAnswer reads lines such as "~/shop: trusted". A paranoid mise names files, and all of a folder's must be
+// trusted.
 func readMiseAnswer(answer, home string, trusted map[string]bool) {
 	for line := range strings.Lines(answer) {
 		end := strings.LastIndex(line, ": ")

@@ -16,6 +16,8 @@ import (
 	"turngate/runner/cache"
 )
 
+const pipInstall = "python3 -m venv .venv && .venv/bin/pip install"
+
 // installers pairs the files that pin dependencies with the commands that install them, the most telling first.
 var installers = [...]struct {
 	language language
@@ -34,7 +36,7 @@ var installers = [...]struct {
 	{language: python, file: "poetry.lock", command: "poetry install"},
 	{language: python, file: "pdm.lock", command: "pdm sync"},
 	{language: python, file: "Pipfile.lock", command: "pipenv sync --dev"},
-	{language: python, file: "requirements.txt", command: "python3 -m venv .venv && .venv/bin/pip install -r requirements.txt"},
+	{language: python, file: "requirements.txt", command: pipInstall + " -r requirements.txt"},
 	{language: golang, file: "go.mod", command: "go mod vendor", folder: "vendor"},
 	{language: otherLanguage, file: "composer.json", command: "composer install", folder: "vendor"},
 	{language: otherLanguage, file: "Gemfile", command: "bundle install", folder: "vendor/bundle"},
@@ -186,7 +188,8 @@ func (c command) missingFolder() string {
 			}
 			folder := under(dir, installer.folder)
 			if exists(filepath.Join(dir, installer.file)) && exists(c.inMain(folder)) && !exists(folder) {
-				return fmt.Sprintf("this worktree lacks %s; install it with `%s` %s", installer.folder, installer.command, c.inFolder(dir))
+				return fmt.Sprintf("this worktree lacks %s; install it with `%s` %s",
+					installer.folder, installer.command, c.inFolder(dir))
 			}
 		}
 	}
@@ -203,8 +206,8 @@ func (c command) missingSubmodule() string {
 		}
 		marker := c.own(name + "/.git")
 		if exists(c.inMain(marker)) && !exists(marker) {
-			return fmt.Sprintf("this worktree lacks the submodule %s; install it with `git submodule update --init --recursive` %s",
-				name, c.inFolder(c.here.Top))
+			return fmt.Sprintf("this worktree lacks the submodule %s; install it with `%s` %s",
+				name, "git submodule update --init --recursive", c.inFolder(c.here.Top))
 		}
 	}
 	return ""

@@ -97,7 +97,8 @@ func (c command) foreignCopies(dir string) []foreignPackage {
 		installed := nearest(dir, filepath.Join(nodeModules, name))
 		if copied, away := c.leadsAway(installed); away {
 			modules := filepath.Clean(strings.TrimSuffix(installed, filepath.FromSlash(name)))
-			found = append(found, foreignPackage{name: name, modules: modules, code: Foreign{Top: copied.Top, Rel: rel}})
+			code := Foreign{Top: copied.Top, Rel: rel}
+			found = append(found, foreignPackage{name: name, modules: modules, code: code})
 		}
 	}
 	return found
@@ -173,7 +174,8 @@ func (c command) imports(ctx context.Context, found foreignPackage) bool {
 	declared := quoted + `[[:space:]]*:[[:space:]]*"`
 	extended := `"extends"[[:space:]:[]*` + quoted
 	files, failed := c.grep(ctx, "-e", imported, "-e", declared, "-e", extended, "--",
-		"*.js", "*.[cm]js", "*.ts", "*.[cm]ts", "*.[jt]sx", "*.vue", "*.svelte", "*.astro", "*package.json", "*tsconfig*.json")
+		"*.js", "*.[cm]js", "*.ts", "*.[cm]ts", "*.[jt]sx", "*.vue", "*.svelte", "*.astro",
+		"*package.json", "*tsconfig*.json")
 	return failed || slices.ContainsFunc(files, func(file string) bool {
 		dir := filepath.Dir(c.own(file))
 		if filepath.Base(file) == packageManifest && readPackage(dir).declared()[found.name] == "" {

@@ -4,7 +4,8 @@
 // install, a variable. The package finds the routes of a linked worktree, of the main checkout and of the commit's
 // copy, and corrects them through the environment. It writes in no working tree.
 //
-// Just before a check's command starts, ask PlaceOf(checkout, workplace).Routes. If the check does not pass, ask Missing.
+// Just before a check's command starts, ask PlaceOf(checkout, workplace).Routes. If the check does not pass, ask
+// Missing.
 package worktree
 
 import (
@@ -57,6 +58,11 @@ func (p Place) foreign(absolute string) (Foreign, bool) {
 		holder = p.holder(resolve(absolute))
 	}
 	return holder, holder.Top != "" && holder.Top != p.here.Top
+}
+
+// mayBeNamedIn is a quick test of whether a text has a path in another checkout.
+func (p Place) mayBeNamedIn(text string) bool {
+	return slices.ContainsFunc(p.others, func(top string) bool { return strings.Contains(text, filepath.Base(top)) })
 }
 
 // leadsAway says which other checkout a path ends in, once its links are followed.

@@ -63,7 +63,8 @@ func (c command) leak(ctx context.Context, install Install) string {
 	}
 	modules, err := c.modulesOnlyThere(ctx, install)
 	if err != nil {
-		return fmt.Sprintf("%s leads to %s, which cannot be read; %s", install.Hook, install.Root.path(), c.installPython())
+		return fmt.Sprintf("%s leads to %s, which cannot be read; %s",
+			install.Hook, install.Root.path(), c.installPython())
 	}
 	module := c.firstImported(ctx, install, modules)
 	if module == "" {
@@ -73,8 +74,8 @@ func (c command) leak(ctx context.Context, install Install) string {
 	if install.Root.Top == c.user.Top {
 		remedy = "git add it, or stop importing it"
 	}
-	return fmt.Sprintf("the module %s is imported but is not among the checked files, so %s would supply it from %s; %s",
-		module, install.Hook, install.Root.Top, remedy)
+	return fmt.Sprintf("the module %s is imported but is not among the checked files, "+
+		"so %s would supply it from %s; %s", module, install.Hook, install.Root.Top, remedy)
 }
 
 // firstImported finds one of an install's modules that a file here imports.
@@ -95,7 +96,8 @@ func (c command) firstImported(ctx context.Context, install Install, modules []s
 		text := readText(c.own(file))
 		for _, module := range modules {
 			parent, name := splitModule(module)
-			_, inParent := checkout.Within(c.own(install.Root.Rel+"/"+strings.ReplaceAll(parent, ".", "/")), c.own(file))
+			parentDir := path.Join(install.Root.Rel, strings.ReplaceAll(parent, ".", "/"))
+			_, inParent := checkout.Within(c.own(parentDir), c.own(file))
 			isNeighbour := parent == "" && exists(c.own(path.Join(path.Dir(file), name+".py")))
 			if strings.Contains(text, name) && !isNeighbour && importPattern(module, inParent).MatchString(text) {
 				return module
@@ -171,7 +173,7 @@ func importPattern(module string, relative bool) *regexp.Regexp {
 
 // installPython words how to give this place an environment of its own.
 func (c command) installPython() string {
-	dir, install := c.own(c.check.Dir), "python3 -m venv .venv && .venv/bin/pip install -e ."
+	dir, install := c.own(c.check.Dir), pipInstall+" -e ."
 	for _, root := range c.workFolders() {
 		if found := installerIn(root, python); found != "" {
 			dir, install = root, found

@@ -21,7 +21,8 @@ type repository struct {
 	main, task string
 }
 
-// newRepository commits what the first script makes, adds the worktree, and runs the second script in the main checkout.
+// newRepository commits what the first script makes, adds the worktree, and runs the second script in the main
+// checkout.
 func newRepository(t *testing.T, committed, then string) repository {
 	t.Helper()
 	main := filepath.Join(resolve(t.TempDir()), "my app")

@@ -118,7 +118,8 @@ func (s Setup) digest(known []string) string {
 	locks := slices.Clone(known)
 	for _, dir := range s.folders() {
 		for _, entry := range readFolder(under(s.checkout.Top, dir)) {
-			// Programs also name the files that they lock "*.lock", so of those that git does not list only known names count.
+			// Programs also name the files that they lock "*.lock", so of those that git does not list only known
+			// names count.
 			if isLockFile(entry.Name()) && pinsPackages(entry.Name()) {
 				locks = append(locks, path.Join(dir, entry.Name()))
 			}
@@ -141,7 +142,7 @@ func (s Setup) digest(known []string) string {
 }
 
 func pinsPackages(lockFile string) bool {
-	tools := []string{"yarn", "bun", "deno", "uv", "poetry", "pdm", "Pipfile", "pixi", "Cargo", "Gemfile", "composer", "mix"}
+	tools := strings.Fields("yarn bun deno uv poetry pdm Pipfile pixi Cargo Gemfile composer mix")
 	tool, isPlain := strings.CutSuffix(lockFile, ".lock")
 	return !isPlain || slices.Contains(tools, tool)
 }

@@ -62,7 +62,7 @@ var mapping = sync.OnceValue(func() *regexp.Regexp {
 
 func (p Place) finderInstalls(hook string) []Install {
 	text := readText(hook)
-	if !slices.ContainsFunc(p.others, func(top string) bool { return strings.Contains(text, filepath.Base(top)) }) {
+	if !p.mayBeNamedIn(text) {
 		return nil
 	}
 	var found []Install
@@ -108,7 +108,8 @@ func (c command) sites() []string {
 		}
 	}
 	start := c.own(c.check.Dir)
-	for _, each := range slices.Concat(c.calls, []call{{program: "python3", dir: start}, {program: "python", dir: start}}) {
+	interpreters := []call{{program: "python3", dir: start}, {program: "python", dir: start}}
+	for _, each := range slices.Concat(c.calls, interpreters) {
 		if loads, _ := loadedBy(each.program); loads&python != 0 && each.program != "" {
 			prefixes = appendNew(prefixes, c.prefixesOf(cache.LookPath(each.program, each.dir, c.env))...)
 		}

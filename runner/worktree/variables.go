@@ -84,15 +84,15 @@ func describesCaller(variable string) bool {
 }
 
 func holdsOptions(variable string) bool {
-	return strings.HasSuffix(variable, "FLAGS") || strings.HasSuffix(variable, "OPTIONS") || strings.HasSuffix(variable, "OPTS")
+	return strings.HasSuffix(variable, "FLAGS") || strings.HasSuffix(variable, "OPTIONS") ||
+		strings.HasSuffix(variable, "OPTS")
 }
 
 func (p Place) moveVariables(env []string, ruleFor func(variable string, found Foreign) pathRule) []string {
 	var changed []string
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
-		mentioned := slices.ContainsFunc(p.others, func(top string) bool { return strings.Contains(value, filepath.Base(top)) })
-		if !mentioned || describesCaller(name) || cache.Getenv(env, name) != value {
+		if !p.mayBeNamedIn(value) || describesCaller(name) || cache.Getenv(env, name) != value {
 			continue
 		}
 		moved := p.moveValue(name, value, ruleFor)
