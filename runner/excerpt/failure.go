@@ -34,13 +34,14 @@ func (s *Summary) FirstLine() string {
 	if count := s.firstBadCount(); count != nil {
 		return nameOf([]line{*count})
 	}
-	// Nothing is recognised, and a wrapper's last word says the least.
-	for _, c := range claims {
-		if head := headOf(c.lines); head.kind != gaveUp && head.kind != rule {
-			return nameOf(c.lines)
-		}
+	// Nothing is recognised. An unusual line says more than the last one, and a wrapper's last word says the least.
+	says := func(c claim) bool { return headOf(c.lines).kind != gaveUp && headOf(c.lines).kind != rule }
+	isUnusual := func(c claim) bool { return c.group != nil && c.turn <= turnDoubtful && c.group.rank != rankEnding }
+	at := slices.IndexFunc(claims, isUnusual)
+	if at < 0 {
+		at = max(slices.IndexFunc(claims, says), 0)
 	}
-	return nameOf(first.lines)
+	return nameOf(claims[at].lines)
 }
 
 // nameOf words a block in one line.
@@ -70,7 +71,7 @@ func (s *Summary) firstDefiniteFailure() []line {
 		block := g.blocks[0]
 		switch head := headOf(block); {
 		case !s.isDefinite(g) || s.followsStop(head):
-		case g.rank == rankMention && namesOnlyAFile(head):
+		case g.rank == rankMention && namesNoTest(head):
 			if file == nil {
 				file = block
 			}
@@ -84,10 +85,10 @@ func (s *Summary) firstDefiniteFailure() []line {
 	return first
 }
 
-// namesOnlyAFile recognises "FAIL src/cart.test.js".
-func namesOnlyAFile(l *line) bool {
+// namesNoTest recognises "FAIL src/cart.test.js", and a heading such as "Failures:".
+func namesNoTest(l *line) bool {
 	words := strings.Fields(l.body)
-	return len(words) == 2 && !strings.Contains(words[1], "::") && isFileName(&field{text: words[1]})
+	return len(words) == 1 || len(words) == 2 && !strings.Contains(words[1], "::") && isFileName(&field{text: words[1]})
 }
 
 func (s *Summary) isDefinite(g *group) bool {
@@ -97,6 +98,9 @@ func (s *Summary) isDefinite(g *group) bool {
 		return tellsOfStop(l) && (head.kind != failedTest || l.indent > head.indent)
 	})
 	if g.rank > rankMention || head.is(unfinished) || wasStopped {
+		return false
+	}
+	if _, isSymptom := findSymptom(block, false, &sourceReader{}); isSymptom {
 		return false
 	}
 	hasPlace := slices.ContainsFunc(block, func(l line) bool { return l.inProject() })

@@ -87,16 +87,19 @@ func (l *line) inProject() bool { return l.traits&(located|foreign) == located }
 // diffSide returns '-' for a line that a diff removes, '+' for one that it adds, and 0 for any other.
 func (l *line) diffSide() byte {
 	text := l.body
-	if l.kind != value || hasAnyPrefix(text, "--- ", "+++ ") {
+	if l.kind != value {
 		return 0
 	}
 	if rest, ok := strings.CutPrefix(text, "E  "); ok { // pytest's margin
 		text = trimLeft(rest)
 	}
-	switch {
-	case hasAnyPrefix(text, "-", "<"):
+	if text == "" || strings.HasPrefix(text, "--- ") || strings.HasPrefix(text, "+++ ") {
+		return 0
+	}
+	switch text[0] {
+	case '-', '<':
 		return '-'
-	case hasAnyPrefix(text, "+", ">"):
+	case '+', '>':
 		return '+'
 	}
 	return 0

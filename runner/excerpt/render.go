@@ -257,9 +257,20 @@ func Share(summaries []*Summary, each, total int) []string {
 		case share < leastExcerpt:
 			texts[i] = firstLines[i]
 		default:
-			texts[i] = summaries[i].Text(share)
+			texts[i] = summaries[i].textWith(firstLines[i], share)
 		}
 		total -= extra(i)
 	}
 	return texts
+}
+
+// textWith is Text, but puts the first line before an excerpt that has too little room to reach it.
+func (s *Summary) textWith(first string, budget int) string {
+	const enough = 1000
+	text := s.Text(budget)
+	start, _, _ := strings.Cut(clip(first, 60), "["+cutMark+"]")
+	if budget >= enough || strings.Contains(strings.Join(strings.Fields(text), " "), start) {
+		return text
+	}
+	return first + "\n" + s.Text(budget-utf8.RuneCountInString(first)-1)
 }

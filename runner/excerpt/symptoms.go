@@ -39,7 +39,7 @@ func shellComplaint(body string, couldNotRun bool, sources *sourceReader) (fix s
 	switch name {
 	case "command not found", "no such file or directory", "permission denied": // zsh puts the name last
 		name, complaint = parts[len(parts)-1], name
-	case "cannot execute", "bad interpreter":
+	case "cannot execute", "cannot execute binary file", "bad interpreter":
 		if len(parts) > 3 {
 			name = parts[len(parts)-3]
 		}

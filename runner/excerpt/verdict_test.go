@@ -65,6 +65,8 @@ func TestNames(t *testing.T) {
 		"bash: ./t.sh: /bin/bsh: bad interpreter: No such file or directory":            "./t.sh /bin/bsh",
 		"sh: 1: cd: can't cd to web":                                                    "web",
 		"go: go.mod file not found in current directory":                                "go.mod",
+		"error: could not find `Cargo.toml` in `/somewhere/else`":                       "Cargo.toml",
+		"npm error code ENOTCACHED":                                                     "",
 		"error: shfmt is not installed":                                                 "shfmt",
 		"sh: 1: ruff: not found\nsh: 2: mypy: not found\nsh: 3: ruff: not found":        "ruff mypy",
 	} {
