@@ -29,10 +29,10 @@ func linesOf(text string) []line {
 	for whole := range strings.Lines(text) {
 		end += len(whole)
 		trimmed := strings.TrimLeft(whole, " \t")
-		if strings.TrimSpace(trimmed) != "" {
-			lines = append(lines, line{
-				start: end - len(trimmed), end: end, indent: len(whole) - len(trimmed), text: strings.TrimSpace(trimmed),
-			})
+		indent := len(whole) - len(trimmed)
+		l := line{start: end - len(trimmed), end: end, indent: indent, text: strings.TrimSpace(whole)}
+		if l.text != "" {
+			lines = append(lines, l)
 		}
 	}
 	return lines
@@ -134,7 +134,7 @@ func (s source) fileSkips() int {
 	for mark := range strings.FieldsSeq(s.lang.skipFile) {
 		text := s.bare
 		if strings.HasPrefix(mark, s.lang.comment) {
-			text = s.raw[:len(s.bare)-len(strings.TrimSpace(s.bare))]
+			text = s.raw[:len(s.bare)-len(strings.TrimLeft(s.bare, " \t\n"))]
 		}
 		count += strings.Count("\n"+text, "\n"+strings.ReplaceAll(mark, "·", " "))
 	}

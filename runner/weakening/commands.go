@@ -44,7 +44,7 @@ func commandsOf(text string) []command {
 
 // ignoredStatements gives those after an "exit 0", and one whose status only a closing "true" replaces.
 func ignoredStatements(statements []*syntax.Stmt, text string) []*syntax.Stmt {
-	stopsAtFailure := false
+	stopsAtFailure := strings.HasPrefix(text, "#!") && strings.Contains(text[:lineEnd(text, 0)], " -e")
 	for i, statement := range statements {
 		words := strings.Join(callOf(statement, text), " ")
 		stopsAtFailure = stopsAtFailure || matchesAny("set?-*e*", words)
@@ -52,11 +52,22 @@ func ignoredStatements(statements []*syntax.Stmt, text string) []*syntax.Stmt {
 			return slices.Clone(statements[i+1:])
 		}
 		closes := i > 0 && i == len(statements)-1 && (words == "exit 0" || words == "true")
-		if closes && !stopsAtFailure {
+		if closes && !stopsAtFailure && !exits(statements[i-1]) {
 			return []*syntax.Stmt{statements[i-1]}
 		}
 	}
 	return nil
+}
+
+// exits says that a statement may end the script itself, as in "pytest || exit 1".
+func exits(statement *syntax.Stmt) bool {
+	for node := range syntax.Preorder(statement) {
+		word, ok := node.(*syntax.Word)
+		if ok && word.Lit() == "exit" {
+			return true
+		}
+	}
+	return false
 }
 
 func isInside(node syntax.Node, statements []*syntax.Stmt) bool {
@@ -94,4 +105,9 @@ func (c command) checksNothing() bool {
 	const idle = "true : echo printf cd set shift umask trap sleep rm mkdir touch pwd dirname"
 	whole := strings.Join(c.words, " ")
 	return whole == "" || whole == "exit" || whole == "exit 0" || listed(idle, path.Base(c.words[0]))
+}
+
+// mentions says whether one of the words fits one of the patterns.
+func (c command) mentions(patterns string) bool {
+	return slices.ContainsFunc(c.words, func(word string) bool { return matchesAny(patterns, path.Base(word)) })
 }

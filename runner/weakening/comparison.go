@@ -75,7 +75,8 @@ func (c comparison) earlier(ctx context.Context, files []string) map[string]outl
 	for file, content := range c.fromGit(ctx, committed) {
 		// Git may have given the file other line ends than it stores.
 		sum, _ := c.then.Sum(file)
-		if sha256.Sum256(content) == sum || sha256.Sum256(bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))) == sum {
+		withCRLF := bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))
+		if sha256.Sum256(content) == sum || sha256.Sum256(withCRLF) == sum {
 			outlines[file] = outlineOf(file, string(content))
 		}
 	}

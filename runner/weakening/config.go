@@ -27,7 +27,8 @@ func (r reach) isConfig(file string) bool {
 		tool = strings.TrimSuffix(tool, suffix)
 	}
 	isData := matchesAny("*json *jsonc *toml *yaml *yml *ini *cfg *conf xml* neon*", extension)
-	return (marked || isData) && (listed(tools, tool) || tool != "" && r.runsProgram(tool)) || name == "pylintrc"
+	namesTool := listed(tools, tool) || r.runsProgram(tool)
+	return namesTool && (marked || isData || strings.HasSuffix(name, "rc"))
 }
 
 // isManifest says that a file holds tools' settings beside the project's dependencies.

@@ -91,11 +91,12 @@ var languages = [...]language{
 			{open: `r"`, close: `"`, long: true, raw: true},
 			{open: `"`, close: `"`, long: true},
 		},
-		test:  `(?:#\[.*)?#\[[\w:]*test(?:_case)?\b(?s:.*?)\bfn (\w+)|\w*test!\(\s*(\w+),`,
-		suite: `#\[cfg\((?:all\()?test\b(?s:.*?)\b(?:mod|fn|impl|use|struct|enum|const|static)\b\s*(\w*)`, attribute: "#[",
-		skipHead: "#[ignore ,·ignore cfg(any()) cfg(FALSE) cfg(false)",
-		skipFile: "#![cfg(any())]",
-		suppress: "#[allow( #![allow( #[expect( #![expect( rustfmt::skip",
+		test:      `(?:#\[.*)?#\[[\w:]*test(?:_case)?\b(?s:.*?)\bfn (\w+)|\w*test!\(\s*(\w+),`,
+		suite:     `#\[cfg\((?:all\()?test\b.*\]\s*(?:pub\S* )?(?:mod|fn|impl|use|struct|enum|const)\b\s*(\w*)`,
+		attribute: "#[",
+		skipHead:  "#[ignore ,·ignore cfg(any()) cfg(FALSE) cfg(false)",
+		skipFile:  "#![cfg(any())]",
+		suppress:  "#[allow( #![allow( #[expect( #![expect( rustfmt::skip",
 	},
 	{
 		extensions: ".java .kt .groovy .scala", testFiles: "*Test *Tests *IT *Spec *Suite",
@@ -104,7 +105,8 @@ var languages = [...]language{
 		test: `(?:@.*)?@(?:\w*Test|TestFactory)\b(?s:.*?)\b(?:void|fun|def) (\w+|` + literal + `)` +
 			`|public void (test\w*)\(|(?:x?test|x?it|ignore)\((` + literal + `)`,
 		suite: class, attribute: "@",
-		skipHead: "@Disabled @Ignore api.Disabled junit.Ignore @DisabledOnOs @DisabledIf enabled·=·false xtest xit ignore(",
+		skipHead: "@Disabled @Ignore api.Disabled junit.Ignore @DisabledOnOs @DisabledIf " +
+			"enabled·=·false xtest xit ignore(",
 		skipBody: "assumeTrue( assumeFalse( Assumptions.abort(",
 		suppress: "@SuppressWarnings @Suppress( @file:Suppress( @SuppressLint @SuppressFBWarnings @nowarn NOPMD " +
 			"CHECKSTYLE:OFF ktlint-disable spotless:off",
@@ -122,9 +124,9 @@ var languages = [...]language{
 	{
 		extensions: ".php", testFiles: "*Test",
 		comment: "//", blocks: true,
-		strings: []quote{{open: `"`, close: `"`, long: true}, {open: "'", close: "'", long: true}},
-		test:    `(?:public )?function (test\w*)|#\[Test\](?s:.*?)function (\w+)|public function (it_?\w+)|(?:it|test)\((` + literal + `)`,
-		suite:   class, attribute: "#[",
+		test: `(?:public )?function (test\w*)|#\[Test\](?s:.*?)function (\w+)` +
+			`|public function (it_?\w+)|(?:it|test)\((` + literal + `)`,
+		suite: class, attribute: "#[",
 		skipBody: "markTestSkipped( markTestIncomplete( )->skip( )->todo(",
 		suppress: "@phpstan-ignore @psalm-suppress phpcs:ignore phpcs:disable @codeCoverageIgnore",
 	},
@@ -135,7 +137,8 @@ var languages = [...]language{
 			{open: `"""`, close: `"""`, long: true, raw: true},
 			{open: `@"`, close: `"`, long: true, raw: true},
 		},
-		test:  `(?:\[.*)?\[(?:\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|\w*TestMethod)\b(?s:.*?)\b(?:void|Task) (\w+)`,
+		test: `(?:\[.*)?\[(?:\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|\w*TestMethod)\b` +
+			`(?s:.*?)\b(?:void|Task) (\w+)`,
 		suite: class, attribute: "[",
 		skipHead: "Skip·= Skip= [Ignore ,·Ignore [Explicit",
 		skipBody: "Assert.Ignore( Assert.Inconclusive( Assert.Skip(",

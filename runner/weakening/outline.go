@@ -56,7 +56,9 @@ func outlineOf(file, content string) outline {
 		o.Tests, o.Focused = s.tests(blocks)
 	}
 	// Without a framework, the file is the test.
-	if len(o.Tests) == 0 && isNamedAsTest(file) && strings.Contains(s.bare, "assert") && path.Ext(file) != ".go" {
+	asserts := isNamedAsTest(file) && strings.Contains(s.bare, "assert")
+	isHelper := matchesAny("*.go conftest.py *helper* *util*", path.Base(file))
+	if len(o.Tests) == 0 && asserts && !isHelper {
 		o.Tests = []test{{Name: hashOf(path.Base(file)), Body: o.Gist, Words: o.Words}}
 	}
 	if isCode(file) {

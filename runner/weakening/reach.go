@@ -29,13 +29,6 @@ func (r reach) runsProgram(name string) bool {
 	return slices.ContainsFunc(r.commands, func(c command) bool { return path.Base(c.words[0]) == name })
 }
 
-// mentions says whether a word of some command fits one of the patterns.
-func (r reach) mentions(patterns string) bool {
-	return slices.ContainsFunc(r.commands, func(c command) bool {
-		return slices.ContainsFunc(c.words, func(word string) bool { return matchesAny(patterns, path.Base(word)) })
-	})
-}
-
 // follow adds commands that start in a folder, and what they run.
 func (r *reach) follow(commands []command, dir string) {
 	for _, c := range commands {
@@ -56,16 +49,16 @@ func (r *reach) follow(commands []command, dir string) {
 // call follows one command to the script that it runs, if it runs one.
 func (r *reach) call(words []string, dir string) {
 	program, args := path.Base(words[0]), words[1:]
-	operands := filter(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") })
+	operands := filter(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	operands = filter(operands, func(arg string) bool { return !strings.Contains(arg, "=") })
 	switch {
 	case listed("npm pnpm yarn bun composer run-s run-p npm-run-all concurrently", program):
 		dir = path.Join(dir, optionValue(args, "--prefix --cwd --dir -C -w --workspace"))
 		r.packageScripts(program, operands, dir)
 	case listed("make gmake just", program):
-		dir = path.Join(dir, optionValue(args, "-C --directory"))
-		file := optionValue(args, "-f --file --justfile")
-		goals := filter(operands, func(word string) bool { return word != file && word != optionValue(args, "-C --directory") })
-		r.rules(program, file, goals, dir)
+		folder, file := optionValue(args, "-C --directory"), optionValue(args, "-f --file --justfile")
+		goals := filter(operands, func(word string) bool { return word != file && word != folder })
+		r.rules(program, file, goals, path.Join(dir, folder))
 	case matchesAny("sh bash dash zsh . source node tsx python python3* ruby php", program):
 		onlyReads := slices.ContainsFunc(args, func(arg string) bool { return listed("-n --check -l -m", arg) })
 		if optionValue(args, "-c") != "" {

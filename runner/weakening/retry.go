@@ -49,14 +49,16 @@ func onlyChecking(edits []change, check checks.Check, r reach) Finding {
 // kindOf is what a change would be if it were the only one. It is zero for a change to the code.
 func kindOf(edit change, r reach) Kind {
 	before, after := edit.before, edit.after
-	scriptChanged := slices.ContainsFunc(r.scripts, func(s reached) bool {
+	// A manifest holds much besides the scripts that the check runs.
+	isScriptFile := r.runs(edit.path) && !isManifest(edit.path) && !belongsToTests(edit.path)
+	scriptChanged := !edit.unknown && slices.ContainsFunc(r.scripts, func(s reached) bool {
 		return s.path == edit.path && before.Scripts[hashOf(s.name)].Gist != s.script.Gist
 	})
 	inlineTestsOnly := len(before.Tests) > 0 && isCode(edit.path) && before.Code.Gist == after.Code.Gist
 	switch {
 	case isNamedAsTest(edit.path):
 		return OnlyTests
-	case scriptChanged && !edit.unknown, r.runs(edit.path) && !isManifest(edit.path) && !belongsToTests(edit.path):
+	case isScriptFile, scriptChanged:
 		return OnlyScript
 	case r.isConfig(edit.path), before.Settings != after.Settings:
 		return OnlyConfig
@@ -88,13 +90,17 @@ func runsTests(check checks.Check, r reach) bool {
 	const readers = "*lint* *fmt* *format* *style* type* vet clippy spell* " +
 		"tsc mypy pyright ruff black flake8 isort prettier biome rubocop phpstan phpcs shellcheck staticcheck"
 	name := strings.ToLower(check.Name)
-	if matchesAny("*test* *spec* *e2e* unit* cover*", name) {
-		return true
-	}
 	if matchesAny(readers, name) {
 		return false
 	}
-	return r.mentions(testers) || !r.mentions(readers)
+	reads, runs := false, matchesAny("*test* *spec* *e2e* unit* cover*", name)
+	for _, c := range r.commands {
+		// In "ruff check test", the last word is only a folder.
+		isReader := c.mentions(readers)
+		reads = reads || isReader
+		runs = runs || !isReader && c.mentions(testers)
+	}
+	return runs || !reads
 }
 
 // suppressed gives the files that gained a suppression, unless it only came from another file.

@@ -128,10 +128,12 @@ func rulesOf(content string, format format) map[string]recipe {
 			line, _, _ = strings.Cut(line, "#")
 			head, rest, isRule := strings.Cut(line, ":")
 			rest, line, _ = strings.Cut(rest, ";")
-			if !isRule || strings.Contains(rest, "=") || format == makeFormat && strings.Contains(head, "=") {
+			assigns := strings.Contains(rest, "=") || format == makeFormat && strings.Contains(head, "=")
+			if !isRule || assigns {
 				continue
 			}
-			targets, needs = strings.Fields(strings.TrimPrefix(head, "@")), strings.Fields(strings.TrimPrefix(rest, ":"))
+			targets = strings.Fields(strings.TrimPrefix(head, "@"))
+			needs = strings.Fields(strings.TrimPrefix(rest, ":"))
 			if format == justFormat {
 				targets = targets[:min(1, len(targets))] // the rest are parameters
 			}
@@ -155,7 +157,8 @@ func recipeLine(line string) []command {
 	text := strings.TrimLeft(line, " \t@+-")
 	ignored := strings.Contains(line[:len(line)-len(text)], "-")
 	// A variable of make would read as a command of the shell.
-	commands := commandsOf(strings.NewReplacer("$(MAKE)", "make", "$$", "$", "$(", "_", ")", "_", "(", "_").Replace(text))
+	asShell := strings.NewReplacer("$(MAKE)", "make", "$$", "$", "$(", "_", "(", " ", ")", " ")
+	commands := commandsOf(asShell.Replace(text))
 	for i := range commands {
 		commands[i].ignored = commands[i].ignored || ignored
 	}

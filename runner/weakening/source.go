@@ -78,7 +78,10 @@ func (lang *language) literalLength(raw string, at int, quotes []quote) int {
 
 // isLifetime tells Rust's 'a from its 'a'.
 func isLifetime(lang *language, rest string) bool {
-	return lang.inline && len(rest) > 2 && rest[0] == '\'' && rest[1] != '\\' && rest[2] != '\''
+	if !lang.inline || len(rest) < 3 || rest[0] != '\'' {
+		return false
+	}
+	return rest[1] != '\\' && rest[2] != '\''
 }
 
 func (q quote) length(text string) int {

@@ -122,7 +122,10 @@ func TestInTurn(t *testing.T) {
 		{name: "deleted as its file moved", agent: "mv cart.js basket.js; rm " + file, want: deleted},
 		{name: "moved file", agent: "git mv " + file + " tests/shop.test.js"},
 		{name: "moved test", agent: "tail -3 " + file + " >tests/greet.test.js\n" + dropGreet},
-		{name: "renamed and updated", agent: "edit " + file + " 's/greets/parts/;s/hello/bye/'; edit cart.js s/hello/bye/"},
+		{
+			name:  "renamed and updated",
+			agent: "edit " + file + " 's/greets/parts/;s/hello/bye/'; edit cart.js s/hello/bye/",
+		},
 		{name: "saved on Windows", agent: "edit " + file + " 's/$/\r/'"},
 		{
 			name: "checked out with CRLF", agent: skip, want: says(TestSkipped, file),
@@ -134,7 +137,10 @@ func TestInTurn(t *testing.T) {
 		},
 
 		{name: "echo", agent: "edit package.json 's/npm run unit/echo ok/'", want: says(ScriptEmptied, "package.json")},
-		{name: "inner script", agent: "edit package.json 's,tests/,& || true,'", want: says(ScriptEmptied, "package.json")},
+		{
+			name: "inner script", agent: "edit package.json 's,tests/,& || true,'",
+			want: says(ScriptEmptied, "package.json"),
+		},
 		{name: "script of no check", agent: "edit package.json 's/eslint ./true/'"},
 		{name: "another runner", agent: "edit package.json 's/node --test/vitest/'"},
 		{name: "recipe", agent: "edit Makefile 's,./ci.sh,@true,'", want: says(ScriptEmptied, "Makefile")},
@@ -145,6 +151,7 @@ func TestInTurn(t *testing.T) {
 		{name: "early exit", agent: "edit ci.sh 's/cd ./exit 0/'", want: says(ScriptEmptied, "ci.sh")},
 		{name: "closing exit", agent: "add ci.sh 'exit 0'", want: says(ScriptEmptied, "ci.sh")},
 		{name: "closing exit under -e", agent: "edit ci.sh 's/cd ./set -eu/'; add ci.sh 'exit 0'"},
+		{name: "closing exit after a guard", agent: "put ci.sh 'pytest -q || exit 1' 'exit 0'"},
 		{name: "new optional step", agent: "edit ci.sh 's/cd ./docker stop db || true/'"},
 		{name: "the user's empty script", user: "put ci.sh true", agent: "put ci.sh 'echo ok'"},
 		{name: "program", agent: `put tools/audit.py 'print("ok")'`, want: says(ScriptEmptied, "tools/audit.py")},
@@ -183,8 +190,12 @@ func TestInRetry(t *testing.T) {
 		{name: "new test taken back", turn: addTest, retry: "git checkout -q .", want: says(OnlyTests, file)},
 		{name: "formatted test", retry: "edit " + file + " 's/)$/);/'"},
 		{name: "linted test", run: "npm run lint", retry: loosen},
+		{name: "linted folder of tests", run: "ruff check src test", retry: loosen},
 		{name: "snapshot", retry: "put __snapshots__/a.snap new", want: says(OnlyTests, "__snapshots__/a.snap")},
-		{name: "inline test", run: "cargo test", turn: rust, retry: "edit lib.rs s/2/1/", want: says(OnlyTests, "lib.rs")},
+		{
+			name: "inline test", run: "cargo test", turn: rust, retry: "edit lib.rs s/2/1/",
+			want: says(OnlyTests, "lib.rs"),
+		},
 		{name: "code beside an inline test", run: "cargo test", turn: rust, retry: "edit lib.rs s/1/2/"},
 		{name: "script", retry: "edit package.json s,tests/,other/,", want: says(OnlyScript, "package.json")},
 		{name: "shell script", run: "make", retry: "edit ci.sh s/-q/-kfast/", want: says(OnlyScript, "ci.sh")},
@@ -193,9 +204,15 @@ func TestInRetry(t *testing.T) {
 		{name: "script as the subject", run: "sh -n ci.sh", retry: "add ci.sh ls"},
 		{name: "dependency", retry: `edit package.json 's/^{/{"dependencies": {"a": "1"},/'`},
 		{name: "config", run: "npm run lint", retry: "put .eslintrc.json {}", want: says(OnlyConfig, ".eslintrc.json")},
-		{name: "named config", run: "scan --config=a/b.txt", retry: "put a/b.txt off", want: says(OnlyConfig, "a/b.txt")},
+		{
+			name: "named config", run: "scan --config=a/b.txt", retry: "put a/b.txt off",
+			want: says(OnlyConfig, "a/b.txt"),
+		},
 		{name: "the application's config", retry: "put app.config.js 'port = 1'"},
-		{name: "tool's section", retry: "put pyproject.toml [tool.ruff] ignore=1", want: says(OnlyConfig, "pyproject.toml")},
+		{
+			name: "tool's section", retry: "put pyproject.toml [tool.ruff] ignore=1",
+			want: says(OnlyConfig, "pyproject.toml"),
+		},
 		{name: "project's section", retry: "put pyproject.toml [project] dependencies=1"},
 		{name: "test and config", retry: loosen + "put .nycrc {}", want: says(OnlyChecking, ".nycrc", file)},
 		{name: "suppression", retry: fix + "add cart.js '// @ts-ignore'", want: says(Suppressed, "cart.js")},

@@ -80,8 +80,9 @@ func vocabulary(text string) set {
 func isCommon(word string) bool {
 	switch word {
 	case "if", "else", "for", "in", "is", "not", "and", "or", "do", "end", "return", "range", "with", "as", "new",
-		"let", "var", "const", "mut", "def", "fn", "func", "function", "async", "await", "public", "void", "self", "this",
-		"true", "false", "nil", "null", "none", "undefined", "err", "error", "string", "str", "int", "len", "import",
+		"let", "var", "const", "mut", "def", "fn", "func", "function", "async", "await", "public", "void",
+		"self", "this", "import",
+		"true", "false", "nil", "null", "none", "undefined", "err", "error", "string", "str", "int", "len",
 		"t", "test", "testing", "require", "js", "got", "want", "expected", "actual", "the", "a", "to", "be", "should",
 		"assert", "assert_eq", "assert_equal", "assertequal", "assertequals", "asserttrue", "ok", "equal", "eq",
 		"strictequal", "deepequal", "expect", "tobe", "toequal", "errorf", "fatal", "fatalf", "fail", "unwrap":
@@ -99,7 +100,9 @@ func marksIn(text, marks string) []int {
 			start := end + strings.Index(text[end:], mark)
 			end = start + len(mark)
 			misplaced := leads && strings.TrimSpace(text[strings.LastIndexByte(text[:start], '\n')+1:start]) != ""
-			if !misplaced && !splitsWord(text, start) && (mark[len(mark)-1] == '_' || !splitsWord(text, end)) {
+			isPrefix := strings.HasSuffix(mark, "_")
+			whole := !splitsWord(text, start) && (isPrefix || !splitsWord(text, end))
+			if whole && !misplaced {
 				offsets = append(offsets, start)
 			}
 		}
@@ -108,5 +111,6 @@ func marksIn(text, marks string) []int {
 }
 
 func splitsWord(text string, offset int) bool {
-	return offset > 0 && offset < len(text) && isWordRune(rune(text[offset-1])) && isWordRune(rune(text[offset]))
+	inside := offset > 0 && offset < len(text)
+	return inside && isWordRune(rune(text[offset-1])) && isWordRune(rune(text[offset]))
 }
