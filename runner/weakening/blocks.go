@@ -40,7 +40,8 @@ func linesOf(text string) []line {
 
 // continues says that a line is part of what began at an indentation.
 func (l line) continues(indent int) bool {
-	isBracket := strings.ContainsRune("{})]", rune(l.text[0])) || l.text == "end"
+	firstWord, _, _ := strings.Cut(l.text, " ")
+	isBracket := strings.ContainsRune("{})]", rune(l.text[0])) || listed("end rescue ensure", firstWord)
 	return l.indent > indent || l.indent == indent && isBracket
 }
 

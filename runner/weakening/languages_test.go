@@ -136,6 +136,7 @@ func TestSkipsOfSuitesAndFiles(t *testing.T) {
 		{path: "test_a.py", text: python, above: "pytestmark = pytest.mark.skip\n", want: 1},
 		{path: "test_a.py", text: python, above: "def helper():\n    pytest.skip()\n"},
 		{path: "test_a.py", text: python, above: "@pytest.mark.skip\ndef test_new():\n    b()\n"},
+		{path: "a_spec.rb", text: "describe A do\n  it { a }\n¶end\n", inside: "  it do\n  rescue\n    skip\n  end\n"},
 		{path: "a_test.go", text: "§package a\nfunc TestA(t T) {¶}\n", above: "//go:build ignore\n\n", want: 1},
 	} {
 		before := strings.NewReplacer("§", "", "¶", "").Replace(c.text)
@@ -147,13 +148,20 @@ func TestSkipsOfSuitesAndFiles(t *testing.T) {
 	}
 }
 
+func TestAnotherFrameworkIsSilent(t *testing.T) {
+	_, removed := compareTests(edited("ATests.swift", "func testA() { XCTAssert(a) }", "@Test func a() { #expect(b) }"))
+	if len(removed) > 0 {
+		t.Errorf("removed %v", removed)
+	}
+}
+
 // However tests are dealt out to files, with whatever line ends, none is lost and none gains a skip.
 func TestMovesAreSilent(t *testing.T) {
 	one := rapid.StringMatching(`it(\.skip|\.only)?\('[ab]', \(\) => [cd]\(\)\)\n`)
 	rapid.Check(t, func(t *rapid.T) {
 		var before, after [3]string
 		file := rapid.IntRange(0, 2)
-		withoutMark := func(text string) string { return text[strings.Index(text, "("):] }
+		withoutMark := func(text string) string { return strings.SplitN(text, "(", 2)[1] }
 		for _, text := range rapid.SliceOfDistinct(one, withoutMark).Draw(t, "tests") {
 			before[file.Draw(t, "from")] += text
 			after[file.Draw(t, "to")] += strings.ReplaceAll(text, "\n", "\r\n")
@@ -173,7 +181,8 @@ func TestMovesAreSilent(t *testing.T) {
 func FuzzOutline(f *testing.F) {
 	paths := []string{"Makefile", "justfile", "package.json", "pyproject.toml", "ci.sh"}
 	for i, text := range []string{
-		"a: b ; c\n\t-$(MAKE) d", "a b='c':\n  d", `{"scripts": {"test": "sh -c 'a || true'"}}`, "[tool.ruff]", "exit 0; a",
+		"a: b ; c\n\t-$(MAKE) d", "a b='c':\n  d", `{"scripts": {"test": "sh -c 'a || true'"}}`,
+		"[tool.ruff]", "exit 0; a",
 	} {
 		f.Add(uint8(i), text)
 	}

@@ -80,8 +80,10 @@ func (s source) tests(blocks []*block) (tests []test, focused int) {
 			continue
 		}
 		body := s.text[b.nameEnd:b.end]
+		// One framework asks for the prefix, and the next does not.
+		name := strings.TrimPrefix(strings.ToLower(s.text[b.name:b.nameEnd]), "test")
 		tests = append(tests, test{
-			Name:  gistOf(s.text[b.name:b.nameEnd]),
+			Name:  gistOf(strings.TrimPrefix(name, "_")),
 			Body:  gistOf(body),
 			Words: vocabulary(s.text[b.start:b.name] + " " + body),
 			Skips: fileSkips + s.skips(b),
