@@ -38,8 +38,7 @@ func splitCommands(script string) commands {
 func (c command) after(phrase string) (command, bool) {
 	want := strings.Fields(phrase)
 	for i := 0; i+len(want) <= len(c); i++ {
-		program, _, _ := strings.Cut(path.Base(c[i]), "@")
-		if (c[i] == want[0] || program == want[0]) && slices.Equal(c[i+1:i+len(want)], want[1:]) {
+		if (c[i] == want[0] || programName(c[i]) == want[0]) && slices.Equal(c[i+1:i+len(want)], want[1:]) {
 			return c[i+len(want):], true
 		}
 	}
@@ -62,51 +61,94 @@ func (cs commands) run(phrases ...string) bool {
 	return slices.ContainsFunc(cs, func(c command) bool { return c.runs(phrases...) })
 }
 
-// A hazard is why a script cannot serve as a check, worded to follow its name.
-type hazard string
-
-const (
-	harmless hazard = ""
-	rewrites hazard = "rewrites files"
-	watches  hazard = "keeps running"
-	cleans   hazard = "deletes what other checks may be using"
-	recurses hazard = "calls turngate"
-)
-
-func (cs commands) hazard() hazard {
-	for _, c := range cs {
-		if h := c.hazard(); h != harmless {
-			return h
+// hasInOrder says whether a program is followed by the other words of a phrase, with anything between them,
+// as "git reset" is in "git -C web reset". A word of the phrase may have wildcards.
+func (c command) hasInOrder(phrase string) bool {
+	want := strings.Fields(phrase)
+	for _, word := range c {
+		if len(want) > 0 && (matches(want[0], word) || matches(want[0], programName(word))) {
+			want = want[1:]
 		}
 	}
-	return harmless
+	return len(want) == 0
 }
 
-var rewriteFlags = []string{"--fix", "--write", "--apply", "--apply-unsafe", "--in-place", "--autocorrect", "--fix-only", "--updateSnapshot", "--update-snapshots", "--snapshot-update"}
+// programName is a word without the folder and the version that it may have as a program.
+func programName(word string) string {
+	name, _, _ := strings.Cut(path.Base(word), "@")
+	return name
+}
 
-func (c command) hazard() hazard {
-	switch {
-	case c.runs("turngate run", "turngate hook") || c[0] == "turngate":
-		return recurses
-	case c.runs("pip install", "npm install", "npm i", "go install", "command -v", "which"):
-		return harmless
-	case c.has("--watch", "--watchAll", "--ui", "--looponfail"),
-		c.has("-w") && c.runs("tsc", "vue-tsc", "vitest", "mocha", "ava"),
-		c.runs("nodemon", "ptw", "pytest-watch", "watchexec", "entr", "cargo watch", "vitest watch", "vitest dev", "cypress open"):
-		return watches
-	case c.has(rewriteFlags...),
-		c.has("-w") && c.runs("gofmt", "goimports", "gofumpt", "prettier", "shfmt"),
-		c.has("-i") && c.runs("sed", "clang-format", "yapf", "autopep8"),
-		c.has("-u", "--update") && c.runs("jest", "vitest"),
-		c.runs("go fmt", "go generate", "go get", "go mod vendor", "git clean", "git stash", "go fix", "cargo fix", "dprint fmt", "pre-commit run", "prek run", "lint-staged", "spotless:apply", "spotlessApply"),
-		c.runs("go mod tidy", "golangci-lint fmt", "cargo fmt", "rustfmt", "black", "isort", "ruff format", "deno fmt", "terraform fmt") &&
-			!c.has("--check", "--check-only", "--diff", "-diff", "-check", "-c", "--version"):
-		return rewrites
+// launchers are the words that may stand before the program that does a command's work.
+var launchers = []string{
+	"!", "{", "if", "then", "else", "do", "while", "until", "exec", "time", "env", "sudo", "nice", "timeout", "xargs",
+	"sh", "bash", "cross-env", "dotenv", "npx", "bunx", "npm", "pnpm", "yarn", "bun", "node", "c8", "nyc",
+	"uv", "uvx", "poetry", "pdm", "pipenv", "hatch", "python", "python3", "coverage", "bundle", "run", "tool",
+}
+
+// valueFlags are the flags, of launchers and of the tools that init knows, whose value may look like a path.
+var valueFlags = []string{
+	"--group", "--extra", "--with", "--python", "--package", "--env-file", "-e", "--source",
+	"--config", "--config-file", "--config-path", "--ignore", "--ignore-path", "--ignore-pattern", "--exclude",
+	"--extend-exclude", "--force-exclude", "--ext", "--cache-location", "--cache-dir", "--plugin", "--rulesdir",
+	"--resolve-plugins-relative-to", "--plugin-search-dir", "--tsconfig", "--cov", "--rootdir", "--settings-path",
+}
+
+// programIndex finds the program that does the command's work, past variables and launchers such as "uv run".
+// It is the command's length if there is none.
+func (c command) programIndex() int {
+	for i, word := range c {
+		isSetting := strings.HasPrefix(word, "-") || strings.Contains(word, "=") || strings.Trim(word, "0123456789s") == ""
+		isValue := i > 0 && slices.Contains(valueFlags, c[i-1])
+		if !isSetting && !isValue && !slices.Contains(launchers, programName(word)) {
+			return i
+		}
 	}
-	return harmless
+	return len(c)
+}
+
+// arguments returns what follows a phrase such as "ruff check", if that is the command's own program.
+func (c command) arguments(phrase string) (command, bool) {
+	own, want := c[c.programIndex():], strings.Fields(phrase)
+	if len(own) < len(want) || programName(own[0]) != want[0] || !slices.Equal(own[1:len(want)], want[1:]) {
+		return nil, false
+	}
+	return own[len(want):], true
+}
+
+// is says whether the command's own program is one of the phrases.
+func (c command) is(phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool {
+		_, found := c.arguments(phrase)
+		return found
+	})
+}
+
+// values lists what the flags are set to, with "=" or in the next word.
+func (c command) values(flags ...string) []string {
+	var values []string
+	for i, word := range c {
+		name, value, joined := strings.Cut(word, "=")
+		switch {
+		case !slices.Contains(flags, name):
+		case joined:
+			values = append(values, strings.Trim(value, `"'`))
+		case i+1 < len(c):
+			values = append(values, c[i+1])
+		}
+	}
+	return values
 }
 
 func shellWord(text string) string {
 	quoted, _ := syntax.Quote(text, syntax.LangBash) // fails only on a null byte, which names no file
 	return quoted
+}
+
+func (c command) lowerCase() command {
+	lower := make(command, len(c))
+	for i, word := range c {
+		lower[i] = strings.ToLower(word)
+	}
+	return lower
 }

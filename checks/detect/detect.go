@@ -14,6 +14,7 @@ import (
 type Proposal struct {
 	Found  []string // each toolchain, with the file that gave it away
 	Checks []Check
+	Setup  string   // installs a new worktree's dependencies; empty if nothing has to
 	Notes  []string // what was left out and why, and what the user has to do first
 }
 
@@ -33,6 +34,12 @@ type Check struct {
 	// static says that it only reads, whatever else is running.
 	static  bool
 	comment string
+	// uncachedBecause names the service that it depends on, if there is one.
+	uncachedBecause string
+	// A check that was split off a script has the script's command as origin, and that of the check for the
+	// script's other steps as rest.
+	origin, rest string
+	needsRest    bool
 	// signs are the commands by which a project's own script is seen to do this check's work.
 	signs []string
 }
@@ -53,8 +60,10 @@ const (
 const maxFolders = 12
 
 // Project proposes checks. files lists, as slash paths, what belongs to the project; top also holds what git ignores.
-func Project(top fs.FS, files []string) Proposal {
-	p := &project{top: top, files: slices.Compact(slices.Sorted(slices.Values(files)))}
+// worktrees lists the other checkouts that lie within this one.
+func Project(top fs.FS, files []string, worktrees ...string) Proposal {
+	p := newProject(top, files)
+	p.places = p.worktreePlaces(worktrees)
 	for _, toolchain := range []struct {
 		manifests []string
 		detect    func(folder)
@@ -77,18 +86,28 @@ func Project(top fs.FS, files []string) Proposal {
 	}
 	detectMake(folder{p, ""})
 	detectScript(folder{p, ""})
+	p.confineChecks()
+	p.findServices()
+	p.findSetup()
 	p.nameChecks()
 	return p.Proposal
 }
 
 type project struct {
 	Proposal
-	top   fs.FS
-	files []string // sorted
+	top    fs.FS
+	files  []string // sorted
+	places []string // the folders that hold nested worktrees, or are likely to
+}
+
+func newProject(top fs.FS, files []string) *project {
+	return &project{top: top, files: slices.Compact(slices.Sorted(slices.Values(files)))}
 }
 
 func (p *project) note(format string, args ...any) {
-	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+	if text := fmt.Sprintf(format, args...); !slices.Contains(p.Notes, text) {
+		p.Notes = append(p.Notes, text)
+	}
 }
 
 // foldersWith lists the folders that hold one of the manifests, each before those inside it.

@@ -51,9 +51,27 @@ func summary(t *testing.T, files []txtar.File, save func(string) string) string 
 	for _, file := range files {
 		top[file.Name] = &fstest.MapFile{Data: []byte(save(string(file.Data)))}
 	}
-	proposal := Project(top, Walk(top))
-	if _, err := checks.Parse("checks.toml", proposal.TOML()); err != nil {
+	// A folder with a .git file stands for a nested worktree.
+	var listed, worktrees []string
+	for _, file := range files {
+		if dir, isWorktree := strings.CutSuffix(file.Name, "/.git"); isWorktree {
+			worktrees = append(worktrees, dir)
+		} else if strings.HasPrefix(file.Name, ".github/") {
+			listed = append(listed, file.Name)
+		}
+	}
+	for _, file := range Walk(top) {
+		listed = append(listed, strings.TrimSuffix(file, ".git"))
+	}
+	proposal := Project(top, listed, worktrees...)
+	config, err := checks.Parse("checks.toml", proposal.TOML())
+	if err != nil {
 		t.Fatalf("%v\n%s", err, proposal.TOML())
+	}
+	for _, check := range config.Checks {
+		if !check.Glob.Empty() && !check.Run.TakesFiles() {
+			t.Errorf("%s: its glob claims that %q reads nothing else", check.Name, check.Run)
+		}
 	}
 	text := "found: " + strings.Join(proposal.Found, ", ") + "\n"
 	for _, note := range proposal.Notes {
@@ -73,6 +91,15 @@ func TestHazards(t *testing.T) {
 			"go test ./...", "gofmt -l .", "black --check .", "cargo fmt --all -- --check", "ruff format --diff", "jest -w 2 -i",
 			"jest --watchAll=false", `test -z "$(gofmt -l .)" || echo "run gofmt -w ."`, "# go fmt ./...", "pip install black",
 			"go build ./cmd/turngate", "eslint --fix-dry-run .", "go mod tidy -diff",
+			"git diff --exit-code", "git stash list", "git clean -n", "docker compose down", "docker run --rm -v a:b c",
+			"prisma migrate deploy", `! grep -r "DROP TABLE" src`, "git log --grep reset", "pytest tests/checkout",
+		},
+		discards: {
+			"git checkout -- fixtures", "git -C web restore .", "git reset --hard", "git clean -fdx", "git stash -u",
+			"eslint --fix . && git checkout .", "npx prisma migrate reset --force", "bin/rails db:drop db:create",
+			"dropdb app", "docker compose -f a.yml down --remove-orphans -v", "docker-compose down --volumes",
+			"docker volume rm data", "docker system prune -f", `psql -c "DROP DATABASE app"`, "redis-cli FLUSHALL",
+			"prisma db push --force-reset", "python manage.py flush", `sh -c "git reset --hard"`,
 		},
 		rewrites: {
 			"@gofmt -s -w .", "go fmt ./...", "uv run black src", ".venv/bin/ruff check --fix", "npx prettier@3 --write .", "jest -u",
@@ -105,6 +132,8 @@ func TestManyFoldersGiveAShortFile(t *testing.T) {
 func FuzzProject(f *testing.F) {
 	f.Add("web", `{"scripts":{"test":"npm run test","lint":"eslint --fix {files}"},"dependencies":{"a":"file:../../[a"}}`)
 	f.Add("a b/[c]", "test: $(X) test\n\t$(MAKE) test\nX = $(X)$(X)\nreplace a => ../../../x{\npath = '")
+	f.Add("w", `{"scripts":{"test":"a && jest","lint":"x=1 prettier -c '**/*.{a,b}' >x && run-p t*"}}`)
+	f.Add("w", "lint: a\n\tblack --check . && flake8\n[flake8]\nexclude = */a/*,!b")
 	f.Add("~", "0")
 	f.Add(`\`, "0")
 	f.Fuzz(func(t *testing.T, dir, text string) {
@@ -120,4 +149,99 @@ func FuzzProject(f *testing.F) {
 			t.Fatalf("%v\n%s", err, config)
 		}
 	})
+}
+
+func proposalFor(files map[string]string) Proposal {
+	top := fstest.MapFS{}
+	var names []string
+	for name, text := range files {
+		top[name] = &fstest.MapFile{Data: []byte(text)}
+		names = append(names, name)
+	}
+	return Project(top, names)
+}
+
+func TestSetup(t *testing.T) {
+	for _, c := range []struct {
+		files map[string]string
+		want  string
+	}{
+		{map[string]string{"package-lock.json": ""}, "npm ci"},
+		{map[string]string{"npm-shrinkwrap.json": ""}, "npm ci"},
+		{map[string]string{"pnpm-lock.yaml": "", "package-lock.json": ""}, "pnpm install --frozen-lockfile"},
+		{map[string]string{"yarn.lock": "# yarn lockfile v1"}, "yarn install --frozen-lockfile"},
+		{map[string]string{"yarn.lock": "__metadata:"}, "yarn install --immutable"},
+		{map[string]string{"yarn.lock": "", "package.json": `{"packageManager":"yarn@4.1.0"}`}, "yarn install --immutable"},
+		{map[string]string{"yarn.lock": "", "package-lock.json": "", "package.json": `{"packageManager":"npm@10"}`}, "npm ci"},
+		{map[string]string{"bun.lockb": ""}, "bun install --frozen-lockfile"},
+		{map[string]string{"uv.lock": "", "poetry.lock": ""}, "uv sync --frozen"},
+		{map[string]string{"poetry.lock": ""}, "poetry install"},
+		{map[string]string{"poetry.lock": "", ".venv/pyvenv.cfg": ""}, "POETRY_VIRTUALENVS_IN_PROJECT=1 poetry install"},
+		{map[string]string{"pdm.lock": ""}, "pdm sync"},
+		{map[string]string{"Pipfile.lock": ""}, "pipenv sync --dev"},
+		{map[string]string{"my web/package-lock.json": ""}, "(cd 'my web' && npm ci)"},
+		{map[string]string{"uv.lock": "", "bench/yarn.lock": ""}, "uv sync --frozen"},
+		{
+			map[string]string{"uv.lock": "", "web/package-lock.json": "", "Makefile": "test:\n\tcd web && npm test"},
+			"uv sync --frozen && (cd web && npm ci)",
+		},
+		{map[string]string{"package.json": "{}", "examples/a/package-lock.json": ""}, ""},
+		{map[string]string{"go.sum": "", "Cargo.lock": "", "requirements.txt": ""}, ""},
+	} {
+		if got := proposalFor(c.files).Setup; got != c.want {
+			t.Errorf("%q: got %q, want %q", c.files, got, c.want)
+		}
+	}
+}
+
+func TestServices(t *testing.T) {
+	const compose = "services:\n  db:\n    image: postgres:17\n"
+	recipe := func(command string) string { return "test:\n\t" + command + "\nlint:\n\ttrue\n" }
+	golang := func(module, name, text string) map[string]string {
+		return map[string]string{"go.mod": "require " + module, "a.go": "", name: text}
+	}
+	django := func(settings string) map[string]string {
+		return map[string]string{"requirements.txt": "Django\nruff", "manage.py": "", "a/tests.py": "", "a/settings.py": settings}
+	}
+	prisma := func(provider string) map[string]string {
+		return map[string]string{
+			"package.json":         `{"scripts":{"pretest":"prisma migrate deploy","test":"mocha","lint":"eslint src"}}`,
+			"prisma/schema.prisma": `provider = "` + provider + `"`,
+		}
+	}
+	for _, c := range []struct {
+		files    map[string]string
+		uncached string
+	}{
+		{map[string]string{"Makefile": recipe("docker compose run app test")}, "test"},
+		{map[string]string{"Makefile": recipe("bin/t"), "bin/t": "#!/bin/sh\nPGHOST=db psql -f t.sql"}, "test"},
+		{map[string]string{"Makefile": recipe("$(MAKE) -C api t"), "api/Makefile": "t:\n\tpodman run x"}, "test"},
+		{map[string]string{"Makefile": recipe("DB=postgres://db/app ./t")}, "test"},
+		{map[string]string{"Makefile": recipe("go test ./docker ./cmd/migrate; echo docker")}, ""},
+		{map[string]string{"Makefile": recipe("sqlite3 a.db <t.sql")}, ""},
+		{map[string]string{"Makefile": recipe("bin/rails test"), "config/database.yml": "adapter: postgresql"}, "test"},
+		{map[string]string{"Makefile": recipe("bin/rails test"), "config/database.yml": "adapter: sqlite3"}, ""},
+		{golang("github.com/testcontainers/testcontainers-go v1", "x", ""), "test"},
+		{golang("github.com/testcontainers/testcontainers-go v1 // indirect", "x", ""), ""},
+		{golang("github.com/jackc/pgx/v5 v5", "compose.yaml", compose), "test"},
+		{golang("github.com/jackc/pgx/v5 v5", ".github/workflows/ci.yml", compose), "test"},
+		{golang("github.com/jackc/pgx/v5 v5", "Dockerfile", ""), ""},
+		{golang("modernc.org/sqlite v1", "compose.yaml", compose), ""},
+		{django(`"ENGINE": "django.db.backends.postgresql"`), "test"},
+		{django("# django.db.backends.postgresql\n'django.db.backends.sqlite3'"), ""},
+		{prisma("postgresql"), "test"},
+		{prisma("sqlite"), ""},
+	} {
+		text := proposalFor(c.files).TOML()
+		config, err := checks.Parse("checks.toml", text)
+		var uncached []string
+		for _, check := range config.Checks {
+			if !check.Cache && !check.Ahead {
+				uncached = append(uncached, check.Name)
+			}
+		}
+		if err != nil || len(config.Checks) < 2 || strings.Join(uncached, " ") != c.uncached {
+			t.Errorf("%q: want %q uncached: %v\n%s", c.files, c.uncached, err, text)
+		}
+	}
 }

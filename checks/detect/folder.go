@@ -17,6 +17,15 @@ const maxManifestSize = 1 << 20
 
 func (f folder) path(name string) string { return path.Join(".", f.dir, name) }
 
+// sub is a folder named from this one.
+func (f folder) sub(name string) folder {
+	dir := f.path(name)
+	if dir == "." {
+		dir = ""
+	}
+	return folder{project: f.project, dir: dir}
+}
+
 // has also sees ignored files.
 func (f folder) has(name string) bool {
 	_, err := fs.Stat(f.top, f.path(name))
@@ -103,12 +112,21 @@ func containsAny(text string, words ...string) bool {
 
 // glob is the pattern for a kind of file anywhere under the folder.
 func (f folder) glob(name string) string {
+	if f.dir == "" && strings.Contains(strings.TrimSuffix(name, "/"), "/") {
+		return "**/" + name
+	}
 	if f.dir == "" {
 		return name
 	}
-	pattern := literal(f.dir) + "/**/" + name
-	if strings.ContainsAny(f.dir, "~:") {
-		return "./" + pattern // or it could read as the home folder, or a drive
+	return f.anchored("**/" + name)
+}
+
+// anchored is a pattern that starts in this folder, as one that starts at the top.
+func (f folder) anchored(name string) string {
+	pattern := strings.TrimPrefix(literal(f.dir)+"/"+name, "/")
+	// Without the dot it could read as the home folder, a drive, or a name at any depth.
+	if strings.ContainsAny(f.dir, "~:") || !strings.Contains(strings.TrimSuffix(pattern, "/"), "/") {
+		return "./" + pattern
 	}
 	return pattern
 }

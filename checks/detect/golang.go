@@ -17,8 +17,9 @@ func detectGo(f folder) {
 	for _, outer := range f.andAbove() {
 		inputs = append(inputs, outer.outside(localModules(outer.read("go.work")))...)
 	}
+	// No glob: these also read assembly, C and embedded files.
 	static := func(r role, run, sign string) Check {
-		return Check{role: r, Run: run, glob: []string{"*.go", "go.mod"}, inputs: inputs, static: true, signs: []string{sign}}
+		return Check{role: r, Run: run, inputs: inputs, static: true, signs: []string{sign}}
 	}
 	// A module may pin a linter with a tool directive.
 	tool := func(name string) string {

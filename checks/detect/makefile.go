@@ -9,6 +9,8 @@ type makefile struct {
 	name      string
 	rules     map[string]*rule
 	variables map[string]string
+	// intricate says that a recipe may not mean what it seems to, as variables are exported or set in several places.
+	intricate bool
 }
 
 type rule struct {
@@ -97,7 +99,7 @@ func (f folder) makefile() makefile {
 }
 
 func parseMakefile(name, text string) makefile {
-	m := makefile{name, map[string]*rule{}, map[string]string{"MAKE": "make"}}
+	m := makefile{name: name, rules: map[string]*rule{}, variables: map[string]string{"MAKE": "make"}}
 	var current []*rule
 	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
 		if strings.HasPrefix(line, "\t") {
@@ -107,10 +109,15 @@ func parseMakefile(name, text string) makefile {
 			continue
 		}
 		line, _, _ = strings.Cut(line, "#")
+		for _, directive := range []string{"export", "ifeq", "ifneq", "ifdef", "ifndef", ".ONESHELL", ".EXPORT", "PATH"} {
+			m.intricate = m.intricate || strings.HasPrefix(line, directive)
+		}
 		head, recipe, _ := strings.Cut(line, ";")
 		if name, value, assigns := strings.Cut(head, "="); assigns {
 			words := strings.Fields(strings.TrimRight(name, ":?+! \t"))
 			if len(words) > 0 {
+				isSetAgain := m.variables[words[len(words)-1]] != "" && !strings.HasSuffix(name, "+")
+				m.intricate = m.intricate || isSetAgain || len(words) > 1 || strings.HasSuffix(name, "!")
 				m.variables[words[len(words)-1]] += " " + strings.TrimSpace(value)
 			}
 		} else if targets, prerequisites, ok := strings.Cut(head, ":"); ok {

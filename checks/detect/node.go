@@ -15,14 +15,20 @@ type node struct {
 	home     folder // where the lock file and the installed packages are
 }
 
+func newNode(f folder) node {
+	manifest := gjson.Parse(f.read("package.json"))
+	n := node{folder: f, manifest: manifest, scripts: manifest.Get("scripts").Map()}
+	n.manager, n.home = n.findManager()
+	return n
+}
+
 func detectNode(f folder) {
 	text := f.read("package.json")
 	if !gjson.Valid(text) {
 		f.note("%s is not valid JSON, so it was passed over", f.path("package.json"))
 		return
 	}
-	n := node{folder: f, manifest: gjson.Parse(text), scripts: gjson.Get(text, "scripts").Map()}
-	n.manager, n.home = n.findManager()
+	n := newNode(f)
 	member := n.home.dir != f.dir
 	inputs := f.outside(n.linkedPackages())
 	var checks []Check
@@ -67,7 +73,7 @@ func (n node) findManager() (string, folder) {
 			return "bun", outer
 		case outer.has("yarn.lock"):
 			return "yarn", outer
-		case outer.has("package-lock.json") || outer.dir != n.dir:
+		case outer.first("package-lock.json", "npm-shrinkwrap.json") != "" || outer.dir != n.dir:
 			return "npm", outer
 		}
 	}
@@ -124,6 +130,7 @@ func (n node) commands(script string) commands {
 func (n node) script(accept func(commands) bool, names ...string) Check {
 	for _, name := range names {
 		commands := n.commands(name)
+		n.noteIfDiscarding(name)
 		if len(commands) == 0 || commands.hazard() != harmless || !accept(commands) || strings.Contains(n.scripts[name].Str, "no test specified") {
 			continue
 		}
@@ -142,6 +149,13 @@ func (n node) leftOut(name string) Check {
 		n.note("the %s script of %s was left out: it %s", name, n.path("package.json"), h)
 	}
 	return Check{}
+}
+
+// noteIfDiscarding tells of such a script even if another check takes its place.
+func (n node) noteIfDiscarding(name string) {
+	if n.commands(name).hazard() == discards {
+		n.leftOut(name)
+	}
 }
 
 func (n node) test() Check {
@@ -237,6 +251,7 @@ func (n node) format() Check {
 
 func (n node) fixScript(names ...string) string {
 	for _, name := range names {
+		n.noteIfDiscarding(name)
 		if n.commands(name).hazard() == rewrites {
 			return n.run(name)
 		}

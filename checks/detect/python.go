@@ -176,7 +176,7 @@ func (py python) tests() []Check {
 }
 
 func (py python) static(r role, tool, args string) Check {
-	return Check{role: r, tool: tool, Run: py.command(tool, args), glob: []string{"*.{py,pyi,ipynb}"}, static: true, signs: []string{tool}}
+	return Check{role: r, tool: tool, Run: py.command(tool, args), static: true, signs: []string{tool}}
 }
 
 func (py python) types() []Check {

@@ -33,30 +33,36 @@ func (p Proposal) TOML() string {
 		out.WriteString(example)
 	}
 	for _, c := range p.Checks {
-		c.write(&out)
+		c.write(&out, p.neededBy(c))
+	}
+	if p.Setup != "" {
+		out.WriteString("\n[worktree]\n# Installs the dependencies in a linked worktree, before its first check.\n")
+		writeKey(&out, "setup", p.Setup)
 	}
 	return out.String() + footer
 }
 
-func (c Check) write(out *strings.Builder) {
-	key := func(name string, values ...string) {
-		values = slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" })
-		for i, value := range values {
-			values[i] = tomlString(value)
-		}
-		if len(values) == 1 {
-			fmt.Fprintf(out, "%s = %s\n", name, values[0])
-		} else if len(values) > 1 {
-			fmt.Fprintf(out, "%s = [%s]\n", name, strings.Join(values, ", "))
+// neededBy names the check that has to run before this one, if there is one.
+func (p Proposal) neededBy(c Check) string {
+	for _, other := range p.Checks {
+		if c.needsRest && other.dir == c.dir && other.Run == c.rest {
+			return other.Name
 		}
 	}
+	return ""
+}
+
+func (c Check) write(out *strings.Builder, needs string) {
 	fmt.Fprintf(out, "\n[check.%s]\n", c.Name)
+	if c.origin != "" {
+		fmt.Fprintf(out, "# From %q, with {files} to keep it out of nested worktrees.\n", c.origin)
+	}
 	if c.comment != "" {
 		fmt.Fprintf(out, "# %s\n", c.comment)
 	}
-	key("run", c.Run)
-	key("fix", c.Fix)
-	key("dir", c.dir)
+	writeKey(out, "run", c.Run)
+	writeKey(out, "fix", c.Fix)
+	writeKey(out, "dir", c.dir)
 	var env []string
 	for _, variable := range c.env {
 		env = append(env, variable[0]+" = "+tomlString(variable[1]))
@@ -64,11 +70,12 @@ func (c Check) write(out *strings.Builder) {
 	if len(env) > 0 {
 		fmt.Fprintf(out, "env = { %s }\n", strings.Join(env, ", "))
 	}
-	key("glob", c.glob...)
-	key("exclude", c.exclude...)
-	key("inputs", slices.Compact(slices.Sorted(slices.Values(c.inputs)))...)
+	writeKey(out, "glob", c.glob...)
+	writeKey(out, "exclude", c.exclude...)
+	writeKey(out, "inputs", slices.Compact(slices.Sorted(slices.Values(c.inputs)))...)
+	writeKey(out, "needs", needs)
 	if c.slow {
-		key("timeout", "8m")
+		writeKey(out, "timeout", "8m")
 	}
 	if c.exclusive {
 		out.WriteString("exclusive = true\n")
@@ -76,10 +83,28 @@ func (c Check) write(out *strings.Builder) {
 	if c.failOnOutput {
 		out.WriteString("fail_on_output = true\n")
 	}
-	if c.static {
+	switch {
+	case c.uncachedBecause != "":
+		fmt.Fprintf(out, "# No pass is reused: %s.\ncache = false\n", c.uncachedBecause)
+	case c.static && needs == "":
 		out.WriteString("ahead = true\n")
-	} else if c.role == roleTest || c.role == roleAll {
+	case c.role == roleTest || c.role == roleAll:
 		fmt.Fprintf(out, "# %s\n", aheadAdvice)
+	}
+}
+
+// writeKey writes one value as a string and several as a list. It leaves out those that are empty.
+func writeKey(out *strings.Builder, name string, values ...string) {
+	var quoted []string
+	for _, value := range values {
+		if value != "" {
+			quoted = append(quoted, tomlString(value))
+		}
+	}
+	if len(quoted) == 1 {
+		fmt.Fprintf(out, "%s = %s\n", name, quoted[0])
+	} else if len(quoted) > 1 {
+		fmt.Fprintf(out, "%s = [%s]\n", name, strings.Join(quoted, ", "))
 	}
 }
 

@@ -27,14 +27,15 @@ func detectRust(f folder) {
 	}
 	f.needsIgnoring("target")
 	// Clippy and rustfmt come with the toolchain, as go vet and gofmt do.
+	// They get no glob: include_str!, #[path] and build.rs may name any file.
 	f.propose("rust", "Rust", "Cargo.toml",
 		Check{role: roleTest, Run: "cargo test" + flags + " --no-fail-fast", inputs: inputs, slow: true, signs: []string{"cargo test", "cargo nextest"}},
 		Check{
-			role: roleLint, Run: "cargo clippy" + flags + " --all-targets -- -D warnings", glob: []string{"*.rs", "Cargo.toml"},
+			role: roleLint, Run: "cargo clippy" + flags + " --all-targets -- -D warnings",
 			inputs: inputs, slow: true, static: true, signs: []string{"cargo clippy"}, comment: `Drop "-- -D warnings" to let warnings pass.`,
 		},
 		Check{
-			role: roleFormat, Run: "cargo fmt" + all + " --check", Fix: "cargo fmt" + all, glob: []string{f.glob("*.rs")},
+			role: roleFormat, Run: "cargo fmt" + all + " --check", Fix: "cargo fmt" + all,
 			static: true, signs: []string{"cargo fmt"},
 		},
 	)

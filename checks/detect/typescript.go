@@ -50,7 +50,7 @@ func (n node) types() Check {
 	if len(runs) == 0 && n.home.first("pnpm-workspace.yaml") == "" && !n.manifest.Get("workspaces").Exists() {
 		n.note(`%s only refers to other projects, and "tsc -b" writes files, so types are not checked`, n.path("tsconfig.json"))
 	}
-	return Check{Run: strings.Join(runs, " && "), glob: []string{"*.{ts,tsx,mts,cts,js,jsx,mjs,cjs,vue,json}"}, signs: []string{compiler}}
+	return Check{Run: strings.Join(runs, " && "), signs: []string{compiler}}
 }
 
 func (n node) emitsNothing(cs commands) bool {

@@ -11,6 +11,7 @@ import (
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/checks/detect"
+	"turngate/cmd/internal/doctor"
 	"turngate/cmd/internal/install"
 	"turngate/runner/git"
 )
@@ -57,7 +58,7 @@ func writeFirstConfig(root checkout.Checkout) (detect.Proposal, error) {
 	if err != nil {
 		return detect.Proposal{}, err
 	}
-	proposal := detect.Project(os.DirFS(root.Top), files)
+	proposal := detect.Project(os.DirFS(root.Top), files, doctor.NestedWorktrees(root)...)
 	text := proposal.TOML()
 	if _, err := checks.Parse(checkout.ConfigName, text); err != nil {
 		return proposal, fmt.Errorf("could not word this project's checks; write checks.toml by hand: %w", err)
@@ -87,6 +88,9 @@ func describeProposal(proposal detect.Proposal) {
 		text := "checks.toml; read it, and commit it"
 		for _, c := range proposal.Checks {
 			text += fmt.Sprintf("\n  %-*s  %s", width, c.Name, c.Run)
+		}
+		if proposal.Setup != "" {
+			text += "\nin a new worktree it first runs: " + proposal.Setup
 		}
 		printEntry("wrote", text)
 	}

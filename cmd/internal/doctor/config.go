@@ -17,6 +17,7 @@ import (
 )
 
 func (e *exam) examineConfig(ctx context.Context) {
+	e.examineState()
 	config, err := checks.Load(e.Root.ConfigPath())
 	e.config = checks.Default()
 	switch {
@@ -41,6 +42,8 @@ func (e *exam) examineConfig(ctx context.Context) {
 			e.report(Fault, "install it; if it is installed, run turngate install from a shell that finds it", "check %q: the program %s is missing", check.Name, program)
 		}
 		e.examineFiles(check)
+		e.examinePipes(check)
+		e.examineNesting(check)
 		e.examinePatterns(ctx, "check "+quote(check.Name)+": inputs", check.Inputs)
 	}
 	e.examinePatterns(ctx, "protect", config.Guard.Protect)

@@ -1,5 +1,5 @@
 // Package doctor finds out whether the hooks will fire and work. It runs none of the project's checks
-// and writes nothing outside a scratch folder.
+// and leaves no file behind.
 package doctor
 
 import (

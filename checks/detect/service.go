@@ -1,0 +1,218 @@
+package detect
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// A service is something outside the project's files on which a check's result depends, worded to follow "it uses".
+type service string
+
+const (
+	noService service = ""
+	container service = "a container"
+	database  service = "a database"
+	// migrations is a database that may as well be a file.
+	migrations service = "a migration tool"
+)
+
+var containerPrograms = []string{"docker", "docker-compose", "podman", "podman-compose", "nerdctl"}
+
+var databasePrograms = []string{
+	"psql", "pg_isready", "pg_ctl", "pg_restore", "pg_prove", "createdb", "mysql", "mysqladmin", "mariadb",
+	"redis-cli", "valkey-cli", "mongo", "mongosh", "sqlcmd", "cqlsh", "clickhouse-client", "supabase",
+}
+
+var migrationPrograms = []string{
+	"prisma migrate", "prisma db", "drizzle-kit push", "drizzle-kit migrate", "node-pg-migrate", "alembic", "flyway",
+	"liquibase", "goose", "dbmate", "migrate", "atlas migrate", "sqlx migrate", "sqlx database", "diesel",
+	"manage.py migrate", "flask db",
+}
+
+var migrationTasks = []string{
+	"rails db:*", "rake db:*", "sequelize* db:*", "knex migrate:*", "typeorm* migration:run", "mix ecto.*",
+	"artisan migrate*",
+}
+
+// serverAddresses start the address of a database that is not a file.
+var serverAddresses = []string{"postgres://", "postgresql://", "mysql://", "mongodb://", "redis://", "sqlserver://"}
+
+// serverImages are in the names of the images of such databases.
+var serverImages = []string{
+	"postgres", "postgis", "pgvector", "timescale", "mysql", "mariadb", "mongo", "redis", "valkey", "mssql",
+	"cockroach", "clickhouse", "cassandra", "elasticsearch", "opensearch",
+}
+
+// serverDrivers are in the names of the packages that talk to them.
+var serverDrivers = []string{
+	"postgres", "psycopg", "asyncpg", "pg8000", `"pg"`, "'pg'", "pg-promise", "lib/pq", "jackc/pgx", "mysql", "mariadb",
+	"mongo", "redis", "valkey", "mssql", "clickhouse", "cassandra", "elasticsearch", "opensearch", "@prisma/client",
+}
+
+func (c command) service() service {
+	switch {
+	case c.onlyNamesTools():
+		return noService
+	case c.is(containerPrograms...):
+		return container
+	case c.is(databasePrograms...), containsAny(strings.Join(c, " "), serverAddresses...):
+		return database
+	case c.is(migrationPrograms...), slices.ContainsFunc(migrationTasks, c.hasInOrder):
+		return migrations
+	}
+	return noService
+}
+
+// findServices marks the checks whose passes must not be reused, since no file shows what a service holds.
+func (p *project) findServices() {
+	for i, c := range p.Checks {
+		f := folder{project: p, dir: c.dir}
+		reason := f.serviceInCommands(c)
+		if reason == "" && (c.role == roleTest || c.role == roleAll) {
+			reason = f.serviceInTests(c.toolchain)
+		}
+		p.Checks[i].uncachedBecause = reason
+	}
+}
+
+// serviceInCommands says which service a check's commands use, or nothing.
+func (f folder) serviceInCommands(check Check) string {
+	for _, c := range f.follow(check.Run) {
+		switch used := c.service(); {
+		case used == container, used == database:
+			return "it uses " + string(used)
+		case used == migrations && !f.onlySQLite(c, check.toolchain):
+			return "it uses " + string(database)
+		}
+	}
+	return ""
+}
+
+// onlySQLite says whether a migration tool works on a file, which the cache sees.
+func (f folder) onlySQLite(c command, toolchain string) bool {
+	settings := f.readOwn("*.prisma", "alembic.ini", "knexfile.*", "drizzle.config.*", "database.yml", "settings.py")
+	if strings.Contains(strings.Join(c, " ")+settings, "sqlite") {
+		return !containsAny(settings, serverImages...)
+	}
+	dependencies := f.dependencies(toolchain)
+	return strings.Contains(dependencies, "sqlite") && !containsAny(dependencies, serverDrivers...)
+}
+
+// serviceInTests says what in the project shows that its tests use a service, or nothing.
+func (f folder) serviceInTests(toolchain string) string {
+	dependencies := f.dependencies(toolchain)
+	switch {
+	case containsAny(dependencies, "testcontainers", "dockertest", "pytest-docker"):
+		return "the tests start containers"
+	case f.djangoUsesServer(toolchain):
+		return "Django's settings name a database server"
+	case f.railsUsesServer(toolchain):
+		return "config/database.yml names a database server"
+	case containsAny(dependencies, serverDrivers...) && f.declaresServer():
+		return "the project runs a database server, and depends on a driver"
+	}
+	return ""
+}
+
+// dependencies is the text, in lower case, of the manifests in and under the folder that a toolchain's tests go by.
+func (f folder) dependencies(toolchain string) string {
+	byToolchain := map[string][]string{
+		"go":     {"go.mod"},
+		"node":   {"package.json"},
+		"python": {"pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "*requirements*.txt", "base.txt", "dev.txt"},
+		"rust":   {"Cargo.toml"},
+		"maven":  {"pom.xml"},
+		"gradle": {"build.gradle*", "libs.versions.toml"},
+	}
+	names, known := byToolchain[toolchain]
+	if !known { // a make target or a script may run any of them
+		names = []string{"Gemfile", "mix.exs", "composer.json"}
+		for _, more := range byToolchain {
+			names = append(names, more...)
+		}
+	}
+	return f.readOwn(names...)
+}
+
+// readOwn joins, in lower case, the matching files under the folder. It leaves out samples, comments and the
+// modules that only other Go modules need.
+func (f folder) readOwn(patterns ...string) string {
+	isOthers := func(name string) bool { return isForeign(name) && name != "test" && name != "tests" }
+	var text strings.Builder
+	for _, file := range f.list(patterns...) {
+		if dir, _ := path.Split(file); slices.ContainsFunc(strings.Split(dir, "/"), isOthers) {
+			continue
+		}
+		text.WriteString(withoutComments(f.read(file)))
+	}
+	return text.String()
+}
+
+func withoutComments(text string) string {
+	var kept strings.Builder
+	for line := range strings.Lines(strings.ToLower(text)) {
+		trimmed := strings.TrimSpace(line)
+		isComment := strings.HasPrefix(trimmed, "#") || strings.HasPrefix(trimmed, "//")
+		if !isComment && !strings.HasSuffix(trimmed, "// indirect") {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
+func (f folder) djangoUsesServer(toolchain string) bool {
+	if !strings.Contains(f.dependencies(toolchain), "django") && (toolchain != "python" || !f.has("manage.py")) {
+		return false
+	}
+	var settings, forTests string
+	for _, file := range f.list("*.py") {
+		switch {
+		case !strings.Contains(file, "settings"):
+		case strings.Contains(file, "test"):
+			forTests += withoutComments(f.read(file))
+		default:
+			settings += withoutComments(f.read(file))
+		}
+	}
+	if strings.Contains(forTests, "databases") {
+		settings = forTests
+	}
+	byEngine := containsAny(settings, "backends.postg", "backends.mysql", "backends.oracle")
+	byAddress := containsAny(settings, "database_url", "env.db") &&
+		(containsAny(settings, serverAddresses...) || containsAny(f.dependencies(toolchain), "psycopg", "mysql"))
+	return byEngine || byAddress
+}
+
+// railsUsesServer concerns only make targets and scripts, the two ways in which init meets Rails.
+func (f folder) railsUsesServer(toolchain string) bool {
+	if toolchain != "make" && toolchain != "script" {
+		return false
+	}
+	config := withoutComments(f.read("config/database.yml"))
+	_, forTests, _ := strings.Cut("\n"+config, "\ntest:")
+	forTests, _, _ = strings.Cut(forTests, "\nproduction:")
+	if strings.Contains(forTests, "sqlite") {
+		return false
+	}
+	return containsAny(config, "postg", "mysql", "trilogy", "sqlserver")
+}
+
+// declaresServer says whether a compose file or a CI job of the project starts a database.
+func (f folder) declaresServer() bool {
+	top := folder{project: f.project}
+	for _, file := range top.list("*.yml", "*.yaml") {
+		isCompose := strings.Contains(path.Base(file), "compose")
+		isCI := strings.HasPrefix(file, ".github/workflows/") || file == ".gitlab-ci.yml"
+		isSample := containsAny("/"+file, "/example", "/sample", "/testdata/", "/vendor/", "/fixtures/", "/docs/")
+		if !isCompose && !isCI || isSample {
+			continue
+		}
+		for line := range strings.Lines(withoutComments(top.read(file))) {
+			if _, image, _ := strings.Cut(line, "image:"); containsAny(image, serverImages...) {
+				return true
+			}
+		}
+	}
+	return false
+}

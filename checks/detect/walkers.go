@@ -1,0 +1,264 @@
+package detect
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A walker is a tool that searches the tree for its files. Started at the top, it would enter nested worktrees.
+type walker struct {
+	phrase string
+	// needsOperand says that it searches only where it is told to.
+	needsOperand bool
+	// applies, if set, says whether the row is for this project and these arguments.
+	applies func(folder, command) bool
+
+	// These are for a tool that judges each file by itself, and so can be given {files}.
+	role       role
+	glob       string   // the kinds of file that it finds by itself; "*" if it can be given any
+	flags      []string // these make it treat a named file as one that it found
+	checkFlags []string // the fix goes without these
+	fixFlag    string
+	// adapt, if set, carries over the settings that the tool disregards for named files. It returns more flags.
+	adapt func(folder, command, *Check) []string
+
+	// These are for a tool that has to see the whole project.
+	skipsHidden bool                      // it passes over folders whose names start with a dot
+	exclude     func(place string) string // the flag that keeps it out of a folder; nil if it has none
+}
+
+func (w walker) takesFiles() bool { return w.glob != "" }
+
+// fileWalkers lists the tools that are given {files}.
+func fileWalkers() []walker {
+	biomeFlags := []string{"--no-errors-on-unmatched", "--files-ignore-unknown=true"}
+	check := []string{"--check", "--check-only", "--diff", "-c", "--list-different", "-l"}
+	return []walker{
+		{phrase: "eslint", applies: usesFlatConfig, role: roleLint, glob: "*", fixFlag: "--fix",
+			flags: []string{"--no-warn-ignored"}, adapt: adaptTypedLint},
+		{phrase: "eslint", applies: allowsWarnings, role: roleLint, glob: "*.js", fixFlag: "--fix", adapt: adaptEslintrc},
+		{phrase: "oxlint", role: roleLint, glob: "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,astro}", fixFlag: "--fix",
+			flags: []string{"--no-error-on-unmatched-pattern"}},
+		{phrase: "stylelint", needsOperand: true, role: roleLint, glob: "*.css", fixFlag: "--fix",
+			flags: []string{"--allow-empty-input"}},
+		{phrase: "prettier", needsOperand: true, role: roleFormat, glob: "*", checkFlags: check, fixFlag: "--write",
+			flags: []string{"--ignore-unknown"}},
+		{phrase: "biome check", role: roleLint, glob: "*", flags: biomeFlags, fixFlag: "--write"},
+		{phrase: "biome lint", role: roleLint, glob: "*", flags: biomeFlags, fixFlag: "--write"},
+		{phrase: "biome format", role: roleFormat, glob: "*", flags: biomeFlags, fixFlag: "--write"},
+		{phrase: "biome ci", role: roleLint, glob: "*", flags: biomeFlags},
+		{phrase: "ruff check", role: roleLint, glob: "*.{py,pyi,ipynb}", flags: []string{"--force-exclude"},
+			checkFlags: []string{"--no-fix", "--diff"}, fixFlag: "--fix", adapt: adaptRuff},
+		{phrase: "ruff format", role: roleFormat, glob: "*.{py,pyi,ipynb}", flags: []string{"--force-exclude"},
+			checkFlags: check, adapt: adaptRuff},
+		{phrase: "black", needsOperand: true, role: roleFormat, glob: "*.{py,pyi,ipynb}", adapt: adaptBlack,
+			checkFlags: []string{"--check", "--diff"}},
+		{phrase: "isort", needsOperand: true, role: roleFormat, glob: "*.{py,pyi}", flags: []string{"--filter-files"},
+			checkFlags: []string{"--check", "--check-only", "--diff", "-c"}},
+		{phrase: "flake8", role: roleLint, glob: "*.py", adapt: adaptFlake8},
+		{phrase: "gofmt", needsOperand: true, role: roleFormat, glob: "*.go"},
+		{phrase: "goimports", needsOperand: true, role: roleFormat, glob: "*.go"},
+	}
+}
+
+// projectWalkers lists the tools that are told which folders to stay out of.
+func projectWalkers() []walker {
+	return []walker{
+		{phrase: "vitest", applies: vitestSearchesTop, exclude: func(place string) string {
+			return "--exclude=" + literal(place) + "/**"
+		}},
+		{phrase: "jest", applies: jestSetsNo("modulePathIgnorePatterns"), exclude: func(place string) string {
+			return "--modulePathIgnorePatterns=<rootDir>/" + regexp.QuoteMeta(place) + "/"
+		}},
+		{phrase: "jest", applies: jestSetsNo("testPathIgnorePatterns"), exclude: func(place string) string {
+			return "--testPathIgnorePatterns=<rootDir>/" + regexp.QuoteMeta(place) + "/"
+		}},
+		{phrase: "jest", applies: jestSetsNo("")},
+		{phrase: "pytest", applies: pytestSearchesHidden, exclude: ignoreFlag},
+		{phrase: "pytest", applies: pytestSearchesTop, skipsHidden: true, exclude: ignoreFlag},
+		{phrase: "mypy", needsOperand: true, skipsHidden: true, exclude: func(place string) string {
+			return "--exclude=^" + regexp.QuoteMeta(place) + "/"
+		}},
+		{phrase: "eslint", skipsHidden: true, exclude: func(place string) string {
+			return "--ignore-pattern=/" + literal(place) + "/"
+		}},
+		{phrase: "tsc", applies: typescriptSearchesTop, skipsHidden: true},
+		{phrase: "vue-tsc", applies: typescriptSearchesTop, skipsHidden: true},
+		{phrase: "pyright", skipsHidden: true},
+		{phrase: "basedpyright", skipsHidden: true},
+		{phrase: "standard", skipsHidden: true},
+		{phrase: "xo", skipsHidden: true},
+		{phrase: "dprint fmt", skipsHidden: true},
+	}
+}
+
+func ignoreFlag(place string) string { return "--ignore=" + place }
+
+// walkerOf finds the tool with which a command searches the whole folder.
+func (f folder) walkerOf(c command) (walker, bool) {
+	if c.onlyNamesTools() || c.has("--version", "--help") {
+		return walker{}, false
+	}
+	for _, w := range slices.Concat(fileWalkers(), projectWalkers()) {
+		args, found := c.arguments(w.phrase)
+		if found && f.searchesFolder(w, args) && (w.applies == nil || w.applies(f, args)) {
+			return w, true
+		}
+	}
+	return walker{}, false
+}
+
+func (f folder) searchesFolder(w walker, args command) bool {
+	// Their operands only filter what they have found.
+	if w.phrase == "vitest" || w.phrase == "jest" || len(args.wideOperands()) > 0 {
+		return true
+	}
+	return !w.needsOperand && !slices.ContainsFunc(args.operands(), func(i int) bool {
+		mayBeValue := i > 0 && strings.HasPrefix(args[i-1], "-") && !strings.Contains(args[i-1], "=")
+		isNumber := strings.Trim(args[i], "0123456789") == ""
+		return !mayBeValue && !isNumber || f.has(args[i]) || strings.ContainsAny(args[i], "*${/")
+	})
+}
+
+// operands lists the places of the words that are neither flags nor their values.
+func (c command) operands() []int {
+	var places []int
+	for i, word := range c {
+		isValue := i > 0 && slices.Contains(valueFlags, c[i-1])
+		// To most tools this flag takes a config file; to the formatters it means --check.
+		isConfig := i > 0 && c[i-1] == "-c" && strings.Contains(word, "config")
+		if word != "" && word[0] != '-' && !isValue && !isConfig {
+			places = append(places, i)
+		}
+	}
+	return places
+}
+
+// wideOperands lists the places of the operands that reach into every folder.
+func (c command) wideOperands() []int {
+	return slices.DeleteFunc(c.operands(), func(i int) bool {
+		operand := path.Clean(c[i])
+		return operand != "." && operand != "**" && !strings.HasPrefix(operand, "**/")
+	})
+}
+
+func usesFlatConfig(f folder, _ command) bool {
+	for _, outer := range f.andAbove() {
+		if outer.holds("eslint.config.*") {
+			return true
+		}
+	}
+	return !slices.ContainsFunc(f.andAbove(), func(outer folder) bool { return outer.eslintrc() != "" })
+}
+
+// allowsWarnings is for ESLint with an .eslintrc, which warns of each named file that it ignores.
+func allowsWarnings(_ folder, args command) bool { return !args.has("--max-warnings") }
+
+func (f folder) eslintrc() string {
+	files := f.read(".eslintrc", ".eslintrc.js", ".eslintrc.cjs", ".eslintrc.json", ".eslintrc.yml", ".eslintrc.yaml")
+	return files + newNode(f).manifest.Get("eslintConfig").Raw
+}
+
+// adaptEslintrc adds the extensions that --ext names, or else those that the config's overrides take in.
+func adaptEslintrc(f folder, args command, c *Check) []string {
+	extensions := splitList(strings.Join(args.values("--ext"), ","))
+	if len(extensions) == 0 {
+		var config string
+		for _, outer := range f.andAbove() {
+			config += outer.eslintrc()
+		}
+		extensions = []string{"js"}
+		for _, extension := range []string{"jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"} {
+			byPreset := strings.Contains(extension, "ts") && strings.Contains(config, "plugin:@typescript-eslint")
+			if byPreset || containsAny(config, "*."+extension, "{"+extension, ","+extension) {
+				extensions = append(extensions, extension)
+			}
+		}
+	}
+	for i, extension := range extensions {
+		extensions[i] = strings.TrimPrefix(extension, ".")
+	}
+	c.glob = []string{f.glob(anyExtension(extensions))}
+	return adaptTypedLint(f, args, c)
+}
+
+// adaptTypedLint has ESLint see all its files after a change to any TypeScript file, if its rules use types.
+// A change to one file may then be a fault in another.
+func adaptTypedLint(f folder, _ command, c *Check) []string {
+	var config string
+	for _, outer := range f.andAbove() {
+		config += outer.eslintrc() + outer.read("eslint.config.js", "eslint.config.mjs", "eslint.config.cjs",
+			"eslint.config.ts", "eslint.config.mts")
+	}
+	if !containsAny(config, "TypeChecked", "type-check", "projectService", "project:", `"project"`, "tsconfigPath") {
+		return nil
+	}
+	c.inputs = slices.Clone(c.inputs)
+	for _, file := range f.list("*.ts", "*.tsx") {
+		// By folder, which leaves out the worktrees and the packages at the top.
+		if dir, _, nested := strings.Cut(file, "/"); nested {
+			c.inputs = append(c.inputs, f.anchored(literal(dir)+"/**/*.{ts,tsx}"))
+		}
+	}
+	c.comment = "Its rules use types, so a change to one of the inputs has it look at every file."
+	return nil
+}
+
+func anyExtension(extensions []string) string {
+	if len(extensions) == 1 {
+		return "*." + extensions[0]
+	}
+	return "*.{" + strings.Join(extensions, ",") + "}"
+}
+
+func splitList(text string) []string {
+	return strings.Fields(strings.ReplaceAll(text, ",", " "))
+}
+
+func vitestSearchesTop(f folder, args command) bool {
+	version := strings.TrimLeft(newNode(f).manifest.Get("devDependencies.vitest").Str, "^~")
+	hasExcludeFlag := !strings.HasPrefix(version, "0.")
+	return hasExcludeFlag && !args.has("--dir", "--root")
+}
+
+// jestSetsNo picks a flag that would replace none of the project's own settings.
+func jestSetsNo(setting string) func(folder, command) bool {
+	return func(f folder, args command) bool {
+		config := f.read(f.list("jest*.config.*", "jest.*.js*")...) + newNode(f).manifest.Get("jest").Raw
+		if args.has("--rootDir", "--roots") || strings.Contains(config, "roots") {
+			return false
+		}
+		return setting == "" || !strings.Contains(config+strings.Join(args, " "), setting)
+	}
+}
+
+func (f folder) pytestConfig() string {
+	return withoutComments(f.read("pyproject.toml", "pytest.ini", "pytest.toml", "setup.cfg", "tox.ini"))
+}
+
+func pytestSearchesTop(f folder, args command) bool {
+	return len(args.wideOperands()) > 0 || !strings.Contains(f.pytestConfig(), "testpaths")
+}
+
+// pytestSearchesHidden is for a project that has replaced pytest's list of folders to skip.
+func pytestSearchesHidden(f folder, args command) bool {
+	return pytestSearchesTop(f, args) && strings.Contains(f.pytestConfig(), "norecursedirs")
+}
+
+func typescriptSearchesTop(f folder, args command) bool {
+	project := "tsconfig.json"
+	for _, name := range args.values("-p", "--project") {
+		project = name
+	}
+	config := newNode(f).tsconfig(project)
+	if !config.Exists() || path.Dir(project) != "." {
+		return false
+	}
+	var included command
+	for _, pattern := range config.Get("include").Array() {
+		included = append(included, pattern.Str)
+	}
+	return len(included.wideOperands()) > 0 || len(included) == 0 && !config.Get("files").Exists()
+}
