@@ -302,7 +302,9 @@ func (c command) workFolders() []string {
 func (c command) projectFolders() []string {
 	dirs := appendNew(c.workFolders(), subfolders(c.own(c.check.Dir))...)
 	for _, dir := range slices.Clone(dirs) {
-		dirs = appendNew(dirs, workspaceMembers(dir)...)
+		if exists(filepath.Join(dir, packageManifest)) || dir == c.here.Top {
+			dirs = appendNew(dirs, workspaceMembers(dir)...)
+		}
 	}
 	return dirs
 }

@@ -50,19 +50,47 @@ func (c command) foreignPackages() []foreignPackage {
 		return nil
 	}
 	var found []foreignPackage
-	var folders []string
-	for _, dir := range c.projectFolders() {
-		found = append(found, c.foreignCopies(dir)...)
-		folders = append(folders, filepath.Join(dir, nodeModules))
+	folders, parts := c.workFolders(), []string{""}
+	switch {
+	case !c.user.Linked():
+		// Nothing is borrowed for the main checkout. It is led astray only by an install through a link to its top.
+	case isWholeInstall(c.own(nodeModules)):
+		for _, dir := range c.projectFolders() {
+			if isLink(filepath.Join(dir, nodeModules)) {
+				folders = appendNew(folders, dir)
+			}
+		}
+	default:
+		folders, parts = c.projectFolders(), []string{"", pnpmHoisted}
+		for _, dir := range folders {
+			found = append(found, c.foreignCopies(dir)...)
+		}
+	}
+	for i, dir := range folders {
+		folders[i] = filepath.Join(dir, nodeModules)
 	}
 	for _, modules := range appendNew(folders, c.outerModules()...) {
-		if exists(modules) {
-			found = append(found, c.foreignPackagesIn(modules, "")...)
-			found = append(found, c.foreignPackagesIn(modules, pnpmHoisted)...)
+		for _, part := range parts {
+			found = append(found, c.foreignPackagesIn(modules, part)...)
 		}
 	}
 	// The copy reports a link to the user's own checkout itself, and only where there is unstaged work.
 	return slices.DeleteFunc(found, func(each foreignPackage) bool { return each.code.Top == c.user.Top })
+}
+
+// isWholeInstall knows a folder that a package manager has filled and left its record in. Such a worktree is the
+// usual one, and is spared a search of every member's packages.
+func isWholeInstall(modules string) bool {
+	records := []string{".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"}
+	return !isLink(modules) && slices.ContainsFunc(records, func(name string) bool {
+		info, err := os.Lstat(filepath.Join(modules, name))
+		return err == nil && info.Mode().IsRegular()
+	})
+}
+
+func isLink(name string) bool {
+	_, err := os.Readlink(name)
+	return err == nil
 }
 
 // outerModules lists the node_modules folders above this place, and those of other checkouts that variables name.
@@ -106,6 +134,9 @@ func (c command) foreignCopies(dir string) []foreignPackage {
 
 func (c command) foreignPackagesIn(modules, part string) []foreignPackage {
 	dir := under(modules, part)
+	if !exists(dir) {
+		return nil
+	}
 	_, isOwn := checkout.Within(c.here.Top, modules)
 	var found []foreignPackage
 	for _, name := range c.linksOut(resolve(dir), "") {
@@ -126,13 +157,13 @@ func (p Place) linksOut(dir, scope string) []string {
 	var found []string
 	for _, entry := range readFolder(dir) {
 		name := entry.Name()
-		isLink := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 // a junction is irregular
+		linked := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 // a junction is irregular
 		switch {
-		case name[0] == '@' && scope == "" && isLink:
+		case name[0] == '@' && scope == "" && linked:
 			found = append(found, p.linksOut(resolve(filepath.Join(dir, name)), name+"/")...)
 		case name[0] == '@' && scope == "":
 			found = append(found, p.linksOut(filepath.Join(dir, name), name+"/")...)
-		case name[0] != '.' && isLink && !p.staysNear(dir, name):
+		case name[0] != '.' && linked && !p.staysNear(dir, name):
 			found = append(found, scope+name)
 		}
 	}

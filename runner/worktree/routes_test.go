@@ -96,6 +96,10 @@ func TestNodeRoutes(t *testing.T) {
 		"deleted and imported": {then: install + inTask + "rm -r packages; mkdir -p node_modules/left", want: "restore it"},
 		"deleted and unused":   {then: install + inTask + "rm -r packages t.js; mkdir -p node_modules/left"},
 		"a script's name":      {then: install + inTask + `rm -r packages t.js; put package.json '{"scripts": {"@s/core": "x"}}'`},
+		"whole, then linked": {
+			then: inTask + `put node_modules/.package-lock.json; ln -s "$MAIN/packages/core" node_modules/core`,
+			want: "npm ci",
+		},
 		"copied by file:": {
 			then: `put node_modules/c/index.js; put "$TASK/package.json" '\0357\0273\0277{"dependencies": {"c": "file:packages/core"}}'`,
 			want: "the package c ",
