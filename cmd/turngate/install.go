@@ -10,9 +10,11 @@ import (
 	"strings"
 
 	"turngate/checks"
+	"turngate/checks/checkout"
 	"turngate/cmd/internal/install"
 	"turngate/hookio"
 	"turngate/runner/excerpt"
+	"turngate/runner/staged"
 )
 
 const installHelp = `Usage: turngate install [--client LIST] [--shared | --user] [--dry-run]
@@ -165,7 +167,27 @@ func (f installFlags) uninstall() error {
 	if len(plan.Steps) == 0 {
 		fmt.Println("turngate is not installed here; nothing to remove")
 	}
-	return f.carryOut(plan)
+	if err := f.carryOut(plan); err != nil || !request.Git {
+		return err
+	}
+	return f.removeCopies(request.Root)
+}
+
+// removeCopies deletes the copies in which the commits of a repository's worktrees were checked.
+func (f installFlags) removeCopies(root checkout.Checkout) error {
+	ctx := context.Background()
+	for _, dir := range staged.Copies(root) {
+		if !f.dryRun {
+			if err := staged.Remove(ctx, dir); err != nil {
+				return fmt.Errorf("cannot remove the copy of the staged files: %w", err)
+			}
+		}
+		printEntry("git", "removed the copy of the staged files in "+dir)
+	}
+	if !f.dryRun {
+		staged.Trim(ctx)
+	}
+	return nil
 }
 
 func (f installFlags) carryOut(plan *install.Plan) error {

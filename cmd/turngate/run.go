@@ -22,6 +22,7 @@ import (
 	"turngate/runner"
 	"turngate/runner/commit"
 	"turngate/runner/report"
+	"turngate/runner/staged"
 )
 
 const runHelp = `Usage: turngate run [NAME...] [flags]
@@ -132,6 +133,7 @@ func runChecks(root checkout.Checkout, options runOptions, terminal report.Termi
 	}
 	hookio.LeaveAgentShell()
 	ctx, _ := interruptible() // the handlers go with the process; releasing them first would only cost time
+	staged.Trim(ctx)
 	progress := terminal.StartProgress()
 	defer progress.Stop()
 	request := runner.Request{
@@ -152,7 +154,7 @@ func runStaged(ctx context.Context, request runner.Request, options runOptions) 
 	outcome, err := commit.Run(ctx, request, commit.Options{
 		Names:       options.names,
 		Fix:         options.fix,
-		Environment: os.Getenv,
+		Env:         os.Environ(),
 		Unmentioned: hookio.ProjectSettings(),
 		Waiting:     func() { fmt.Fprintln(os.Stderr, "turngate: waiting for another commit from this worktree") },
 	})

@@ -11,18 +11,18 @@ import (
 
 	"turngate/checks"
 	"turngate/runner"
+	"turngate/runner/cache"
 	"turngate/runner/report"
 	"turngate/runner/staged"
-	"turngate/runner/tree"
 )
 
 // Options are what a commit's run takes beyond its request.
 type Options struct {
-	Names       []string                 // the checks to run; empty for those that are on for a commit
-	Fix         bool                     // run the fix commands first, and restage what they change
-	Environment func(name string) string // the hook's variables, in which git and hook managers say what to check
-	Unmentioned []string                 // ignored files that no check misses, such as the clients' settings
-	Waiting     func()                   // called if another commit from this worktree has the copy
+	Names       []string // the checks to run; empty for those that are on for a commit
+	Fix         bool     // run the fix commands first, and restage what they change
+	Env         []string // the hook's variables, in which git and hook managers say what to check
+	Unmentioned []string // ignored files that no check misses, such as the clients' settings
+	Waiting     func()   // called if another commit from this worktree has the copy
 }
 
 // An Outcome is what a commit's run has to show.
@@ -33,154 +33,128 @@ type Outcome struct {
 
 // A commit is one index on its way to a verdict.
 type commit struct {
-	index    *staged.Index
-	request  runner.Request
-	selected []checks.Check
-	options  Options
+	index   *staged.Index
+	request runner.Request
+	options Options
 }
 
-// Run judges the index that git is about to commit.
+const noConfig = `there is no checks.toml, so nothing was checked; "turngate init" writes one`
+
+// Run judges the index that git is about to commit. It fills in the request's config and jobs.
 func Run(ctx context.Context, request runner.Request, options Options) (Outcome, error) {
 	if !request.Checkout.InGit() {
-		return Outcome{}, fmt.Errorf("nothing is staged in %s: it is not a git repository; leave out --staged", request.Checkout.Top)
+		return Outcome{}, fmt.Errorf("nothing is staged in %s: it is not a git repository; leave out --staged",
+			request.Checkout.Top)
+	}
+	if asksBeyondIndex(ctx, options.Env) {
+		return runForManager(ctx, request, options)
 	}
 	// The lists of a large tree are short-lived, and collecting them as often as usual slows a commit.
 	debug.SetGCPercent(250)
+
+	c := commit{request: request, options: options}
+	var fixNotes []string
 	const attempts = 3
-	var fixes []string
 	for attempt := range attempts {
-		c, err := surveyCommit(ctx, request, options)
-		if errors.Is(err, errNoConfig{}) {
-			return Outcome{Notes: []string{err.Error()}}, nil
-		} else if err != nil || len(c.selected) == 0 {
+		found, err := c.read(ctx)
+		if found && err == nil && options.Fix && attempt == 0 {
+			fixNotes, err = c.fix(ctx)
+			if err == nil {
+				found, err = c.read(ctx)
+			}
+		}
+		switch {
+		case err != nil:
 			return Outcome{}, err
+		case !found:
+			return Outcome{Notes: []string{noConfig}}, nil
+		case len(c.request.Jobs) == 0:
+			return Outcome{}, nil
 		}
-		if options.Fix && attempt == 0 {
-			if fixes, err = c.fix(ctx); err != nil {
-				return Outcome{}, err
-			}
-			if c, err = surveyCommit(ctx, request, options); err != nil {
-				return Outcome{}, err
-			}
-		}
-		run, err := c.judge(ctx)
+		outcome, err := c.judge(ctx)
 		if err != nil || ctx.Err() != nil || !c.index.Moved(ctx) {
-			run.Notes = append(fixes, run.Notes...)
-			return run, err
+			outcome.Notes = append(fixNotes, outcome.Notes...)
+			return outcome, err
 		}
 	}
-	return Outcome{}, errors.New("the index kept changing while the checks ran; commit again when nothing else is staging files")
+	return Outcome{}, errors.New(
+		"the index kept changing while the checks ran; commit again when nothing else is staging files")
 }
 
-type errNoConfig struct{}
-
-func (errNoConfig) Error() string {
-	return `there is no checks.toml, so nothing was checked; "turngate init" writes one`
+// read takes in the index as it is now, and its checks. It is false if there is no checks.toml.
+func (c *commit) read(ctx context.Context) (hasConfig bool, err error) {
+	c.index, err = staged.Survey(ctx, c.request.Checkout, cache.Getenv(c.options.Env, "GIT_INDEX_FILE"))
+	if err != nil {
+		return false, err
+	}
+	c.index.NoteMerge(ctx, c.options.Env)
+	c.request.IndexFile = c.index.File()
+	c.request.Config, err = c.index.Config(ctx)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	selected, err := c.request.Config.Select(c.options.Names, checks.OnCommit)
+	c.request.Jobs = runner.Narrowed(selected, c.index.Staged())
+	// What a merge takes from the other side is not the committer's to lint, but the merged project must work.
+	authored := c.index.Authored()
+	for i, job := range c.request.Jobs {
+		if job.Check.Run.TakesFiles() {
+			c.request.Jobs[i].Changed = authored
+		}
+	}
+	return true, err
 }
 
-func surveyCommit(ctx context.Context, request runner.Request, options Options) (c commit, err error) {
-	c.options = options
-	if c.index, err = staged.Survey(ctx, request.Checkout, options.Environment("GIT_INDEX_FILE")); err != nil {
-		return c, err
+// judge runs in place the checks for which that is sound, and the others in the copy.
+func (c commit) judge(ctx context.Context) (Outcome, error) {
+	results, remaining := c.runInPlace(ctx)
+	var outcome Outcome
+	var err error
+	if len(remaining) > 0 && ctx.Err() == nil {
+		outcome, err = c.runInCopy(ctx, remaining)
+	} else if len(remaining) > 0 {
+		outcome.Results = runner.Run(ctx, c.withJobs(remaining)) // which reports them as interrupted
 	}
-	if request.Config, err = c.index.Config(ctx); errors.Is(err, fs.ErrNotExist) {
-		return c, errNoConfig{}
-	} else if err != nil {
-		return c, err
-	}
-	c.selected, err = request.Config.Select(options.Names, checks.OnCommit)
-	request.Jobs = runner.Narrowed(c.selected, c.index.Staged())
-	c.request = request
-	return c, err
+	outcome.Results = combine(c.request.Config, results, outcome.Results)
+	outcome.Notes = appendNote(outcome.Notes,
+		"not checked, as they are outside the sparse checkout: ", c.index.OutsideSparseCheckout())
+	return outcome, err
 }
 
-func (c commit) judge(ctx context.Context) (run Outcome, err error) {
-	if c.request.Config.Commit.Tree == checks.TreeWorking {
-		run.Results = runner.Run(ctx, c.request)
-	} else if results, sound := c.runInPlace(ctx); sound {
-		run.Results = results
-	} else {
-		run, err = c.runInCopy(ctx)
-	}
-	run.Notes = appendNote(run.Notes, "not checked, as they are outside the sparse checkout: ", c.index.OutsideSparseCheckout())
-	return run, err
+func (c commit) withJobs(jobs []runner.Job) runner.Request {
+	request := c.request
+	request.Jobs = jobs
+	return request
 }
 
-// runInPlace is sound only if the working tree equalled the index from start to end. Agents edit meanwhile.
-func (c commit) runInPlace(ctx context.Context) (results []runner.Result, sound bool) {
-	if !c.index.MatchesTree() || !c.index.AsCheckedOut(ctx) {
-		return nil, false
+// combine puts results in the config's order. Of two for one check, a failure stands, and otherwise the later.
+func combine(config checks.Config, earlier, later []runner.Result) []runner.Result {
+	byName := map[string]runner.Result{}
+	for _, result := range slices.Concat(earlier, later) {
+		if byName[result.Check.Name].Status != runner.Failed {
+			byName[result.Check.Name] = result
+		}
 	}
-	before, err := tree.Scan(ctx, c.request.Checkout)
-	if err != nil || !c.index.StillMatches(ctx, before) {
-		return nil, false
+	var all []runner.Result
+	for _, name := range config.Names() {
+		if result, ran := byName[name]; ran {
+			all = append(all, result)
+		}
 	}
-	if !c.request.NoCache {
-		c.request.Snapshot = before
-	}
-	results = runner.Run(ctx, c.request)
-	if ctx.Err() != nil || confirmed(results) {
-		return results, true
-	}
-	after, err := tree.Scan(ctx, c.request.Checkout)
-	return results, err == nil && !runner.Result{Disturbed: before.Disturbed(after, nil)}.FilesDisturbed()
+	return all
 }
 
 // confirmed says that no verdict can have been swayed by a change of files: the runner scans again after each pass.
 func confirmed(results []runner.Result) bool {
-	return !slices.ContainsFunc(results, func(r runner.Result) bool { return fails(r) || r.Unconfirmed || r.FilesDisturbed() })
+	return !slices.ContainsFunc(results, func(r runner.Result) bool {
+		return fails(r) || r.Unconfirmed || r.FilesDisturbed()
+	})
 }
 
 func fails(r runner.Result) bool { return r.Status == runner.Failed || r.Status == runner.Broken }
-
-// openCopy also returns the request that runs in it.
-func (c commit) openCopy(ctx context.Context) (*staged.Copy, runner.Request, error) {
-	request := c.request
-	private, err := staged.Open(ctx, c.index, request.Config.Checks, c.options.Waiting)
-	if err == nil {
-		request.Copy, request.Env, request.Prepare = private.Checkout, private.Env, private.Furnish
-	}
-	return private, request, err
-}
-
-func (c commit) runInCopy(ctx context.Context) (run Outcome, err error) {
-	private, request, err := c.openCopy(ctx)
-	if err != nil {
-		return run, err
-	}
-	defer private.Close()
-	// A pass that may rest on unstaged code must not be kept for the staged code.
-	if request.NoCache = request.NoCache || len(private.Doubts) > 0; request.NoCache {
-		if _, err := private.Verify(ctx); err != nil {
-			return run, err
-		}
-	}
-	for again := true; again; {
-		if !request.NoCache {
-			request.Snapshot = private.Snapshot
-		}
-		if run.Results = runner.Run(ctx, request); ctx.Err() != nil || confirmed(run.Results) {
-			break
-		}
-		if again, err = private.Verify(ctx); err != nil {
-			return run, err
-		}
-	}
-	for _, doubt := range private.Doubts {
-		run.Notes = append(run.Notes, string(doubt))
-	}
-	if slices.ContainsFunc(run.Results, fails) {
-		run.Notes = append(run.Notes, "the checks ran on a copy of what is staged")
-		_, partly := c.index.SplitStaged()
-		run.Notes = appendNote(run.Notes, "these have changes that are not staged; git add them if they hold the fix: ", partly)
-		run.Notes = appendNote(run.Notes, "these are not in the commit; git add any that it needs: ", c.index.Untracked())
-		run.Notes = appendNote(run.Notes, "these ignored files are not in the copy; if a check needs one, name it in inputs or build it in needs: ",
-			slices.DeleteFunc(private.LeftOut(), c.isUnmentioned))
-	}
-	return run, nil
-}
-
-func (c commit) isUnmentioned(name string) bool { return slices.Contains(c.options.Unmentioned, name) }
 
 func appendNote(notes []string, lead string, files []string) []string {
 	if len(files) == 0 {

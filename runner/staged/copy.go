@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/sourcegraph/conc"
@@ -18,6 +19,9 @@ import (
 	"turngate/checks/checkout"
 	"turngate/runner/tree"
 )
+
+// largeTree is the number of files from which Open takes most of a copy on trust.
+const largeTree = 2000
 
 // A Copy is an index as a folder: a repository of its own in the user's cache, at the same path
 // for every commit from one worktree. It is locked until Close.
@@ -37,27 +41,41 @@ type Copy struct {
 	checks       []checks.Check
 	presumed     bool // Snapshot takes some files on trust; see Verify
 	unlock       func()
+
+	// What Close needs to sweep the copy.
+	opened    time.Time
+	used      bool     // a command may have run in it
+	transient []string // tracked files that must not stay
+	borrowed  []string // what CopyDeferred brought
+	secrets   []string // absolute paths among the dependencies
 }
 
 // A Doubt is a way in which checks in the copy may see something other than the commit.
 type Doubt string
 
-// Open brings the worktree's copy up to date with the index, for the given checks. Call Furnish before running one.
-// waiting is called if another run has the copy.
+// Open brings the worktree's copy up to date with the index, for the given checks. Call CopyDependencies before
+// running one. waiting is called if another run has the copy.
 func Open(ctx context.Context, x *Index, list []checks.Check, waiting func()) (*Copy, error) {
 	c := &Copy{index: x, checks: list}
 	if err := c.claim(ctx, waiting); err != nil {
 		return nil, c.explain(err)
 	}
+	c.opened = time.Now()
 	if err := c.prepare(ctx); err != nil {
-		c.Close()
+		_ = discard(c.home, patience) // it is not marked as swept, so the next run tries again
+		c.unlock()
 		return nil, c.explain(err)
 	}
 	return c, nil
 }
 
-// Close lets the next commit use the copy.
-func (c *Copy) Close() { c.unlock() }
+// Close removes what may be secret from the copy, and lets the next commit use the rest.
+func (c *Copy) Close() {
+	defer c.unlock()
+	if c.sweep() != nil || c.writeOrigin(sweptMark) != nil {
+		_ = discard(c.home, patience) // it is not marked as swept, so the next run tries again
+	}
+}
 
 func (c *Copy) explain(err error) error {
 	return fmt.Errorf("cannot copy the staged files to %s: %w\nmend that, or set tree = \"working\" under [commit] in %s to check the working tree",
@@ -73,7 +91,7 @@ func (c *Copy) prepare(ctx context.Context) error {
 	for _, folder := range missing {
 		c.doubt("submodule %q lacks its staged commit and is empty in the copy; run git submodule update", folder)
 	}
-	c.ignored = c.sortIgnored(c.checks)
+	c.sortIgnored(ctx)
 
 	last, intact := c.loadRecord()
 	if err := c.dropRecord(); err != nil {
@@ -94,6 +112,9 @@ func (c *Copy) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.transient, err = c.findTransient(ctx); err != nil {
+		return err
+	}
 	c.Env = c.environment(ctx, os.Environ())
 	return c.remember(last.Snapshot)
 }
@@ -106,25 +127,21 @@ func (c *Copy) conversion() tree.Digest {
 	return tree.Digest(hash.Sum(nil))
 }
 
-// rebuild starts from nothing. The git of a killed run may still be at work, so the old files are moved
-// away with it before they are deleted, and the ledgers get a name that it does not know.
+// rebuild starts from nothing. The git of a killed run may still be at work, so the ledgers get a name
+// that it does not know.
 func (c *Copy) rebuild(ctx context.Context) error {
 	c.presumed = false
-	generation := strconv.FormatInt(time.Now().UnixNano(), 36)
-	if err := os.Rename(c.root(), filepath.Join(c.home, discardedPrefix+generation)); err != nil && exists(c.root()) {
-		return err
-	}
-	items, _ := os.ReadDir(c.home)
-	for _, item := range items {
-		if item.Name() != originFile {
-			_ = removeAll(filepath.Join(c.home, item.Name())) // what is still being written goes next time
+	if exists(c.root()) {
+		if err := errors.Join(discard(c.home, patience), c.writeOrigin("")); err != nil {
+			return err
 		}
 	}
+	generation := strconv.FormatInt(time.Now().UnixNano(), 36)
 	c.ledgers = "ledgers-" + generation
 	if err := errors.Join(os.Mkdir(filepath.Join(c.home, c.ledgers), 0o700), os.MkdirAll(c.Checkout.Top, 0o700)); err != nil {
 		return err
 	}
-	if err := c.updateAll(ctx, pathSet{}); err != nil {
+	if err := c.updateAll(ctx, nil, pathSet{}); err != nil {
 		return err
 	}
 	return c.scan(ctx, nil)
@@ -133,9 +150,9 @@ func (c *Copy) rebuild(ctx context.Context) error {
 // refresh applies what was staged since the last run. Any other difference from that run's snapshot
 // is something that a check left behind, and is undone.
 func (c *Copy) refresh(ctx context.Context, last record) error {
-	carried := setOf(c.ignored.carried())
-	for _, name := range last.Carried {
-		if !carried[name] {
+	installed := setOf(c.ignored.installed())
+	for _, name := range last.Installed {
+		if !installed[name] {
 			if err := c.remove(name); err != nil {
 				return err
 			}
@@ -145,8 +162,8 @@ func (c *Copy) refresh(ctx context.Context, last record) error {
 	var loadErr error
 	var loading conc.WaitGroup
 	loading.Go(func() { before, loadErr = tree.Load(c.Checkout, last.Snapshot) })
-	touched := setOf(last.Ahead)
-	err := c.updateAll(ctx, touched)
+	touched := pathSet{}
+	err := c.updateAll(ctx, strings.Split(string(last.Transient), "\x00"), touched)
 	loading.Wait()
 	if err = errors.Join(err, loadErr); err != nil {
 		return err
@@ -156,13 +173,13 @@ func (c *Copy) refresh(ctx context.Context, last record) error {
 	return err
 }
 
-func (c *Copy) updateAll(ctx context.Context, touched pathSet) error {
+func (c *Copy) updateAll(ctx context.Context, missing []string, touched pathSet) error {
 	for _, r := range c.repositories {
-		if err := c.update(ctx, r, touched); err != nil {
+		if err := c.update(ctx, r, missing, touched); err != nil {
 			return err
 		}
 	}
-	return c.carry(ctx, c.ignored.inputs, "inputs")
+	return c.copyInputs(ctx)
 }
 
 func (c *Copy) doubt(format string, names ...any) {

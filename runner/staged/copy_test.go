@@ -15,7 +15,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"turngate/checks/checkout"
 	"turngate/runner/state"
 	"turngate/runner/tree"
 )
@@ -53,6 +52,7 @@ func TestCopyEqualsAFreshCheckoutWhateverChecksDidToIt(t *testing.T) {
 		scratch, err := os.MkdirTemp(base, "")
 		must(t, err)
 		top := stagedProject(t, filepath.Join(scratch, "project"), "steady", "steady")
+		runGit(t, top, "commit", "-qm", "first")
 		var steady tree.Stamp
 		for round := range 4 {
 			for range rapid.IntRange(0, 4).Draw(t, "staged changes") {
@@ -62,7 +62,8 @@ func TestCopyEqualsAFreshCheckoutWhateverChecksDidToIt(t *testing.T) {
 			change(t, top, outside)
 			before := contents(t, top)
 
-			private := refreshed(t, top).Checkout.Top
+			c := opened(t, top)
+			private := c.Checkout.Top
 			fresh := filepath.Join(scratch, strconv.Itoa(round))
 			runGit(t, top, "checkout-index", "-a", "--prefix="+fresh+"/")
 			if got, want := contents(t, private), contents(t, fresh); !maps.Equal(got, want) {
@@ -82,6 +83,10 @@ func TestCopyEqualsAFreshCheckoutWhateverChecksDidToIt(t *testing.T) {
 			steady = stamp
 			for range rapid.IntRange(0, 3).Draw(t, "damage") {
 				change(t, private, outside)
+			}
+			c.Close()
+			if !maps.Equal(contents(t, outside), untouched) {
+				t.Fatalf("the sweep changed files outside the copy")
 			}
 		}
 	})
@@ -126,29 +131,6 @@ func TestBuildOutputStaysWarmButBytecodeOfAChangedFileGoes(t *testing.T) {
 	refreshed(t, top)
 	if !exists(under(private, "target/built")) || exists(under(private, "pkg/__pycache__")) {
 		t.Errorf("the copy holds %q", contents(t, private))
-	}
-}
-
-func TestHeadStartLeavesTheCopyRight(t *testing.T) {
-	top := filepath.Join(isolate(t), "project")
-	for i := range largeTree {
-		write(t, top, "many/"+strconv.Itoa(i), "")
-	}
-	private := refreshed(t, stagedProject(t, top, "a", "1", "b", "1", "c", "1")).Checkout.Top
-	survey := func(a string) {
-		_, err := Survey(t.Context(), checkout.Find(stagedProject(t, top, "a", a)), "")
-		must(t, err)
-	}
-	write(t, private, "b", "damage")
-	must(t, os.Remove(under(top, "c")))
-	if survey("2"); read(t, private, "a") != "2" {
-		t.Error("the survey made no head start")
-	}
-	if survey("3"); read(t, private, "a") != "2" {
-		t.Error("a head start followed one that was of no use")
-	}
-	if refreshed(t, top); !maps.Equal(contents(t, private), contents(t, top)) {
-		t.Error("the copy differs from the index")
 	}
 }
 
@@ -204,7 +186,7 @@ func TestCopiesOfOldAndRemovedWorktreesAreTrimmed(t *testing.T) {
 	must(t, err)
 	defer unlock()
 
-	refreshed(t, stagedProject(t, filepath.Join(base, "another"), "a", "a"))
+	Trim(t.Context())
 	for name, want := range map[string]bool{"recent": true, "old": false, "removed": false, "busy": true} {
 		if got := exists(homes[name]); got != want {
 			t.Errorf("the %s copy exists: %v, want %v", name, got, want)

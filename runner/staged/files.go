@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -21,18 +22,32 @@ func (c *Copy) ledger(r *repository, kind string) string {
 	return filepath.Join(c.home, c.ledgers, kind+"-"+checkout.Checkout{Top: r.folder}.ID())
 }
 
-// update brings a repository's files from what was last checked out to what it should hold.
-// It adds the paths that it wrote or removed to touched.
-func (c *Copy) update(ctx context.Context, r *repository, touched pathSet) error {
+// update brings a repository's files from what was last checked out, less the missing ones, to what it
+// should hold. It adds the paths that it wrote or removed to touched.
+func (c *Copy) update(ctx context.Context, r *repository, missing []string, touched pathSet) error {
 	older, err := c.checkedOut(r)
-	changed, removed := r.entries.since(older)
-	if err != nil || len(changed)+len(removed) == 0 {
+	if err != nil {
 		return err
 	}
+	changed, removed := r.entries.since(older)
+	sameEntries := len(changed)+len(removed) == 0
 	for _, e := range slices.Concat(changed, removed) {
 		touched[path.Join(r.folder, e.path)] = true
 	}
-	return c.advance(ctx, r, changed, removed)
+	for _, name := range missing {
+		if tracker, e := c.lookUp(name); tracker == r && !touched[name] {
+			changed = append(changed, e)
+			touched[name] = true
+		}
+	}
+	if len(changed)+len(removed) == 0 {
+		return nil
+	}
+	if err := c.checkOut(ctx, r, changed, removed); err != nil || sameEntries {
+		return err
+	}
+	_ = os.Remove(c.ledger(r, "entries")) // ext4 waits for the disk when a file is written over
+	return os.WriteFile(c.ledger(r, "entries"), []byte(r.listing), 0o600)
 }
 
 func (c *Copy) checkedOut(r *repository) (entries, error) {
@@ -44,14 +59,6 @@ func (c *Copy) checkedOut(r *repository) (entries, error) {
 		return r.entries, nil
 	}
 	return parseEntries(string(saved))
-}
-
-func (c *Copy) advance(ctx context.Context, r *repository, changed, removed entries) error {
-	if err := c.checkOut(ctx, r, changed, removed); err != nil {
-		return err
-	}
-	_ = os.Remove(c.ledger(r, "entries")) // ext4 waits for the disk when a file is written over
-	return os.WriteFile(c.ledger(r, "entries"), []byte(r.listing), 0o600)
 }
 
 func (c *Copy) checkOut(ctx context.Context, r *repository, changed, removed entries) error {
@@ -109,13 +116,9 @@ func (c *Copy) forgetBytecode(name string) {
 	}
 }
 
-// feed runs git on the copy's files and index, but as the user's repository: only there do filters
-// find their keys and stores, and a partial clone its remote. Neither command writes an object or a ref.
-func (c *Copy) feed(ctx context.Context, r *repository, input []byte, args ...string) error {
-	if len(input) == 0 {
-		return nil
-	}
-	dir := under(c.Checkout.Top, r.folder)
+// command prepares git to run on the copy's files and index, but as the user's repository: only there does
+// a partial clone find its remote. None of its uses writes an object or a ref.
+func (c *Copy) command(ctx context.Context, r *repository, args ...string) *exec.Cmd {
 	var options []string
 	for _, option := range []string{
 		"core.hooksPath=" + os.DevNull, "core.fsmonitor=", "core.splitIndex=false", "core.untrackedCache=false",
@@ -123,8 +126,23 @@ func (c *Copy) feed(ctx context.Context, r *repository, input []byte, args ...st
 	} {
 		options = append(options, "-c", option)
 	}
-	cmd := git.Command(ctx, dir, append(options, args...)...)
-	cmd.Env = append(cmd.Env, "GIT_DIR="+r.source.GitDir, "GIT_WORK_TREE=.", "GIT_INDEX_FILE="+c.ledger(r, "index"))
+	for _, s := range r.settings {
+		if wrapped := r.asUser(s); wrapped != s && s.converts() {
+			options = append(options, "-c", s.key+"="+wrapped.value)
+		}
+	}
+	cmd := git.Command(ctx, under(c.Checkout.Top, r.folder), append(options, args...)...)
+	cmd.Env = append(cmd.Env, "GIT_DIR="+r.source.GitDir, "GIT_WORK_TREE=.", "GIT_INDEX_FILE="+c.ledger(r, "index"),
+		"GIT_LITERAL_PATHSPECS=0")
+	return cmd
+}
+
+// feed runs a command on a list of paths or entries, unless that is empty.
+func (c *Copy) feed(ctx context.Context, r *repository, input []byte, args ...string) error {
+	if len(input) == 0 {
+		return nil
+	}
+	cmd := c.command(ctx, r, args...)
 	cmd.Stdin = bytes.NewReader(input)
 	_, err := git.Output(cmd)
 	return err

@@ -13,10 +13,10 @@ import (
 	"turngate/runner/tree"
 )
 
-// SplitStaged divides the staged paths by whether their files have unstaged changes too.
+// SplitStaged divides the Authored paths by whether their files have unstaged changes too.
 func (x *Index) SplitStaged() (whole, partly []string) {
 	differing := setOf(slices.Concat(x.unstaged, x.Untracked()))
-	for _, name := range x.staged {
+	for _, name := range x.Authored() {
 		if differing.covers(name) {
 			partly = append(partly, name)
 		} else {
@@ -46,6 +46,7 @@ func (c *Copy) Deliver(ctx context.Context) (delivered, withheld []string, err e
 	if err != nil {
 		return nil, nil, err
 	}
+	now.merged = c.index.merged
 	whole, _ := now.SplitStaged()
 	open := setOf(whole)
 	for i, name := range changed {

@@ -69,17 +69,25 @@ func stagedProject(t failer, top string, files ...string) string {
 	return top
 }
 
-// refreshed returns the copy as a commit would leave it: up to date and unlocked.
+// refreshed returns the copy as a commit's checks see it. It is unlocked, and passes for swept although it is not.
 func refreshed(t failer, top string) *Copy {
+	t.Helper()
+	private := opened(t, top)
+	must(t, private.writeOrigin(sweptMark))
+	private.unlock()
+	return private
+}
+
+// opened returns the copy as a commit's checks see it, locked.
+func opened(t failer, top string) *Copy {
 	t.Helper()
 	index, err := Survey(context.Background(), checkout.Find(top), "")
 	must(t, err)
 	private, err := Open(context.Background(), index, nil, nil)
 	must(t, err)
-	defer private.Close()
 	_, err = private.Verify(context.Background())
 	must(t, err)
-	must(t, private.Furnish(context.Background()))
+	must(t, private.CopyDependencies(context.Background()))
 	return private
 }
 

@@ -1,6 +1,7 @@
 package staged
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path"
@@ -10,40 +11,50 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
-	"turngate/runner/cache"
+	"turngate/checks/ecosystem"
 )
 
-// ignoredFiles sorts what git ignores in the working tree. Build output is never carried into the copy:
-// it was made from unstaged code, and a build tool would take it for current.
+// ignoredFiles sorts what git ignores in the working tree by how it gets into the copy.
 type ignoredFiles struct {
-	dependencies []string // installed packages
-	inputs       []string // local settings, and what a check names under inputs
-	leftOut      []string
-	virtualEnvs  []string
-	absent       pathSet // leftOut, and the user's own .git
+	// These stay in the copy between runs.
+	dependencies    []string // installed packages
+	installedInputs []string // those in which a check names inputs
+	virtualEnvs     []string // the tops of the virtual environments among both
+
+	// These are copied for one run.
+	inputs      []string // local settings, and what a check names under inputs
+	output      []item   // generated code, build output and data
+	outputRoots []string // the paths that git lists for output, deferred and tainted
+
+	// These are left out. A folder's name ends in a slash.
+	deferred []string // too large, or a build cache; copied if a check fails without it
+	tainted  []string // may have been built from unstaged work
+	sources  []string // that work
+	stranded []string // in an untracked folder, or where the commit has a file
+
+	untracked []string // what is not ignored either, dependencies aside
+	absent    pathSet  // what a path is better left pointing at: deferred, litter and the user's .git
 }
 
-func (f ignoredFiles) carried() []string { return slices.Concat(f.dependencies, f.inputs) }
+// installed lists what stays in the copy.
+func (f ignoredFiles) installed() []string { return slices.Concat(f.dependencies, f.installedInputs) }
 
-func (c *Copy) sortIgnored(list []checks.Check) ignoredFiles {
-	top := c.index.user.Top
-	var sorted ignoredFiles
-	var candidates []string
-	for _, r := range c.repositories {
-		candidates = append(candidates, r.ignored...)
-	}
-	// A rule with a final slash misses a link to a folder, and a new project may have no rule yet.
-	var untracked []string
-	for _, name := range c.index.untracked {
-		if path.Base(name) == "node_modules" || isVirtualEnv(under(top, name)) {
-			candidates = append(candidates, name)
-		} else {
-			untracked = append(untracked, name)
-		}
-	}
-	uncommitted := setOf(untracked)
-	candidates = slices.DeleteFunc(candidates, uncommitted.covers)
+// carried lists what git must ignore in the copy, whatever the staged rules say.
+func (f ignoredFiles) carried() []string {
+	return slices.Concat(f.installed(), f.inputs, f.outputRoots)
+}
 
+func (f *ignoredFiles) taint(name, source string) {
+	f.tainted = append(f.tainted, name)
+	if !slices.Contains(f.sources, source) {
+		f.sources = append(f.sources, source)
+	}
+}
+
+// sortIgnored fills in c.ignored.
+func (c *Copy) sortIgnored(ctx context.Context) {
+	top, sorted := c.index.user.Top, &c.ignored
+	candidates := c.listIgnored()
 	// A virtual environment may ignore itself from within, and then git lists its parts.
 	for _, name := range candidates {
 		dir := strings.TrimSuffix(strings.TrimSuffix(name, "/"), "/pyvenv.cfg")
@@ -52,26 +63,65 @@ func (c *Copy) sortIgnored(list []checks.Check) ignoredFiles {
 		}
 	}
 	virtualEnvs := setOf(sorted.virtualEnvs)
+	var output, litter []string
 	for _, listed := range candidates {
 		name, isDir := strings.CutSuffix(listed, "/")
-		switch installed := virtualEnvs.covers(name) || isDependency(name); {
-		case isToolCache(path.Base(name)):
-		case !isDir && cache.IsSetting(path.Base(name)) && !buildsIn(top, name):
+		base := path.Base(name)
+		installed := virtualEnvs.covers(name) || ecosystem.IsInstalled(name)
+		switch {
+		case ecosystem.IsToolCache(base):
+		case !isDir && ecosystem.IsSetting(base) && !isVirtualEnv(under(top, name)):
 			sorted.inputs = append(sorted.inputs, name)
-		case installed && named(list, checks.Patterns.MayMatchUnder, name):
-			sorted.inputs = append(sorted.inputs, name)
+		case installed && named(c.checks, checks.Patterns.MayMatchUnder, name):
+			sorted.installedInputs = append(sorted.installedInputs, name)
 		case installed:
 			sorted.dependencies = append(sorted.dependencies, name)
 		default:
-			inputs := inputsIn(top, name, isDir, list)
+			inputs := inputsIn(top, name, isDir, c.checks)
 			sorted.inputs = append(sorted.inputs, inputs...)
-			if !slices.Contains(inputs, name) {
-				sorted.leftOut = append(sorted.leftOut, listed)
+			// An empty folder for logs is worth having, as a program may not make it.
+			isLitter := ecosystem.IsLitter(name, isDir) && base != "log" && base != "logs"
+			switch {
+			case slices.Contains(inputs, name):
+			case isLitter || ecosystem.InLitter(path.Dir(name)):
+				litter = append(litter, name)
+			default:
+				output = append(output, listed)
+				sorted.outputRoots = append(sorted.outputRoots, name)
 			}
 		}
 	}
-	sorted.absent = setOf(append([]string{".git"}, sorted.leftOut...))
-	return sorted
+	c.chooseOutput(ctx, output)
+	inputs := setOf(sorted.inputs)
+	sorted.deferred = slices.DeleteFunc(sorted.deferred, inputs.covers)
+	sorted.tainted = slices.DeleteFunc(sorted.tainted, inputs.covers)
+	sorted.absent = setOf(slices.Concat([]string{".git"}, litter, sorted.deferred))
+}
+
+// listIgnored gives the ignored paths that have a place in the commit's tree.
+func (c *Copy) listIgnored() []string {
+	var all []string
+	for _, r := range c.repositories {
+		all = append(all, r.ignored...)
+	}
+	// A rule with a final slash misses a link to a folder, and a new project may have no rule yet.
+	for _, name := range c.index.Untracked() {
+		if path.Base(name) == "node_modules" || isVirtualEnv(under(c.index.user.Top, name)) {
+			all = append(all, name)
+		} else {
+			c.ignored.untracked = append(c.ignored.untracked, name)
+		}
+	}
+	uncommitted := setOf(slices.Concat(c.ignored.untracked, c.index.vanished))
+	var placed []string
+	for _, name := range all {
+		if uncommitted.covers(name) {
+			c.ignored.stranded = append(c.ignored.stranded, name)
+		} else {
+			placed = append(placed, name)
+		}
+	}
+	return placed
 }
 
 // inputsIn lists what checks name as inputs at or under an ignored path.
@@ -117,41 +167,21 @@ func isVirtualEnv(dir string) bool {
 	return err == nil
 }
 
-func isDependency(name string) bool {
-	for part := range strings.SplitSeq(name, "/") {
-		switch part {
-		case "node_modules", "bower_components", ".yarn", ".pnp.cjs", ".pnp.loader.mjs", ".pnp.data.json",
-			"vendor", ".bundle", "Pods", "deps", "__pypackages__", ".terraform", ".dart_tool":
-			return true
-		}
-	}
-	return false
-}
-
-// isToolCache knows the folders in which tools keep results, beside the packages or the sources.
-// The copy grows its own.
-func isToolCache(name string) bool {
-	switch name {
-	case "__pycache__", ".cache", ".vite", ".vite-temp", ".vitest", ".tmp",
-		".pytest_cache", ".mypy_cache", ".ruff_cache", ".eslintcache", ".DS_Store":
-		return true
-	}
-	return false
-}
-
-// buildsIn knows a makefile that was generated for the working tree, and would build there from anywhere.
-func buildsIn(top, name string) bool {
-	if base := strings.ToLower(path.Base(name)); base != "makefile" && base != "gnumakefile" && path.Ext(base) != ".mk" {
-		return false
-	}
-	const largest = 16 << 20
-	text, err := checkout.ReadSmall(under(top, name), largest)
-	return err != nil || strings.Contains(text, filepath.ToSlash(top))
-}
-
-// LeftOut lists the ignored files and folders of the working tree that the copy does without.
+// LeftOut lists the user's ignored files and folders that the copy does without. A folder's name ends in a slash.
 func (c *Copy) LeftOut() []string {
-	return slices.DeleteFunc(slices.Clone(c.ignored.leftOut), func(name string) bool {
-		return exists(under(c.Checkout.Top, name)) // the checks have made their own
+	return slices.Concat(c.ignored.deferred, c.ignored.tainted, c.ignored.stranded)
+}
+
+// Deferred lists what is left out for its size or as a build cache, unless the checks have made their own.
+func (c *Copy) Deferred() []string {
+	tainted := setOf(c.ignored.tainted)
+	return slices.DeleteFunc(slices.Clone(c.ignored.deferred), func(name string) bool {
+		return tainted[name] || c.holds(name)
 	})
+}
+
+// Tainted lists what is left out because it may have been built from unstaged work, unless the checks have
+// made their own. sources names that work.
+func (c *Copy) Tainted() (generated, sources []string) {
+	return slices.DeleteFunc(slices.Clone(c.ignored.tainted), c.holds), c.ignored.sources
 }

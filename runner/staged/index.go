@@ -31,6 +31,7 @@ type Index struct {
 	listing  string  // as git gave it
 	entries  entries // flagged plain or sparse, without the announced ones
 	amended  bool    // entries is no longer just what listing says
+	merged   pathSet // the staged paths that another parent has as they are
 	status
 }
 
@@ -58,7 +59,6 @@ func Survey(ctx context.Context, user checkout.Checkout, file string) (*Index, e
 	reads.Go(func() (err error) {
 		if x.listing, err = x.list(ctx); err == nil {
 			x.entries, err = parseEntries(x.listing)
-			x.headStart(ctx, x.entries)
 		}
 		return err
 	})
@@ -116,6 +116,15 @@ func (x *Index) anyEmpty(paths []string) bool {
 		e, _ := x.entries.find(path)
 		return strings.HasPrefix(e.object, emptySHA1) || strings.HasPrefix(e.object, emptySHA256)
 	})
+}
+
+// File is the index's absolute path.
+func (x *Index) File() string { return x.file }
+
+// IsTemporary says whether git, started in the working tree, would read another index than this one.
+func (x *Index) IsTemporary() bool {
+	usual := filepath.Join(x.user.GitDir, "index")
+	return !slices.Contains(spellings(filepath.Clean(x.file)), usual)
 }
 
 // Staged lists the paths that the commit adds, changes or deletes.

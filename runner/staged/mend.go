@@ -48,6 +48,9 @@ func (c *Copy) mend(ctx context.Context, before *tree.Snapshot, touched pathSet)
 		damaged := slices.DeleteFunc(before.Disturbed(c.Snapshot, nil), func(name string) bool {
 			return touched[name] || strings.HasSuffix(name, "/")
 		})
+		if c.isMisspelled(before, damaged, touched) {
+			break
+		}
 		if len(damaged) == 0 {
 			return round > 0, nil
 		}
@@ -61,6 +64,24 @@ func (c *Copy) mend(ctx context.Context, before *tree.Snapshot, touched pathSet)
 		c.presumed = false // these checks write
 	}
 	return false, errors.New("the copy cannot be mended")
+}
+
+// isMisspelled says whether the disk has a tracked file under another spelling than git's, as one that ignores
+// case keeps a folder's old name. Restoring by name would then take that file for a stray.
+func (c *Copy) isMisspelled(before *tree.Snapshot, damaged []string, touched pathSet) bool {
+	for _, name := range damaged {
+		_, wasThere := before.Sum(name)
+		if tracker, _ := c.lookUp(name); wasThere && tracker == nil {
+			return true
+		}
+	}
+	for name := range touched {
+		_, listed := c.Snapshot.Sum(name)
+		if _, e := c.lookUp(name); !listed && e.isRegular() && e.flag != flagSparse {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *Copy) scan(ctx context.Context, touched pathSet) (err error) {

@@ -33,6 +33,13 @@ func (s pathSet) covers(name string) bool {
 	return false
 }
 
+// addFoldersAbove adds the folders that lead to a path, the top aside.
+func (s pathSet) addFoldersAbove(name string) {
+	for dir := path.Dir(name); dir != "." && !s[dir]; dir = path.Dir(dir) {
+		s[dir] = true
+	}
+}
+
 func under(top, name string) string { return filepath.Join(top, filepath.FromSlash(name)) }
 
 func exists(name string) bool {
@@ -88,13 +95,28 @@ func removeAll(name string) error {
 	return os.RemoveAll(name)
 }
 
+// isRealFolder says whether top/name is a folder, with no link on the way to it.
+func isRealFolder(top, name string) bool {
+	for ; name != "."; name = path.Dir(name) {
+		if info, err := os.Lstat(under(top, name)); err != nil || !info.IsDir() {
+			return false
+		}
+	}
+	return true
+}
+
+// removeAlone removes top/name. It follows no link.
+func removeAlone(top, name string) error {
+	if !isRealFolder(top, path.Dir(name)) {
+		return nil
+	}
+	return removeAll(under(top, name))
+}
+
 // removeInside removes top/name and the folders that this leaves empty. It follows no link.
 func removeInside(top, name string) error {
-	parts := strings.Split(name, "/")
-	for i := 1; i < len(parts); i++ {
-		if info, err := os.Lstat(under(top, path.Join(parts[:i]...))); err != nil || !info.IsDir() {
-			return nil
-		}
+	if !isRealFolder(top, path.Dir(name)) {
+		return nil
 	}
 	if err := removeAll(under(top, name)); err != nil {
 		return err

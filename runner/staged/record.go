@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"turngate/runner/state"
 	"turngate/runner/tree"
@@ -16,8 +17,8 @@ const recordName = "record"
 type record struct {
 	Conversion   tree.Digest
 	Snapshot     tree.Digest
-	Carried      []string
-	Ahead        []string // checked out since the snapshot, by a head start
+	Installed    []string // the dependencies that it holds
+	Transient    []byte   // the tracked files that Close removes, parted by NUL, as JSON mangles what is not UTF-8
 	Ledgers      string
 	LedgerStamps []tree.Stamp
 }
@@ -38,12 +39,14 @@ func (c *Copy) remember(earlier tree.Digest) error {
 	if err := c.Snapshot.Keep(); err != nil {
 		return err
 	}
-	return c.saveRecord(record{Conversion: c.conversion(), Snapshot: c.Snapshot.ID(), Carried: c.ignored.carried()})
-}
-
-func (c *Copy) saveRecord(next record) error {
-	next.Ledgers, next.LedgerStamps = c.ledgers, c.ledgerStamps()
-	return state.Save(c.recordFile(), next)
+	return state.Save(c.recordFile(), record{
+		Conversion:   c.conversion(),
+		Snapshot:     c.Snapshot.ID(),
+		Installed:    c.ignored.installed(),
+		Transient:    []byte(strings.Join(c.transient, "\x00")),
+		Ledgers:      c.ledgers,
+		LedgerStamps: c.ledgerStamps(),
+	})
 }
 
 func (c *Copy) dropRecord() error { return os.RemoveAll(c.recordFile()) }

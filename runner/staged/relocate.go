@@ -2,10 +2,13 @@ package staged
 
 import (
 	"bytes"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/checks/ecosystem"
 )
 
 // A relocation moves one carried file or folder, and turns the paths in it from the checkout to the copy.
@@ -74,25 +77,44 @@ func (r *relocation) link(from, to, target string) string {
 	return r.path(target)
 }
 
-// mayHoldPaths knows the files into which package managers write where they installed.
-func mayHoldPaths(file string, size int64) bool {
-	const largest = 4 << 20
-	if size > largest {
-		return false
+// copyLink makes the copy of a link, unless that is gone.
+func (r *relocation) copyLink(from, to string) error {
+	target, err := os.Readlink(from)
+	if err != nil {
+		return nil //nolint:nilerr // a check in place could not follow it either
 	}
-	dir, name := filepath.Split(file)
-	switch filepath.Base(dir) {
-	case "bin", ".bin", "Scripts":
-		return true
-	case "site-packages":
-		return isImportHook(name)
-	}
-	return name == "direct_url.json" || name == "go.work" || name == "package_config.json" || strings.HasPrefix(name, ".pnpm-workspace-state")
+	return os.Symlink(r.link(from, to, target), to)
 }
 
-// isImportHook knows the files by which an editable install tells Python where the sources are.
-func isImportHook(name string) bool {
-	return strings.HasSuffix(name, ".pth") || strings.HasSuffix(name, ".egg-link") || strings.HasPrefix(name, "_") && strings.HasSuffix(name, ".py")
+// rewriterFor gives the function that moves the paths in an installed file or a setting, or nil if it has none.
+func (r *relocation) rewriterFor(file string) func(text []byte) []byte {
+	dir, name := filepath.Split(file)
+	switch {
+	case ecosystem.RecordsInstallPath(filepath.Base(dir), name):
+		return r.text
+	case ecosystem.IsMakefile(name):
+		return r.everyMention // a generated one would build in the working tree from anywhere
+	}
+	return nil
+}
+
+// everyMention turns the checkout's path to the copy's, wherever it stands in a text.
+func (r *relocation) everyMention(content []byte) []byte {
+	from, to := []byte(filepath.ToSlash(r.copy.index.user.Top)), filepath.ToSlash(r.copy.Checkout.Top)
+	if !bytes.Contains(content, from) || bytes.IndexByte(content, 0) >= 0 {
+		return content
+	}
+	parts := bytes.Split(content, from)
+	moved := slices.Clone(parts[0])
+	for _, rest := range parts[1:] {
+		if endsName := len(rest) == 0 || strings.ContainsRune(separators+`/\`, rune(rest[0])); endsName {
+			moved = append(moved, to...)
+		} else {
+			moved = append(moved, from...)
+		}
+		moved = append(moved, rest...)
+	}
+	return moved
 }
 
 func (r *relocation) text(content []byte) []byte {

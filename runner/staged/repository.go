@@ -25,9 +25,11 @@ type repository struct {
 	ignored        []string // relative to the outermost top
 	refs           []byte   // as the lines of a packed-refs file
 	settings       []setting
-}
 
-type setting struct{ key, value string }
+	// How a submodule's working tree differs from its staged commit.
+	checkedOut string
+	edited     []string // relative to the outermost top
+}
 
 // repositories describes the index and, after it, every submodule that the user has checked out, at its staged commit.
 func (x *Index) repositories(ctx context.Context) (all []*repository, missing []string, err error) {
@@ -57,7 +59,7 @@ func (x *Index) repositories(ctx context.Context) (all []*repository, missing []
 				continue
 			}
 			all = append(all, sub)
-			reads.Go(func() error { return sub.readIgnored(ctx) })
+			reads.Go(func() error { return sub.readStatus(ctx) })
 		}
 	}
 	return all, missing, reads.Wait()
@@ -72,8 +74,8 @@ func (r *repository) readCommit(ctx context.Context) error {
 	return err
 }
 
-func (r *repository) readIgnored(ctx context.Context) error {
-	out, err := git.Run(ctx, r.source.Top, "status", "--porcelain=v2", "-z", "--no-renames",
+func (r *repository) readStatus(ctx context.Context) error {
+	out, err := git.Run(ctx, r.source.Top, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
 		"--untracked-files=normal", "--ignored=matching", "--ignore-submodules=all")
 	if err != nil {
 		return err
@@ -82,65 +84,11 @@ func (r *repository) readIgnored(ctx context.Context) error {
 	for _, name := range found.ignored {
 		r.ignored = append(r.ignored, r.folder+"/"+name)
 	}
+	for _, name := range slices.Concat(found.staged, found.unstaged) {
+		r.edited = append(r.edited, r.folder+"/"+name)
+	}
+	r.checkedOut = found.commit
 	return err
-}
-
-func (r *repository) readSettings(ctx context.Context) error {
-	out, err := git.Run(ctx, r.source.Top, "config", "--list", "-z")
-	for _, record := range git.Fields(out) {
-		key, value, hasValue := strings.Cut(record, "\n")
-		if !hasValue {
-			value = "true"
-		}
-		if s := (setting{key, value}); s.converts() || s.describes() {
-			r.settings = append(r.settings, s)
-		}
-	}
-	return err
-}
-
-// converts says whether a setting changes the bytes that a checkout writes.
-func (s setting) converts() bool {
-	switch s.key {
-	case "core.autocrlf", "core.eol", "core.symlinks", "core.attributesfile":
-		return true
-	}
-	return strings.HasPrefix(s.key, "filter.")
-}
-
-// describes says whether git needs a setting to give the same answers in the copy as in the checkout.
-// The list is closed: many others, such as core.worktree and core.hooksPath, lead back to the user's files.
-func (s setting) describes() bool {
-	switch s.key {
-	case "core.filemode", "core.ignorecase", "core.precomposeunicode", "core.excludesfile", "core.whitespace",
-		"core.longpaths", "core.quotepath", "core.abbrev", "user.name", "user.email":
-		return true
-	}
-	section, _, _ := strings.Cut(s.key, ".")
-	switch section + " " + s.key[strings.LastIndexByte(s.key, '.')+1:] {
-	case "remote url", "remote fetch", "remote promisor", "remote partialclonefilter",
-		"branch remote", "branch merge", "submodule url", "submodule active":
-		return true
-	}
-	return false
-}
-
-func (r *repository) configText() string {
-	var text strings.Builder
-	text.WriteString("[core]\nrepositoryformatversion = 1\nbare = false\nfsmonitor =\nsplitIndex = false\nignoreStat = false\n")
-	text.WriteString("hooksPath = " + os.DevNull + "\n[gc]\nauto = 0\n[maintenance]\nauto = false\n")
-	if r.usesSHA256() {
-		text.WriteString("[extensions]\nobjectformat = sha256\n")
-	}
-	for _, s := range r.settings {
-		dot := strings.LastIndexByte(s.key, '.')
-		section, subsection, nested := strings.Cut(s.key[:dot], ".")
-		if nested {
-			section += " " + quoteForGit(subsection)
-		}
-		fmt.Fprintf(&text, "[%s]\n%s = %s\n", section, s.key[dot+1:], quoteForGit(s.value))
-	}
-	return text.String()
 }
 
 func (r *repository) usesSHA256() bool {

@@ -17,16 +17,16 @@ const site = "lib/python3.12/site-packages/"
 
 func TestInstalledPathsLeadToTheCopy(t *testing.T) {
 	base := isolate(t)
-	top := stagedProject(t, filepath.Join(base, "my project"), ".gitignore", ".venv\nnode_modules\n/tools\n/go.work", "src/app/__init__.py", "")
+	top := stagedProject(t, filepath.Join(base, "my project"), ".gitignore", ".venv\nnode_modules\n/target\n/go.work", "src/app/__init__.py", "")
 	must(t, os.Symlink(top, filepath.Join(base, "alias")))
 	write(t, top, ".venv/pyvenv.cfg", "")
-	write(t, top, "tools/python", "")
+	write(t, top, "target/python", "")
 	// TOP stands for the checkout in what is installed, and for the copy in what is wanted.
 	files := map[string][2]string{
 		".venv/" + site + "app.pth":                           {"TOP/src\n", "TOP/src\n"},
 		".venv/" + site + "alias.pth":                         {base + "/alias/src\n", "TOP/src\n"},
 		".venv/" + site + "other.pth":                         {top + "-old/src\n", top + "-old/src\n"},
-		".venv/" + site + "tools.pth":                         {top + "/tools\n", top + "/tools\n"},
+		".venv/" + site + "tools.pth":                         {top + "/target\n", top + "/target\n"},
 		".venv/" + site + "__editable___app_1_0_finder.py":    {"MAPPING = {'app': 'TOP/src/app'}", "MAPPING = {'app': 'TOP/src/app'}"},
 		".venv/" + site + "app-1.0.dist-info/direct_url.json": {`{"url":"file://TOP"}`, `{"url":"file://TOP"}`},
 		".venv/" + site + "dependency/routes.py":              {"'" + top + "/src'", "'" + top + "/src'"},
@@ -77,15 +77,21 @@ func TestWorktreeThatBorrowsTheMainCheckoutsEnvironment(t *testing.T) {
 	}
 }
 
-func TestIgnoredSettingsAreCarriedAndGeneratedFilesAreNot(t *testing.T) {
-	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "*\n!.gitignore",
-		".golangci.yml", "", ".env.local", "", "Makefile", "", "main.o", "")
-	write(t, top, "config.mk", "builddir = "+top)
+func TestGeneratedFilesLeadToTheCopy(t *testing.T) {
+	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "*\n!.gitignore", "main.o", "")
+	text := "flags = -ITOP/src -I" + top + "-old\ndir = TOP"
+	for _, name := range []string{"config.mk", "gen/run.sh"} {
+		write(t, top, name, strings.ReplaceAll(text, "TOP", top))
+	}
+	must(t, os.Symlink(under(top, "gen"), under(top, "link")))
 	private := refreshed(t, top).Checkout.Top
-	for name, want := range map[string]bool{".golangci.yml": true, ".env.local": true, "Makefile": true, "config.mk": false, "main.o": false} {
-		if got := exists(under(private, name)); got != want {
-			t.Errorf("the copy has %s: %v, want %v", name, got, want)
+	for _, name := range []string{"config.mk", "gen/run.sh", "link/run.sh"} {
+		if got, want := read(t, private, name), strings.ReplaceAll(text, "TOP", private); got != want {
+			t.Errorf("%s holds %q, want %q", name, got, want)
 		}
+	}
+	if exists(under(private, "main.o")) {
+		t.Error("the copy has the user's object file")
 	}
 }
 
