@@ -23,3 +23,23 @@ func Lock(ctx context.Context, path string, waiting func()) (unlock func(), err 
 	}
 	return func() { _ = lock.Unlock() }, nil
 }
+
+// LockShared takes a lock that any number of processes may hold at once.
+func LockShared(ctx context.Context, path string) (unlock func(), err error) {
+	lock := flock.New(path)
+	_, err = inFolder(path, func() (bool, error) { return lock.TryRLockContext(ctx, time.Millisecond) })
+	if err != nil {
+		return nil, err
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// IsLocked says whether anybody, this process included, holds the lock.
+func IsLocked(path string) bool {
+	lock := flock.New(path)
+	free, err := lock.TryLock()
+	if free {
+		_ = lock.Unlock()
+	}
+	return err == nil && !free
+}

@@ -18,6 +18,9 @@ import (
 	"github.com/sourcegraph/conc"
 )
 
+// maxHashed is the size above which a file counts by its stamp. Reading gigabytes would stall a prompt.
+const maxHashed = 16 << 20
+
 // A disk reads the files around one top folder for one scan.
 type disk struct {
 	ctx context.Context
@@ -162,7 +165,9 @@ func (d *disk) examine(c *cursor, path string, f *fact) error {
 	if found.kind == folder {
 		found = fact{} // it came after its parent was listed, whose stamp will bring it into the next scan
 	}
-	if found.kind >= file {
+	if found.kind >= file && found.stamp.Size > maxHashed {
+		found.sum = digestOf("large", fmt.Sprint(found.stamp))
+	} else if found.kind >= file {
 		found.sum, err = d.hashFile(c, path)
 		if hidden(err) {
 			// The stamp has to stand for content that cannot be read.

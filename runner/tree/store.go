@@ -119,9 +119,13 @@ func (s *Snapshot) save(loaded bool) {
 	s.summarize()
 	data := s.encode()
 	if !loaded || storedHeader(s.file) != *headerIn(data) {
-		_ = state.WriteFile(s.file, data, 0o600)
-		state.TrimHourly(filepath.Dir(s.file), limits())
+		s.write(data)
 	}
+}
+
+func (s *Snapshot) write(encoded []byte) {
+	_ = state.WriteFile(s.file, encoded, 0o600)
+	state.TrimHourly(filepath.Dir(s.file), limits())
 }
 
 // storedHeader is zero if there is none.
@@ -155,11 +159,14 @@ func emptyID() Digest { return sha256.Sum256(nil) }
 
 // Keep saves the snapshot for Load, or renews it. Those kept least recently go after two weeks, or sooner
 // if there are hundreds or they are large.
-func (s *Snapshot) Keep() error {
+func (s *Snapshot) Keep() error { return s.KeepFor(s.checkout) }
+
+// KeepFor is Keep in the state of another checkout, of which this snapshot's is a copy.
+func (s *Snapshot) KeepFor(c checkout.Checkout) error {
 	if s.id == emptyID() {
 		return nil
 	}
-	path, now := keptPath(s.checkout, s.id), time.Now()
+	path, now := keptPath(c, s.id), time.Now()
 	if os.Chtimes(path, now, now) == nil {
 		return nil
 	}

@@ -1,0 +1,31 @@
+package state
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"os"
+	"strings"
+)
+
+// FileName turns a name into one that is safe and distinct on every file system, and has no dot.
+func FileName(name string) string {
+	safe := strings.Map(keepIfSafe, strings.ToLower(name))
+	if safe == name && name != "" && len(name) <= 40 {
+		return name
+	}
+	sum := sha256.Sum256([]byte(name))
+	return safe[:min(len(safe), 24)] + "+" + hex.EncodeToString(sum[:6])
+}
+
+func keepIfSafe(r rune) rune {
+	if strings.ContainsRune("abcdefghijklmnopqrstuvwxyz0123456789-_", r) {
+		return r
+	}
+	return -1
+}
+
+// Exists says whether anything stands at a path.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
