@@ -14,6 +14,7 @@ import (
 	"turngate/checks/checkout"
 	"turngate/runner/cache"
 	"turngate/runner/git"
+	"turngate/runner/state"
 )
 
 // insideVariable lists the checkouts whose checks a process descends from.
@@ -32,6 +33,12 @@ func recursion(c checkout.Checkout) string {
 	return "a check of " + c.Top + " called turngate on the same checkout, which would never end; in checks.toml, make it run the tool itself"
 }
 
+// SavedPath is the PATH that install saw, or "". A client that is started from the desktop has a bare one.
+func SavedPath(c checkout.Checkout) string {
+	path, _ := state.Load[string](c.InstallRecord())
+	return path
+}
+
 // sharedEnvironment is what every check inherits from env.
 func sharedEnvironment(env []string, savedPath string) []string {
 	underMake := cache.Getenv(env, "MAKELEVEL") != ""
@@ -44,10 +51,12 @@ func sharedEnvironment(env []string, savedPath string) []string {
 		default:
 			// Some shells pass on a name like "a.b" and some drop it, which would tell a commit from a Stop.
 			unportable := runtime.GOOS != "windows" && !syntax.ValidName(name)
-			return unportable || strings.EqualFold(name, "PATH") || git.IsRepositoryVariable(entry)
+			isGits := git.IsRepositoryVariable(entry) || git.IsTraceVariable(name)
+			return unportable || isGits || strings.EqualFold(name, "PATH")
 		}
 	})
-	return append(shared, "PATH="+searchPath(cache.Getenv(env, "PATH"), savedPath, cache.Getenv(env, "GIT_EXEC_PATH")))
+	path := searchPath(cache.Getenv(env, "PATH"), savedPath, cache.Getenv(env, "GIT_EXEC_PATH"))
+	return append(shared, "PATH="+path)
 }
 
 // searchPath falls back on the saved PATH. It comes first if the current one is the bare one of a desktop

@@ -10,48 +10,75 @@ import (
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/runner/cache"
-	"turngate/runner/git"
 	"turngate/runner/process"
+	"turngate/runner/tree"
 )
 
-// ChangedSinceHead lists the paths that differ from HEAD, with untracked and deleted ones.
-func ChangedSinceHead(ctx context.Context, c checkout.Checkout) ([]string, error) {
-	out, err := git.Run(ctx, c.Top, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
-	entries := git.Fields(out)
-	for i, entry := range entries {
-		entries[i] = strings.TrimSuffix(entry[len("XY "):], "/")
+// scope says which files concern a check. Without a fingerprint, it knows of no links.
+func (r *run) scope(ctx context.Context, check checks.Check) *cache.Scope {
+	if r.first != nil {
+		if sources, err := r.first.Sources(ctx, check); err == nil {
+			return sources.Scope()
+		}
 	}
-	return entries, err
+	return cache.NewScope(r.workplace().Top, check)
 }
 
-// whole says that the job looks at all the check's files.
-func (j Job) whole() bool { return !j.Narrow || cache.TouchesInputs(j.Check, j.Changed) }
+// respell gives the narrow jobs' changed paths as the disk spells them, which git may not.
+func (r *run) respell(existing []string) {
+	r.Jobs = slices.Clone(r.Jobs)
+	for i, job := range r.Jobs {
+		if job.Narrow {
+			r.Jobs[i].Changed = tree.Respell(r.workplace().Top, job.Changed, existing)
+		}
+	}
+}
 
 // isIdle says that nothing changed which a narrow job checks. A check with no glob may read anything.
-func (j Job) isIdle(top string) bool {
-	if j.whole() || slices.Contains(j.Changed, checkout.ConfigName) ||
-		j.Check.Glob.Empty() && j.Check.Exclude.Empty() || slices.ContainsFunc(j.Changed, j.Check.Filter()) {
+func (r *run) isIdle(ctx context.Context, job Job) bool {
+	readsAnything := job.Check.Glob.Empty() && job.Check.Exclude.Empty()
+	if !job.Narrow || readsAnything || slices.Contains(job.Changed, checkout.ConfigName) {
 		return false
 	}
-	// A changed submodule is named alone, without its files.
-	return !slices.ContainsFunc(j.Changed, func(path string) bool {
-		info, err := os.Lstat(filepath.Join(top, path))
-		return err == nil && info.IsDir() && j.Check.Glob.MayMatchUnder(path)
+	if r.scope(ctx, job.Check).ConcernsAny(job.Changed) {
+		return false
+	}
+	// A changed submodule or link is named alone, without the files in it.
+	return !slices.ContainsFunc(job.Changed, func(path string) bool {
+		info, err := os.Stat(filepath.Join(r.workplace().Top, path))
+		return err == nil && info.IsDir() && job.Check.Glob.MayMatchUnder(path)
 	})
 }
 
-// selectFiles picks {files} from the existing ones, which are sorted: all that the check covers, or the changed ones.
-func (j Job) selectFiles(existing []string, whole bool) []string {
-	covers := j.Check.Filter()
-	if whole {
-		return slices.DeleteFunc(slices.Clone(existing), func(file string) bool { return !covers(file) })
+// filesIn picks {files} from the existing ones, which are sorted: of those that the check covers, the changed
+// ones and all in the given folders. The top is ".".
+func (j Job) filesIn(existing, folders []string) []string {
+	var files []string
+	if slices.Contains(folders, ".") {
+		files = slices.Clone(existing)
+	} else {
+		for _, file := range j.Changed {
+			if _, exists := slices.BinarySearch(existing, file); exists {
+				files = append(files, file)
+			}
+		}
+		for _, folder := range folders {
+			files = append(files, under(existing, folder+"/")...)
+		}
+		slices.Sort(files)
 	}
-	files := slices.DeleteFunc(slices.Clone(j.Changed), func(file string) bool {
-		_, exists := slices.BinarySearch(existing, file)
-		return !exists || !covers(file)
-	})
-	slices.Sort(files)
-	return slices.Compact(files)
+	covers := j.Check.Filter()
+	return slices.DeleteFunc(slices.Compact(files), func(file string) bool { return !covers(file) })
+}
+
+// under returns the sorted paths that start with a prefix.
+func under(sorted []string, prefix string) []string {
+	start, _ := slices.BinarySearch(sorted, prefix)
+	end := start
+	for end < len(sorted) && strings.HasPrefix(sorted[end], prefix) {
+		end++
+	}
+	return sorted[start:end]
 }
 
 // batches turns files into the argument lists of as many commands as the system's limit calls for.
@@ -67,7 +94,8 @@ func batches(check checks.Check, files []string) [][]string {
 		if strings.ContainsAny(file[:1], "-+@") {
 			file = "./" + file
 		}
-		if size += len(file) + overhead; size > process.MaxArgumentBytes {
+		size += len(file) + overhead
+		if size > process.MaxArgumentBytes {
 			lists, size = append(lists, nil), len(file)+overhead
 		}
 		lists[len(lists)-1] = append(lists[len(lists)-1], file)

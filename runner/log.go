@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"turngate/checks/checkout"
-	"turngate/runner/cache"
 	"turngate/runner/state"
 )
 
@@ -48,7 +47,7 @@ type logFile struct {
 
 // Every run has a file of its own, so that the path in one session's reason isn't overwritten by another's.
 func newLogFile(c checkout.Checkout, check string) *logFile {
-	name := fmt.Sprintf("%s-%s-%d.log", cache.FileName(check), time.Now().Format("150405"), os.Getpid())
+	name := fmt.Sprintf("%s-%s-%d.log", state.FileName(check), time.Now().Format("150405"), os.Getpid())
 	return &logFile{path: filepath.Join(logDir(c), name)}
 }
 

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"path/filepath"
 	"slices"
@@ -20,37 +21,37 @@ type task struct {
 	cacheable bool // false also if it needs a check that depends on what no key can hold
 	rank      int  // its place in the queue
 
-	decided chan struct{} // closed when it has its first standing
-	renewed sync.Once     // really run, for a check that needs it
+	started    chan struct{} // closed when it has its first state
+	ranForNeed sync.Once
 
-	mu       sync.Mutex
-	standing standing
+	mu    sync.Mutex
+	state taskState
 }
 
-// A standing is where a task has got to.
-type standing struct {
-	view   view
-	result Result // has no Status on standby
-	fresh  bool   // it was executed during this run, here or in a process that shared it
+// A taskState is where a task has got to.
+type taskState struct {
+	view     view
+	result   Result // has no Status on standby
+	executed bool   // during this run, here or in a process that shared it
 }
 
-func (t *task) get() standing {
+func (t *task) get() taskState {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.standing
+	return t.state
+}
+
+func (t *task) set(s taskState) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.state = s
 }
 
 // mayGenerate says that a check on standby has something to do, which could give those that need it files.
 func (t *task) mayGenerate() bool { return !t.idle && t.get().result.Status == "" }
 
-func (t *task) set(s standing) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.standing = s
-}
-
 // plan makes a task of each job and of each check that one needs, in the config's order.
-func (r *run) plan(list []Job) []*task {
+func (r *run) plan(ctx context.Context, list []Job) []*task {
 	jobs := map[string]Job{}
 	for _, job := range list {
 		jobs[job.Check.Name] = job
@@ -61,7 +62,7 @@ func (r *run) plan(list []Job) []*task {
 		if t := byName[job.Check.Name]; t != nil {
 			return t
 		}
-		t := &task{Job: job, idle: job.isIdle(r.workplace().Top), cacheable: job.Check.Cache, decided: make(chan struct{})}
+		t := &task{Job: job, idle: r.isIdle(ctx, job), cacheable: job.Check.Cache, started: make(chan struct{})}
 		byName[job.Check.Name] = t
 		for _, name := range job.Check.Needs {
 			needJob, asked := jobs[name]
@@ -71,7 +72,9 @@ func (r *run) plan(list []Job) []*task {
 			}
 			need := add(needJob)
 			need.needed = true
-			t.needs, t.idle, t.cacheable = append(t.needs, need), t.idle && need.idle, t.cacheable && need.cacheable
+			t.needs = append(t.needs, need)
+			t.idle = t.idle && need.idle
+			t.cacheable = t.cacheable && need.cacheable
 		}
 		return t
 	}
@@ -89,31 +92,33 @@ func (r *run) plan(list []Job) []*task {
 	return tasks
 }
 
-// slowestFirst ranks the tasks by how long they took last, and returns the function that records how long
-// they take now. One that has never run may be the slowest of all.
-func (r *run) slowestFirst(tasks []*task) (record func()) {
-	if len(tasks) < 2 {
-		return func() {}
-	}
-	path := filepath.Join(r.Checkout.StateDir(), "durations")
-	known, _ := state.Load[map[string]time.Duration](path)
+// durations are how long the checks took when they last ran, by name.
+type durations map[string]time.Duration
+
+func (r *run) durationsFile() string { return filepath.Join(r.Checkout.StateDir(), "durations") }
+
+// rankSlowestFirst orders the tasks by how long they took last. One that has never run may be the slowest of all.
+func rankSlowestFirst(tasks []*task, known durations) {
 	took := func(t *task) time.Duration { return cmp.Or(known[t.Check.Name], math.MaxInt64) }
-	for i, t := range slices.SortedStableFunc(slices.Values(tasks), func(a, b *task) int { return cmp.Compare(took(b), took(a)) }) {
+	slowerFirst := func(a, b *task) int { return cmp.Compare(took(b), took(a)) }
+	for i, t := range slices.SortedStableFunc(slices.Values(tasks), slowerFirst) {
 		t.rank = i
 	}
-	return func() {
-		durations, moved := map[string]time.Duration{}, false
-		for _, name := range r.Config.Names() {
-			durations[name] = known[name]
+}
+
+// saveDurations writes the new ones down, if one of them has moved enough to matter.
+func (r *run) saveDurations(tasks []*task, known durations) {
+	latest, moved := durations{}, false
+	for _, name := range r.Config.Names() {
+		latest[name] = known[name]
+	}
+	for _, t := range tasks {
+		now, then := t.get().result.Duration, known[t.Check.Name]
+		if now > 0 && (then == 0 || (now-then).Abs() > 50*time.Millisecond) {
+			latest[t.Check.Name], moved = now, true
 		}
-		for _, t := range tasks {
-			result := t.get().result
-			if now, then := result.Duration, known[result.Check.Name]; now > 0 && (then == 0 || (now-then).Abs() > 50*time.Millisecond) {
-				durations[result.Check.Name], moved = now, true
-			}
-		}
-		if moved {
-			_ = state.Save(path, durations)
-		}
+	}
+	if moved {
+		_ = state.Save(r.durationsFile(), latest)
 	}
 }

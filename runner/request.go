@@ -3,12 +3,13 @@ package runner
 
 import (
 	"context"
-	"slices"
-	"strings"
+	"os"
+	"sync"
 	"time"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/runner/cache"
 	"turngate/runner/excerpt"
 	"turngate/runner/tree"
 )
@@ -26,14 +27,15 @@ type Request struct {
 	// LeftOut lists the ignored paths of Checkout that Copy lacks. A folder's ends in a slash.
 	LeftOut []string
 
-	Env       []string // more variables for the checks, which the cache does not see
-	SavedPath string   // the PATH seen at install
+	Env []string // more variables for the checks, which the cache does not see
 
 	Parallel    int  // 0 for the default
 	NoCache     bool // neither reads nor keeps passes, and so takes no fingerprint
 	LowPriority bool
 	// Snapshot, unless nil, is a fresh one of the tree that the checks run in, and saves taking another.
 	Snapshot *tree.Snapshot
+	// Project is the same from Scan, and saves stamping the ignored files again too.
+	Project *cache.Project
 	// Prepare, unless nil, is called once before the first command starts, and not at all if none does.
 	Prepare func(context.Context) error
 	// Progress, unless nil, is told each change of a check's state, one call at a time.
@@ -47,6 +49,25 @@ func (r *Request) workplace() checkout.Checkout {
 	return r.Checkout
 }
 
+// place describes where the request's checks run. shared gives the variables that all of them get.
+func (r *Request) place() (place cache.Place, shared func() []string) {
+	shared = sync.OnceValue(func() []string { return sharedEnvironment(os.Environ(), SavedPath(r.Checkout)) })
+	return cache.Place{
+		Checkout:    r.workplace(),
+		Home:        r.Checkout,
+		Config:      r.Config,
+		IndexFile:   r.IndexFile,
+		Environment: func(check checks.Check) []string { return ownEnvironment(shared(), r.Checkout.Top, check) },
+	}, shared
+}
+
+// Scan fingerprints a checkout for the checks of a config. It fails outside git.
+func Scan(ctx context.Context, c checkout.Checkout, config checks.Config) (*cache.Project, error) {
+	request := Request{Checkout: c, Config: config}
+	place, _ := request.place()
+	return cache.Scan(ctx, place)
+}
+
 // A Job is a check, and what it is to look at.
 type Job struct {
 	Check checks.Check
@@ -58,6 +79,9 @@ type Job struct {
 	// Standby has the check run, and give a Result, only if another needs it.
 	Standby bool
 }
+
+// isDue says that the job's command is to run, unless a pass is on record.
+func (j Job) isDue() bool { return !j.Standby && !j.CachedOnly }
 
 // Whole makes jobs that look at every file.
 func Whole(list []checks.Check) []Job {
@@ -95,8 +119,8 @@ const (
 // Unchecked says that the check gave no verdict although one was due.
 func (s Status) Unchecked() bool { return s != Passed && s != Failed && s != Skipped }
 
-// adverse says that the check has ended, and in neither a pass nor a skip. One on standby has no Status.
-func (s Status) adverse() bool { return s != "" && s != Passed && s != Skipped }
+// isAdverse says that the check has ended, and in neither a pass nor a skip. One on standby has no Status.
+func (s Status) isAdverse() bool { return s != "" && s != Passed && s != Skipped }
 
 // A Result is what became of one check.
 type Result struct {
@@ -118,11 +142,18 @@ type Result struct {
 	// no scan followed a pass, or the tree had changed before the check's turn came.
 	Unconfirmed bool
 	// UsedGit says that the check started git on the checkout in which it ran.
-	UsedGit bool
+	UsedGit    bool
+	startedGit bool // on any repository
+	// Flaky says that it passed on the inputs on which it had last failed. Such a pass is not kept.
+	Flaky bool
+	// Missing is what the Problem of a Broken check names: programs, paths, modules or targets.
+	Missing []string
+	// NeedsInstall says that a worktree lacks dependencies of its own. Problem says what to install.
+	NeedsInstall bool
+	// Circumstances are the inputs of a check that has a verdict.
+	Circumstances Circumstances
 }
 
 // FilesDisturbed leaves out the folders. Tools make and remove temporary files all the time,
 // which is worth a cache miss but casts no doubt on the verdict.
-func (r Result) FilesDisturbed() bool {
-	return slices.ContainsFunc(r.Disturbed, func(name string) bool { return !strings.HasSuffix(name, "/") })
-}
+func (r Result) FilesDisturbed() bool { return tree.AnyFile(r.Disturbed) }

@@ -3,7 +3,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
@@ -12,7 +11,9 @@ import (
 	"github.com/sourcegraph/conc"
 
 	"turngate/runner/cache"
+	"turngate/runner/journal"
 	"turngate/runner/process"
+	"turngate/runner/state"
 	"turngate/runner/tree"
 )
 
@@ -22,16 +23,21 @@ const minParallel = 8
 // A run is a Request in progress.
 type run struct {
 	Request
-	shared      []string
-	passes      cache.Passes
-	surveys     surveyor
-	supervisor  process.Supervisor
+	start      time.Time
+	passes     cache.Passes
+	scanner    scanner
+	scanOnce   sync.Once      // for a run that began without a scan
+	first      *cache.Project // the scan on which it began; nil if there is none
+	journalRun *journal.Run   // nil until a command starts
+	supervisor process.Supervisor
+	queue      queue
+	telling    sync.Mutex
+
+	// These do their work once, when first called.
+	shared      func() []string // the variables that every check gets
 	prepare     func() error
+	openJournal func()
 	listFiles   func() ([]string, error)
-	start       time.Time
-	firstSurvey *cache.Survey
-	queue       queue
-	telling     sync.Mutex
 }
 
 func begin(ctx context.Context, request Request) *run {
@@ -39,16 +45,16 @@ func begin(ctx context.Context, request Request) *run {
 		Request: request,
 		start:   time.Now(),
 		queue:   queue{limit: cmp.Or(request.Parallel, max(minParallel, runtime.NumCPU())), turns: map[*task]chan struct{}{}},
-		shared:  sharedEnvironment(os.Environ(), request.SavedPath),
-		passes:  cache.Passes{Dir: request.Checkout.StateDir(), Place: request.workplace().ID()},
-		surveys: surveyor{checkout: request.workplace(), home: request.Checkout.Top},
+		passes:  cache.Passes{Dir: request.Checkout.StateDir()},
 	}
+	r.scanner.place, r.shared = request.place()
 	r.prepare = sync.OnceValue(func() error {
 		if r.Prepare == nil {
 			return nil
 		}
 		return r.Prepare(ctx)
 	})
+	r.openJournal = sync.OnceFunc(func() { r.beginJournalRun(ctx) })
 	r.listFiles = sync.OnceValues(func() ([]string, error) { return tree.List(ctx, r.workplace()) })
 	return r
 }
@@ -59,25 +65,66 @@ func (r *run) end(results []Result) []Result {
 	return results
 }
 
-// Run returns a Result for every job and for every check that one of them needed, in the config's order.
-// One failure cancels nothing, as the agent must see them all. When ctx ends, so does every process that the checks started.
+// Run returns a Result for every job and for every check that one of them needed, in the config's order. A
+// worktree's setup, if it ran, comes first. One failure cancels nothing, as the agent must see them all. When ctx
+// ends, so does every process that the checks started.
 func Run(ctx context.Context, request Request) []Result {
-	r := begin(ctx, request)
-	switch {
-	case r.NoCache || len(r.Jobs) == 0:
-	case r.Snapshot != nil:
-		r.surveys.latest = cache.SurveyOf(r.Snapshot, r.workplace(), r.Checkout.Top)
-	default:
-		r.surveys.refresh(ctx)
+	var results []Result
+	if slices.ContainsFunc(request.Jobs, Job.isDue) {
+		if setup, ran := SetUp(ctx, request); ran {
+			results = append(results, setup)
+			request.Snapshot, request.Project = nil, nil
+		}
 	}
-	r.firstSurvey = r.surveys.latest
+	if len(results) > 0 && results[0].Status != Passed {
+		return WithoutSetup(results[0], request.Jobs)
+	}
+	r := begin(ctx, request)
+	r.scanFirst(ctx)
 	tasks := r.round(ctx, r.Jobs)
-	if again := r.overtaken(tasks); len(again) > 0 {
+	if again := r.overtaken(ctx, tasks); len(again) > 0 {
 		tasks = append(tasks, r.round(ctx, again)...)
 	}
+	r.endJournalRun(ctx, tasks)
+	r.remember(ctx, tasks)
+	return r.end(append(results, r.latestResults(tasks)...))
+}
+
+// WithoutSetup gives the results of a run whose setup did not pass.
+func WithoutSetup(setup Result, jobs []Job) []Result {
+	results := []Result{setup}
+	for _, job := range jobs {
+		if job.isDue() {
+			problem := "the worktree's setup did not pass"
+			results = append(results, Result{Check: job.Check, Status: NotRun, Unmet: setup.Check.Name, Problem: problem})
+		}
+	}
+	return results
+}
+
+// scanFirst takes the scan on which the run begins. Without passes, only narrow jobs have a use for one.
+func (r *run) scanFirst(ctx context.Context) {
+	anyNarrow := slices.ContainsFunc(r.Jobs, func(job Job) bool { return job.Narrow })
+	switch {
+	case len(r.Jobs) == 0 || r.NoCache && !anyNarrow:
+	case r.Project != nil:
+		r.scanner.latest = r.Project
+	case r.Snapshot != nil:
+		r.scanner.latest = &cache.Project{Place: r.scanner.place, Tree: r.Snapshot}
+	default:
+		r.scanner.refresh(ctx)
+	}
+	r.first = r.scanner.latest
+	if anyNarrow && r.first != nil {
+		r.respell(r.first.Tree.Files(nil))
+	}
+}
+
+// latestResults takes each check's result from its last round. A failure stands even if the check, needed
+// again, then passes.
+func (r *run) latestResults(tasks []*task) []Result {
 	latest := map[string]Result{}
 	for _, t := range tasks {
-		// A failure stands even if the check, needed again, then passes.
 		if result := t.get().result; result.Status != "" && latest[t.Check.Name].Status != Failed {
 			latest[t.Check.Name] = result
 		}
@@ -88,35 +135,35 @@ func Run(ctx context.Context, request Request) []Result {
 			results = append(results, latest[name])
 		}
 	}
-	return r.end(results)
+	return results
 }
 
 // overtaken lists the jobs whose files changed after they had passed or been skipped, as when another
 // check generates them. They get one more round, or their verdict would be about files that are gone.
-func (r *run) overtaken(tasks []*task) []Job {
-	last := r.surveys.current()
-	if r.firstSurvey == nil || last == nil || last.Tree.ID() == r.firstSurvey.Tree.ID() {
+func (r *run) overtaken(ctx context.Context, tasks []*task) []Job {
+	last := r.scanner.current()
+	if r.first == nil || last == nil || last.Tree.ID() == r.first.Tree.ID() {
 		return nil
 	}
-	standings := map[string]standing{}
+	states := map[string]taskState{}
 	for _, t := range tasks {
-		standings[t.Check.Name] = t.get()
+		states[t.Check.Name] = t.get()
 	}
-	changes := map[*cache.Survey][]string{r.firstSurvey: last.Tree.Diff(r.firstSurvey.Tree)}
-	jobs, some := slices.Clone(r.Jobs), false
+	changesSince := map[*cache.Project][]string{r.first: last.Tree.Diff(r.first.Tree)}
+	jobs, someAgain := slices.Clone(r.Jobs), false
 	for i, job := range jobs {
-		s := standings[job.Check.Name]
-		seen := cmp.Or(s.view.survey, r.firstSurvey)
-		if _, known := changes[seen]; !known {
-			changes[seen] = last.Tree.Diff(seen.Tree)
+		s := states[job.Check.Name]
+		seen := cmp.Or(s.view.project, r.first)
+		if _, known := changesSince[seen]; !known {
+			changesSince[seen] = last.Tree.Diff(seen.Tree)
 		}
-		stands := job.CachedOnly || s.result.Status.adverse() || s.result.FilesDisturbed()
-		moved := slices.ContainsFunc(changes[seen], job.Check.Filter()) || cache.TouchesInputs(job.Check, changes[seen])
-		if jobs[i].Standby = stands || !moved; !jobs[i].Standby {
-			jobs[i].Changed, some = slices.Concat(job.Changed, changes[r.firstSurvey]), true
+		stands := job.CachedOnly || s.result.Status.isAdverse() || s.result.FilesDisturbed()
+		jobs[i].Standby = stands || !r.scope(ctx, job.Check).ConcernsAny(changesSince[seen])
+		if !jobs[i].Standby {
+			jobs[i].Changed, someAgain = slices.Concat(job.Changed, changesSince[r.first]), true
 		}
 	}
-	if !some {
+	if !someAgain {
 		return nil
 	}
 	return jobs
@@ -124,10 +171,15 @@ func (r *run) overtaken(tasks []*task) []Job {
 
 // round takes each job, and each check that one needs, to its result.
 func (r *run) round(ctx context.Context, jobs []Job) []*task {
-	tasks := r.plan(jobs)
-	recordDurations := r.slowestFirst(tasks)
+	tasks := r.plan(ctx, jobs)
+	if len(tasks) > 1 {
+		known, _ := state.Load[durations](r.durationsFile())
+		rankSlowestFirst(tasks, known)
+		defer r.saveDurations(tasks, known)
+	}
 	// Places are taken now, as the order in which goroutines get to ask is anyone's guess.
-	r.queue.join(slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return t.Standby || len(t.needs) > 0 })...)
+	ready := slices.DeleteFunc(slices.Clone(tasks), func(t *task) bool { return t.Standby || len(t.needs) > 0 })
+	r.queue.join(ready...)
 	for _, t := range tasks {
 		if !t.Standby {
 			r.tell(Result{Check: t.Check, Status: Waiting})
@@ -135,10 +187,9 @@ func (r *run) round(ctx context.Context, jobs []Job) []*task {
 	}
 	var workers conc.WaitGroup
 	for _, t := range tasks {
-		workers.Go(func() { r.decide(ctx, t) })
+		workers.Go(func() { r.startTask(ctx, t) })
 	}
 	workers.Wait()
-	recordDurations()
 	return tasks
 }
 

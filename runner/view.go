@@ -10,31 +10,33 @@ import (
 
 // A view is a task's files and key at one moment.
 type view struct {
-	survey   *cache.Survey
-	sources  cache.Sources
-	key      cache.Key
-	keyed    bool // false if there is no fingerprint, or --no-cache
-	needs    []cache.Key
-	files    []string
-	coverage cache.Coverage
-	err      error // the files could not be listed
+	project *cache.Project // nil if there is no fingerprint
+	sources *cache.Sources // nil also if its inputs could not be read
+	key     cache.Key
+	keyed   bool // the key can be trusted, and passes are in use
+	files   []string
+	only    []string // files, if they are not all that it checks
+	err     error    // the files could not be listed
 }
 
-// look takes a task's view of the latest survey. The checks that it needs have their standings.
+// look takes a task's view of the latest scan. The checks that it needs have their first states.
 func (r *run) look(ctx context.Context, t *task) view {
-	v, generated := view{survey: r.surveys.current()}, false
-	v.keyed = v.survey != nil && ctx.Err() == nil
+	v := view{project: r.scanner.current()}
+	if v.project != nil && ctx.Err() == nil {
+		v.sources, _ = v.project.Sources(ctx, t.Check) // whyItRuns says so
+	}
+	if v.sources != nil {
+		v.key, v.keyed = v.sources.Key(r.shared()), !r.NoCache
+	}
+	generated := false
 	for _, need := range t.needs {
-		standing := need.get()
+		state := need.get()
 		// It reads what they build, so it is as doubtful as they are.
-		v.needs, v.keyed = append(v.needs, standing.view.key), v.keyed && standing.view.keyed && len(standing.result.Disturbed) == 0
-		generated = generated || standing.fresh
+		v.keyed = v.keyed && state.view.keyed && len(state.result.Disturbed) == 0
+		generated = generated || state.executed
 	}
 	if t.Check.Run.TakesFiles() {
 		r.pickFiles(ctx, t.Job, generated, &v)
-	}
-	if v.keyed {
-		v.sources, v.key, v.keyed = r.key(ctx, t, v.survey, v.needs)
 	}
 	return v
 }
@@ -43,26 +45,26 @@ func (r *run) look(ctx context.Context, t *task) view {
 func (r *run) pickFiles(ctx context.Context, job Job, generated bool, v *view) {
 	var existing []string
 	switch {
-	case v.survey != nil:
-		existing = v.survey.Tree.Files(job.Check.Filter())
-		if job.Narrow = job.Narrow && (!generated || r.firstSurvey != nil); job.Narrow && generated {
-			job.Changed = slices.Concat(job.Changed, v.survey.Tree.Diff(r.firstSurvey.Tree))
-		}
-	case generated:
-		job.Narrow = false
+	case generated && (v.project == nil || r.NoCache): // no scan has followed the check that generated them
 		existing, v.err = tree.List(ctx, r.workplace())
+	case v.project != nil:
+		existing = v.project.Tree.Files(job.Check.Filter())
 	default:
 		existing, v.err = r.listFiles()
 	}
-	if v.files = job.selectFiles(existing, job.whole()); len(v.files) < len(existing) && job.Narrow {
-		v.coverage.Only = v.files
+	if generated && job.Narrow {
+		// What was generated counts as changed, if that can be told.
+		job.Narrow = !r.NoCache && v.project != nil && r.first != nil
+		if job.Narrow {
+			job.Changed = slices.Concat(job.Changed, v.project.Tree.Diff(r.first.Tree))
+		}
 	}
-}
-
-func (r *run) key(ctx context.Context, t *task, survey *cache.Survey, needs []cache.Key) (cache.Sources, cache.Key, bool) {
-	sources, err := survey.Sources(ctx, t.Check)
-	if err != nil {
-		return cache.Sources{}, cache.Key{}, false
+	if !job.Narrow {
+		v.files = job.filesIn(existing, []string{"."})
+		return
 	}
-	return sources, sources.Key(r.shared, ownEnvironment(r.shared, survey.Home, t.Check), needs), true
+	v.files = job.filesIn(existing, r.scope(ctx, job.Check).Widened(job.Changed))
+	if len(v.files) < len(existing) {
+		v.only = v.files
+	}
 }

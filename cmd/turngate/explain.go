@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/cmd/internal/hook"
 	"turngate/guard"
 	"turngate/guard/shell"
 	"turngate/hookio"
@@ -54,7 +55,7 @@ func explainCommand(args []string) (exitCode, error) {
 	if *command != "" {
 		event.Tool = hookio.Tool{Name: "Bash", Action: hookio.RunsShell, Command: *command}
 	}
-	_, verdict := judge(event, root, nil)
+	verdict := hook.Judge(event, root, nil)
 	fmt.Print(explanation(verdict, root.Top))
 	for _, file := range passedOver(root, dir, verdict) {
 		fmt.Printf("note:    %s is not read, so it protects nothing; only the one at the top counts\n", guard.Quote(file))

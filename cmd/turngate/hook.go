@@ -1,24 +1,17 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"strings"
 
 	"github.com/mattn/go-isatty"
 
-	"turngate/checks"
-	"turngate/checks/checkout"
-	"turngate/cmd/internal/install"
+	"turngate/cmd/internal/hook"
 	"turngate/hookio"
-	"turngate/runner/ahead"
-	"turngate/runner/report"
-	"turngate/runner/turn"
 )
 
 const hookHelp = `Usage: turngate hook [--client NAME]
@@ -70,7 +63,7 @@ func answerPayload(payload string, client hookio.Client) (exitCode, error) {
 	if err != nil {
 		return exitFailed, err
 	}
-	if answer := event.Encode(answerEvent(event)); len(answer) > 0 {
+	if answer := event.Encode(hook.Answer(event)); len(answer) > 0 {
 		_, err = os.Stdout.Write(answer)
 	}
 	return exitOK, err
@@ -95,90 +88,4 @@ func readPayload(stdin io.Reader) (string, error) {
 		}
 	}
 	return "", errors.New("the event is larger than 64 MiB; send less in one call")
-}
-
-func answerEvent(event hookio.Event) (reply hookio.Reply) {
-	if event.Kind == hookio.Ignored {
-		return reply
-	}
-	// The guard has its own recovery, and its ruling stands whatever happens to the bookkeeping after it.
-	defer func() {
-		if cause := recover(); cause != nil && event.Kind != hookio.AfterTool {
-			first, _, _ := strings.Cut(fmt.Sprint(cause), "\n")
-			reply.Notice = "turngate: internal error, so this turn may not be checked: " + first
-		}
-	}()
-	root, agent := checkout.Find(event.Root), ""
-	if event.Isolated {
-		agent = event.Agent
-	}
-	session := turn.NewSession(root, event.Session, agent)
-	switch {
-	case event.Kind == hookio.BeforeTool:
-		beforeTool(event, session, &reply)
-	case event.Kind == hookio.AfterTool && event.Tool.Action == hookio.Reads:
-		enterRoot(event, session) // the call may have moved the session into a worktree
-	case event.Kind == hookio.AfterTool:
-		runAhead(event, session)
-	case event.Kind == hookio.Prompt, event.Kind == hookio.SubagentStart && event.Isolated:
-		ahead.BoardOf(root).Resume()
-		// With no record of the turn's start, every check runs at its end.
-		_ = session.Begin(context.Background(), turn.Prompt{
-			Plan: event.Plan, Echo: strings.Contains(event.Prompt, report.Instruction), Wake: event.IsWake(),
-			SeesEveryWrite: func(fired bool) bool { return seesEveryWrite(root, event.Client, fired) },
-		})
-	case event.Kind == hookio.Stop, event.Kind == hookio.SubagentStop && event.Isolated:
-		return verifyTurn(event, session)
-	case event.Kind == hookio.SessionStart:
-		reply.Context = introduction(root, event.Client)
-	case event.Kind == hookio.SessionEnd:
-		ahead.BoardOf(root).Cancel()
-	}
-	return reply
-}
-
-// beforeTool rules on a call, and then tells the turn's record of it.
-func beforeTool(event hookio.Event, session turn.Session, reply *hookio.Reply) {
-	answer, verdict := judge(event, session.Root, session.Worktrees)
-	if *reply = answer; answer.Decision == hookio.Refuse {
-		return
-	}
-	if verdict.MayWrite {
-		session.NoteWrite()
-	}
-	if verdict.RunsProgram {
-		ahead.BoardOf(session.Root).Yield(event.Tool.CallID)
-	}
-	enterRoot(event, session)
-	for _, top := range verdict.AddsWorktrees {
-		session.AddWorktree(top)
-	}
-	for _, top := range verdict.Touched {
-		worktree, _ := checkout.At(top)
-		worktree.Top = top
-		_ = session.Enter(context.Background(), worktree, event.Plan, true)
-	}
-}
-
-func enterRoot(event hookio.Event, session turn.Session) {
-	// A subagent that shares a checkout was started by a call that has entered it.
-	if event.Agent == "" || event.Isolated {
-		_ = session.Enter(context.Background(), session.Root, event.Plan, event.Kind == hookio.BeforeTool)
-	}
-}
-
-// introduction tells the agent how to verify its work in a way that Stop will not repeat.
-func introduction(root checkout.Checkout, client hookio.Client) string {
-	config, err := checks.Load(root.ConfigPath())
-	if err != nil || len(config.On(checks.OnStop)) == 0 {
-		return ""
-	}
-	line := "This project's checks run when you finish. To run them earlier use `turngate run [NAME...]`: what passes there is not run again."
-	// Codex gives its agent a login shell, whose PATH is not the hook's.
-	if _, err := exec.LookPath("turngate"); err != nil || client == hookio.Codex {
-		if self, err := install.Self(); err == nil {
-			line += " If it is not on PATH, it is " + self + "."
-		}
-	}
-	return line
 }

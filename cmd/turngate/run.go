@@ -1,26 +1,25 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"io/fs"
 	"os"
-	"os/signal"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/fatih/color"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
-	"turngate/cmd/internal/install"
 	"turngate/hookio"
 	"turngate/runner"
 	"turngate/runner/commit"
+	"turngate/runner/process"
 	"turngate/runner/report"
 	"turngate/runner/staged"
 )
@@ -122,23 +121,21 @@ func newTerminal(verbose bool) report.Terminal {
 	return report.Terminal{Out: color.Output, Styled: !color.NoColor && os.Getenv("CI") == "", Verbose: verbose}
 }
 
-// interruptible returns a context that ends on the signals with which a person or a client ends a program.
-func interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
-}
-
 func runChecks(root checkout.Checkout, options runOptions, terminal report.Terminal) (finishedRun, error) {
 	if err := runner.RefuseRecursion(root); err != nil {
 		return finishedRun{}, err
 	}
 	hookio.LeaveAgentShell()
-	ctx, _ := interruptible() // the handlers go with the process; releasing them first would only cost time
+	ctx := process.UntilInterrupted()
 	staged.Trim(ctx)
 	progress := terminal.StartProgress()
 	defer progress.Stop()
 	request := runner.Request{
-		Checkout: root, Skip: strings.FieldsFunc(os.Getenv("SKIP"), func(r rune) bool { return r == ',' }),
-		SavedPath: install.SavedPath(root), Parallel: options.jobs, NoCache: options.noCache, Progress: progress.Update,
+		Checkout: root,
+		Skip:     strings.FieldsFunc(os.Getenv("SKIP"), func(r rune) bool { return r == ',' }),
+		Parallel: options.jobs,
+		NoCache:  options.noCache,
+		Progress: progress.Update,
 	}
 	for i, name := range request.Skip {
 		request.Skip[i] = strings.TrimSpace(name)
@@ -163,28 +160,41 @@ func runStaged(ctx context.Context, request runner.Request, options runOptions) 
 
 func runWorkingTree(ctx context.Context, request runner.Request, options runOptions) (run finishedRun, err error) {
 	root := request.Checkout
-	if request.Config, err = checks.Load(root.ConfigPath()); errors.Is(err, fs.ErrNotExist) {
-		return run, fmt.Errorf(`there is no checks.toml in %s; "turngate init" writes one`, root.Top)
-	} else if err != nil {
-		return run, err
+	dir, _ := os.Getwd() // currentCheckout has just read it
+	if unread := checkout.PassedOver(root, dir); len(unread) > 0 {
+		run.notes = append(run.notes, report.PassedOver(unread))
 	}
-	if len(request.Config.Checks) == 0 {
-		return run, fmt.Errorf(`%s has no checks; add a table like [check.test], and under it run = "make test"`, request.Config.Path)
+	request.Config, err = loadChecks(root, run.notes)
+	if err != nil {
+		return run, err
 	}
 	selected, err := request.Config.Select(options.names, checks.OnRun)
 	if err != nil {
 		return run, err
 	}
-	if request.Jobs = runner.Whole(selected); options.changed {
-		changed, err := runner.ChangedSinceHead(ctx, root)
+	request.Jobs = runner.Whole(selected)
+	if options.changed {
+		request.Jobs, err = runner.Uncommitted(ctx, root, selected)
 		if err != nil {
 			return run, fmt.Errorf("--changed needs a git repository: %w", err)
 		}
-		request.Jobs = runner.Narrowed(selected, changed)
 	}
 	if options.fix {
-		run.notes = report.FixNotes(runner.Fix(ctx, request))
+		run.notes = append(run.notes, report.FixNotes(runner.Fix(ctx, request))...)
 	}
 	run.results = runner.Run(ctx, request)
 	return run, nil
+}
+
+// loadChecks fails unless there is something to run. hints may explain why there is no file.
+func loadChecks(root checkout.Checkout, hints []string) (checks.Config, error) {
+	config, err := checks.Load(root.ConfigPath())
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		advice := cmp.Or(strings.Join(hints, "; "), `"turngate init" writes one`)
+		err = fmt.Errorf("there is no checks.toml in %s; %s", root.Top, advice)
+	case err == nil && len(config.Checks) == 0:
+		err = fmt.Errorf(`%s has no checks; add a table like [check.test], and under it run = "make test"`, config.Path)
+	}
+	return config, err
 }

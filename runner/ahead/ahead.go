@@ -14,6 +14,7 @@ import (
 	"turngate/checks/checkout"
 	"turngate/runner"
 	"turngate/runner/state"
+	"turngate/runner/worktree"
 )
 
 const (
@@ -21,64 +22,65 @@ const (
 	poll  = 50 * time.Millisecond
 )
 
-// A Board is three small files through which a checkout's hook calls steer its one background run.
-type Board string
+// A Control is three small files through which a checkout's hook calls steer its one background run.
+type Control string
 
 const (
 	latest = "latest" // the process that may start once its pause is over
 	wanted = "wanted" // the tree that is being checked, or was last
-	busy   = "busy"   // the agent's own call that is running a program
+	busy   = "busy"   // the agent's own call that is running a program, or writing
 )
 
-// BoardOf returns a checkout's board, which exists only where a check is marked ahead.
-func BoardOf(c checkout.Checkout) Board { return Board(filepath.Join(c.StateDir(), "ahead")) }
+// ControlOf returns a checkout's control, which exists only where a check is marked ahead.
+func ControlOf(in checkout.Checkout) Control { return Control(filepath.Join(in.StateDir(), "ahead")) }
 
-func (b Board) path(name string) string { return filepath.Join(string(b), name) }
+func (c Control) path(name string) string { return filepath.Join(string(c), name) }
 
-func (b Board) read(name string) (string, bool) {
-	data, err := os.ReadFile(b.path(name))
+func (c Control) read(name string) (string, bool) {
+	data, err := os.ReadFile(c.path(name))
 	return string(data), err == nil
 }
 
-func (b Board) erase(names ...string) {
+func (c Control) erase(names ...string) {
 	for _, name := range names {
-		_ = os.Remove(b.path(name))
+		_ = os.Remove(c.path(name))
 	}
 }
 
 // Yield ends the background run, and holds back new ones until the call is over.
-func (b Board) Yield(call string) { _ = os.WriteFile(b.path(busy), []byte(call), 0o600) }
+func (c Control) Yield(call string) { _ = os.WriteFile(c.path(busy), []byte(call), 0o600) }
 
 // Resume forgets a call that was refused or interrupted, and so never reported its end.
-func (b Board) Resume() { b.erase(busy) }
+func (c Control) Resume() { c.erase(busy) }
 
 // Close lets the background run finish, but keeps one that is still pausing from starting.
-func (b Board) Close() { b.erase(latest) }
+func (c Control) Close() { c.erase(latest) }
 
 // Cancel ends the background run too.
-func (b Board) Cancel() { b.erase(latest, wanted) }
+func (c Control) Cancel() { c.erase(latest, wanted) }
 
 // MakeWayFor ends a background run that a Stop's run cannot join, or must not have beside it.
-func (b Board) MakeWayFor(request runner.Request) {
-	current, started := b.read(wanted)
-	if !started || request.Snapshot == nil {
+func (c Control) MakeWayFor(request runner.Request) {
+	current, started := c.read(wanted)
+	if !started || request.Project == nil {
 		return
 	}
-	if slices.ContainsFunc(request.Jobs, func(job runner.Job) bool { return job.Check.Exclusive && !job.Standby }) {
-		b.Cancel()
+	runsAlone := func(job runner.Job) bool { return job.Check.Exclusive && !job.Standby }
+	if slices.ContainsFunc(request.Jobs, runsAlone) {
+		c.Cancel()
 		time.Sleep(3 * poll) // for it to notice
-	} else if id := request.Snapshot.ID(); current != string(id[:]) {
-		b.Cancel()
+	} else if id := request.Project.Tree.ID(); current != string(id[:]) {
+		c.Cancel()
 	}
 }
 
 // Run is called after a tool call. pending returns what a Stop would run now; clientAlive is polled.
-func (b Board) Run(ctx context.Context, call string, pending func() runner.Request, clientAlive func() bool) {
-	if holder, _ := b.read(busy); holder == call {
-		b.Resume()
+func (c Control) Run(ctx context.Context, call string, pending func() runner.Request, clientAlive func() bool) {
+	if holder, _ := c.read(busy); holder == call {
+		c.Resume()
 	}
 	self := strconv.Itoa(os.Getpid())
-	if state.WriteFile(b.path(latest), []byte(self), 0o600) != nil {
+	if state.WriteFile(c.path(latest), []byte(self), 0o600) != nil {
 		return
 	}
 	select {
@@ -87,19 +89,20 @@ func (b Board) Run(ctx context.Context, call string, pending func() runner.Reque
 	case <-time.After(pause):
 	}
 	mustYield := func() bool {
-		_, agentIsBusy := b.read(busy)
+		_, agentIsBusy := c.read(busy)
 		return agentIsBusy || !clientAlive()
 	}
-	if next, _ := b.read(latest); next != self || mustYield() {
+	if next, _ := c.read(latest); next != self || mustYield() {
 		return
 	}
 	request := pending()
-	if request.Snapshot == nil {
+	// A setup is left to Stop: an install that is cancelled halfway is worse than none.
+	if request.Project == nil || worktree.SetupOf(request.Checkout, request.Config).Due() {
 		return
 	}
-	id := request.Snapshot.ID()
+	id := request.Project.Tree.ID()
 	tree := string(id[:])
-	if current, _ := b.read(wanted); current == tree || state.WriteFile(b.path(wanted), id[:], 0o600) != nil {
+	if current, _ := c.read(wanted); current == tree || state.WriteFile(c.path(wanted), id[:], 0o600) != nil {
 		return
 	}
 	request.LowPriority = true
@@ -110,10 +113,10 @@ func (b Board) Run(ctx context.Context, call string, pending func() runner.Reque
 	defer cancel()
 	go func() {
 		for ; ctx.Err() == nil; time.Sleep(poll) {
-			if current, _ := b.read(wanted); current != tree {
+			if current, _ := c.read(wanted); current != tree {
 				cancel()
 			} else if mustYield() {
-				b.erase(wanted) // so that the same tree gets another go
+				c.erase(wanted) // so that the same tree gets another go
 				cancel()
 			}
 		}
@@ -127,7 +130,8 @@ func Eligible(config checks.Config) map[string]bool {
 	for known := -1; len(eligible) > known; {
 		known = len(eligible)
 		for _, check := range config.Checks {
-			if check.Ahead && check.Cache && !slices.ContainsFunc(check.Needs, func(name string) bool { return !eligible[name] }) {
+			lacksNeed := slices.ContainsFunc(check.Needs, func(name string) bool { return !eligible[name] })
+			if check.Ahead && check.Cache && !lacksNeed {
 				eligible[check.Name] = true
 			}
 		}

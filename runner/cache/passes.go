@@ -1,66 +1,97 @@
 // Package cache knows what a check depends on, and what has passed on it.
 // A stale pass is the worst fault that turngate can have, so in doubt it misses.
+//
+// A pass is found by its Key, which holds what counts by content. What counts by its stamp is in the checkout's
+// journal, and git's state counts only for a check that was seen to start git. The Pass has its place in both.
 package cache
 
 import (
 	"context"
-	"encoding/hex"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"turngate/runner/journal"
 	"turngate/runner/state"
+	"turngate/runner/tree"
 )
 
 const lifetime = 24 * time.Hour
 
 // Passes is the cache in a state directory. What cannot be written there is simply not remembered.
 type Passes struct {
-	Dir   string
-	Place string // names the folder that checks run in: the checkout, or its copy
+	Dir string
 }
 
-// A Coverage is the files that a check was given. The zero value is all of them.
-type Coverage struct {
-	Only []string // sorted
+// A Pass is one that was kept.
+type Pass struct {
+	Time     time.Time
+	Place    string // names the folder that it ran in: the checkout, or its copy
+	Partial  bool   // the copy lacked ignored files that count, so it holds nowhere else
+	Position journal.Position
+	Git      tree.Digest // zero unless the check started git
+	Only     FileList    // empty if it was given all its files
 }
 
-type pass struct {
-	Time  time.Time
-	Place string
-	Only  []byte // names parted by NUL, as JSON's strings would mangle those that are not UTF-8
-}
+// A FileList is sorted names, parted by NUL. JSON's strings would mangle those that are not UTF-8.
+type FileList []byte
 
-// A list is already split into batches, so a pass on some files is a pass on any of them.
-func (p pass) covers(wanted Coverage) bool {
-	only := strings.Split(string(p.Only), "\x00")
-	return len(p.Only) == 0 || wanted.Only != nil && !slices.ContainsFunc(wanted.Only, func(file string) bool {
+// ListFiles makes a FileList of sorted names.
+func ListFiles(names []string) FileList { return FileList(strings.Join(names, "\x00")) }
+
+// covers says whether a pass on this list is one on the wanted files, which are nil for all.
+// A list is split into batches anyway, so a pass on some files is a pass on any of them.
+func (l FileList) covers(wanted []string) bool {
+	if len(l) == 0 {
+		return true
+	}
+	only := strings.Split(string(l), "\x00")
+	return wanted != nil && !slices.ContainsFunc(wanted, func(file string) bool {
 		_, found := slices.BinarySearch(only, file)
 		return !found
 	})
 }
 
-// A Hit is a pass that still holds.
-type Hit struct {
-	Age  time.Duration
-	Here bool // it ran in this Place, and so left there what it builds
+// Find looks for a pass under a key, on the given files or, if those are nil, on all.
+// Sources.WhyStale says whether it still holds.
+func (p Passes) Find(key Key, files []string) (Pass, bool) {
+	pass, found := state.Load[Pass](p.path("passes", key))
+	age := time.Since(pass.Time)
+	return pass, found && age >= 0 && age < lifetime && pass.Only.covers(files)
 }
 
-// Find looks for a pass under this key.
-func (p Passes) Find(key Key, coverage Coverage) (Hit, bool) {
-	record, ok := state.Load[pass](p.path("passes", key))
-	age := time.Since(record.Time)
-	return Hit{age, record.Place == p.Place}, ok && age >= 0 && age < lifetime && record.covers(coverage)
+// WhyStale says what has changed since a pass, beside its key. It is empty if the pass holds.
+func (s *Sources) WhyStale(ctx context.Context, pass Pass) string {
+	if pass.Partial && pass.Place != s.project.Checkout.ID() {
+		return "its last pass was in a commit's copy, which lacked ignored files"
+	}
+	record, err := s.project.Journal(ctx)
+	if err != nil {
+		return err.Error()
+	}
+	changed, known := record.Since(pass.Position)
+	if !known {
+		return "the stamps of ignored files were lost"
+	}
+	if read := s.Reads(changed); len(read) > 0 {
+		const shown = 3
+		return "changed since its last pass: " + strings.Join(read[:min(len(read), shown)], ", ")
+	}
+	if pass.Git == (tree.Digest{}) {
+		return ""
+	}
+	if now, err := s.project.GitState(ctx); err != nil || now != pass.Git {
+		return "changed since its last pass: what git shows it"
+	}
+	return ""
 }
 
 // Add records a pass.
-func (p Passes) Add(key Key, coverage Coverage) {
-	if _, all := p.Find(key, Coverage{}); !all || coverage.Only == nil {
-		_ = state.Save(p.path("passes", key), pass{time.Now(), p.Place, []byte(strings.Join(coverage.Only, "\x00"))})
-	}
-	_ = state.Save(filepath.Join(p.Dir, "keys", FileName(key.Check)), key)
+func (p Passes) Add(key Key, pass Pass) {
+	_ = state.Save(p.path("passes", key), pass)
+	_ = state.Save(p.lastKeyPath(key), key)
 	for _, folder := range [...]string{"passes", "locks", "keys"} {
 		state.TrimHourly(filepath.Join(p.Dir, folder), state.Limits{Age: lifetime, Count: 5000})
 	}
@@ -71,16 +102,18 @@ func (p Passes) Drop(key Key) { _ = os.Remove(p.path("passes", key)) }
 
 // DropAll forgets every pass of a check that failed when its key was not known.
 func (p Passes) DropAll(check string) {
-	for _, name := range listing(filepath.Join(p.Dir, "passes")) {
-		if strings.HasPrefix(name, FileName(check)+".") {
-			_ = os.Remove(filepath.Join(p.Dir, "passes", name))
+	dir := filepath.Join(p.Dir, "passes")
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), state.FileName(check)+".") {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
 }
 
 // WhyMissed compares a key with that of the check's last pass.
 func (p Passes) WhyMissed(key Key) string {
-	last, ok := state.Load[Key](filepath.Join(p.Dir, "keys", FileName(key.Check)))
+	last, ok := state.Load[Key](p.lastKeyPath(key))
 	if !ok {
 		return "no pass is on record"
 	}
@@ -96,21 +129,9 @@ func (p Passes) Claim(ctx context.Context, key Key, waiting func()) (release fun
 }
 
 func (p Passes) path(folder string, key Key) string {
-	id := key.ID()
-	return filepath.Join(p.Dir, folder, FileName(key.Check)+"."+hex.EncodeToString(id[:]))
+	return filepath.Join(p.Dir, folder, state.FileName(key.Check)+"."+key.ID().String())
 }
 
-// FileName turns a name into one that is safe and distinct on every file system, and has no dot.
-func FileName(name string) string {
-	safe := strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' || r == '-' || r == '_' {
-			return r
-		}
-		return -1
-	}, strings.ToLower(name))
-	if safe == name && name != "" && len(name) <= 40 {
-		return name
-	}
-	sum := sumOfNames([]string{name})
-	return safe[:min(len(safe), 24)] + "+" + hex.EncodeToString(sum[:6])
+func (p Passes) lastKeyPath(key Key) string {
+	return filepath.Join(p.Dir, "keys", state.FileName(key.Check))
 }

@@ -2,7 +2,6 @@ package cache
 
 import (
 	"bytes"
-	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +10,9 @@ import (
 
 // LookPath finds the program that a shell in dir would start for a name. It returns "" if there is none.
 func LookPath(name, dir string, env []string) string {
+	if name == "" {
+		return ""
+	}
 	folders := filepath.SplitList(Getenv(env, "PATH"))
 	if strings.Contains(name, "/") {
 		folders = []string{""}
@@ -25,32 +27,26 @@ func LookPath(name, dir string, env []string) string {
 
 func within(dir, path string) string {
 	if filepath.IsAbs(path) {
-		return path
+		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
 }
 
-// programFiles lists the files whose replacement changes what the words would run.
-func programFiles(words []Word, dir string, env []string) []string {
+// interpreters lists the programs on the first lines of the scripts that the words start, which may be off PATH.
+func interpreters(words []Word, dir string, env []string) []string {
 	var files []string
-	seen := map[Word]bool{}
-	for _, word := range append(words, Word{Text: "sh"}) {
-		if word.Text == "" || seen[word] {
+	for _, word := range words {
+		if word.Role == Argument || word.Text == "" {
 			continue
 		}
-		seen[word] = true
-		from := filepath.Join(dir, word.Dir)
-		if word.Role == Script {
-			files = append(files, within(from, word.Text))
-		}
-		// A script's interpreter may be a script itself, as with version managers.
-		for program, depth := LookPath(word.Text, from, env), 0; program != "" && depth < 3; depth++ {
-			files = append(append(files, program), behindShim(program, env)...)
-			name := interpreter(program)
-			if name == "" {
-				break
+		from := within(dir, word.Dir)
+		// An interpreter may be a script itself, as with version managers.
+		program := LookPath(word.Text, from, env)
+		for depth := 0; program != "" && depth < 3; depth++ {
+			program = LookPath(interpreter(program), from, env)
+			if program != "" {
+				files = append(files, program)
 			}
-			program = LookPath(name, from, env)
 		}
 	}
 	return files
@@ -74,23 +70,4 @@ func interpreter(program string) string {
 		}
 	}
 	return ""
-}
-
-// behindShim lists where a version manager records what its shim runs, as the shim itself never changes.
-func behindShim(program string, env []string) []string {
-	folder, name, home := filepath.Dir(program), filepath.Base(program), Getenv(env, "HOME")
-	var globs []string
-	if filepath.Base(folder) == "shims" {
-		globs = []string{folder + "/../version", folder + "/../versions/*/bin/" + name, folder + "/../installs/*/*/bin/" + name,
-			home + "/.tool-versions", home + "/.config/mise/config.toml"}
-	} else if strings.HasPrefix(name, "cargo") || strings.HasPrefix(name, "rust") {
-		rustup := cmp.Or(Getenv(env, "RUSTUP_HOME"), home+"/.rustup")
-		globs = []string{rustup + "/settings.toml", rustup + "/toolchains/*/bin/rustc*"}
-	}
-	var files []string
-	for _, glob := range globs {
-		matches, _ := filepath.Glob(filepath.Clean(glob))
-		files = append(files, matches...)
-	}
-	return files
 }

@@ -23,7 +23,8 @@ type Role int
 const (
 	Argument Role = iota
 	Program
-	Script // the first operand of an interpreter
+	Script    // the first operand of an interpreter
+	Mentioned // a program that is named not in the command, but in a script that it starts
 )
 
 // Words reads a check's command without running it. Variables take their values from env.
@@ -32,46 +33,69 @@ func Words(check checks.Check, env []string) []Word {
 	if err != nil {
 		return splitWords(nil, string(check.Run), "")
 	}
-	var words []Word
-	dir, functions := "", map[string]bool{}
+	reader := wordReader{env: env, functions: map[string]bool{}}
 	for node := range syntax.Preorder(file) {
 		switch node := node.(type) {
 		case *syntax.FuncDecl:
 			if node.Name != nil {
-				functions[node.Name.Value] = true
+				reader.functions[node.Name.Value] = true
 			}
 		case *syntax.Redirect:
 			if node.Op == syntax.RdrIn {
-				words = append(words, Word{Text: node.Word.Lit(), Dir: dir})
+				reader.add(literal(node.Word.Parts, env), Argument)
 			}
 		case *syntax.CallExpr:
-			role, program := Program, ""
-			for _, arg := range node.Args {
-				text := literal(arg.Parts, env)
-				switch {
-				case role == Program && (functions[text] || arg.Lit() == ""):
-					words = append(words, Word{text, dir, Script})
-				case strings.HasPrefix(text, "-"):
-					words = splitWords(words, text, dir)
-					continue
-				case program == "cd":
-					dir = path.Join(dir, text)
-				default:
-					words = append(words, Word{text, dir, role})
-					if strings.ContainsAny(text, " =") {
-						words = splitWords(words, text, dir)
-					}
-				}
-				if role == Program {
-					program = text
-				}
-				if role = Argument; isInterpreter(text) {
-					role = Script
-				}
-			}
+			reader.readCall(node)
 		}
 	}
-	return words
+	return reader.words
+}
+
+// A wordReader goes through a command in the order in which it is written.
+type wordReader struct {
+	env       []string
+	functions map[string]bool
+	dir       string
+	words     []Word
+}
+
+func (r *wordReader) add(text string, role Role) {
+	r.words = append(r.words, Word{Text: text, Dir: r.dir, Role: role})
+}
+
+func (r *wordReader) readCall(call *syntax.CallExpr) {
+	for _, assignment := range call.Assigns {
+		if assignment.Value != nil {
+			r.add(literal(assignment.Value.Parts, r.env), Argument)
+		}
+	}
+	role, program := Program, ""
+	for _, arg := range call.Args {
+		text := literal(arg.Parts, r.env)
+		// A function, or a name that comes from a variable, is no program that must be on PATH.
+		isIndirect := r.functions[text] || arg.Lit() == ""
+		switch {
+		case role == Program && isIndirect:
+			r.add(text, Script)
+		case strings.HasPrefix(text, "-"):
+			r.words = splitWords(r.words, text, r.dir)
+			continue
+		case program == "cd":
+			r.dir = path.Join(r.dir, text)
+		default:
+			r.add(text, role)
+			if strings.ContainsAny(text, " =") {
+				r.words = splitWords(r.words, text, r.dir)
+			}
+		}
+		if role == Program {
+			program = text
+		}
+		role = Argument
+		if isInterpreter(text) {
+			role = Script
+		}
+	}
 }
 
 // literal expands quotes, ~ and variables. The library's own expansion imports os/user, which would
@@ -81,7 +105,8 @@ func literal(parts []syntax.WordPart, env []string) string {
 	for i, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
-			if text += strings.ReplaceAll(part.Value, `\ `, " "); i == 0 && strings.HasPrefix(text, "~/") {
+			text += strings.ReplaceAll(part.Value, `\ `, " ")
+			if i == 0 && strings.HasPrefix(text, "~/") {
 				text = Getenv(env, "HOME") + text[1:]
 			}
 		case *syntax.SglQuoted:
@@ -89,11 +114,11 @@ func literal(parts []syntax.WordPart, env []string) string {
 		case *syntax.DblQuoted:
 			text += literal(part.Parts, env)
 		case *syntax.ParamExp:
-			if value := Getenv(env, part.Param.Value); value == "" && part.Exp != nil && part.Exp.Word != nil {
-				text += literal(part.Exp.Word.Parts, env) // a default, as in ${CC:-cc}
-			} else {
-				text += value
+			value := Getenv(env, part.Param.Value)
+			if value == "" && part.Exp != nil && part.Exp.Word != nil {
+				value = literal(part.Exp.Word.Parts, env) // a default, as in ${CC:-cc}
 			}
+			text += value
 		}
 	}
 	return text
@@ -101,7 +126,8 @@ func literal(parts []syntax.WordPart, env []string) string {
 
 // splitWords looks inside text that some other program will parse: sh -c '...', --config=FILE.
 func splitWords(words []Word, text, dir string) []Word {
-	for _, field := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\n=;&|()<>'\"`", r) }) {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\n=;&|()<>'\"`", r) }
+	for field := range strings.FieldsFuncSeq(text, isSeparator) {
 		if field[0] != '-' {
 			words = append(words, Word{Text: field, Dir: dir})
 		}

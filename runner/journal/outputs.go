@@ -26,7 +26,7 @@ func outputOf(d tree.Difference) string {
 	if name, installed := ecosystem.PackageOf(d.Path); installed {
 		return name
 	}
-	if d.Root != d.Path && isOutside(d.Root) {
+	if isOutside(d.Root) && d.Root == path.Dir(d.Path)+"/" {
 		return d.Path // one program on PATH says nothing of the next
 	}
 	return d.Root

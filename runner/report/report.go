@@ -15,11 +15,8 @@ import (
 	"turngate/runner/excerpt"
 )
 
-// Characters of excerpt for one check, and for all of them in a reason.
-const (
-	excerptEach  = 4000
-	excerptTotal = 8000
-)
+// excerptEach is the most characters of excerpt that one check gets.
+const excerptEach = 4000
 
 // A Report is one run, as --json prints it and as it is kept for turngate log.
 type Report struct {
@@ -46,6 +43,7 @@ type Entry struct {
 	Status    runner.Status `json:"status"`
 	Cached    bool          `json:"cached"`
 	Narrow    bool          `json:"narrow,omitempty"`
+	Flaky     bool          `json:"flaky,omitempty"`
 	Seconds   float64       `json:"seconds"`
 	Command   string        `json:"command"`
 	Fix       string        `json:"fix,omitempty"`
@@ -61,13 +59,7 @@ type Entry struct {
 func New(results []runner.Result, took time.Duration, notes []string) Report {
 	report := Report{Status: Passed, Seconds: seconds(took), Checks: make([]Entry, len(results)), Notes: notes}
 	for i, r := range results {
-		report.Checks[i] = Entry{
-			Name: r.Check.Name, Status: r.Status, Cached: r.Cached, Narrow: r.Narrow, Seconds: seconds(r.Duration), Command: string(r.Check.Run),
-			Fix: string(r.Check.Fix), ExitCode: r.ExitCode, Why: r.Why, Problem: r.Problem, Log: r.Log, Disturbed: r.Disturbed,
-		}
-		if r.Output != nil {
-			report.Checks[i].Excerpt = r.Output.Text(excerptEach)
-		}
+		report.Checks[i] = entryOf(r)
 		if r.Status == runner.Failed {
 			report.Status = Failed
 		} else if r.Status.Unchecked() && report.Status == Passed {
@@ -75,6 +67,28 @@ func New(results []runner.Result, took time.Duration, notes []string) Report {
 		}
 	}
 	return report
+}
+
+func entryOf(r runner.Result) Entry {
+	entry := Entry{
+		Name:      r.Check.Name,
+		Status:    r.Status,
+		Cached:    r.Cached,
+		Narrow:    r.Narrow,
+		Flaky:     r.Flaky,
+		Seconds:   seconds(r.Duration),
+		Command:   string(r.Check.Run),
+		Fix:       string(r.Check.Fix),
+		ExitCode:  r.ExitCode,
+		Why:       r.Why,
+		Problem:   r.Problem,
+		Log:       r.Log,
+		Disturbed: r.Disturbed,
+	}
+	if r.Output != nil {
+		entry.Excerpt = r.Output.Text(excerptEach)
+	}
+	return entry
 }
 
 // WriteJSON prints the report for a program.

@@ -10,6 +10,7 @@ import (
 
 	"turngate/runner"
 	"turngate/runner/excerpt"
+	"turngate/runner/tree"
 )
 
 // A Terminal prints for a person.
@@ -78,6 +79,9 @@ func (t Terminal) Print(r Report) error {
 	for _, e := range r.Checks {
 		if len(e.Disturbed) > 0 {
 			fmt.Fprintln(&text, t.paint(color.FgYellow, "note:"), disturbance(e.Name, e.Disturbed))
+		}
+		if e.Flaky {
+			fmt.Fprintln(&text, t.paint(color.FgYellow, "note:"), flakiness(e.Name))
 		}
 	}
 	for _, note := range r.Notes {
@@ -155,8 +159,12 @@ func fixHint(name, fix string, narrow bool) string {
 	return fmt.Sprintf("fix: `turngate run --fix %s` runs `%s`", name, oneLine(fix, 120))
 }
 
+func flakiness(name string) string {
+	return name + " is flaky: it failed and then passed on the same inputs, so the pass is not kept"
+}
+
 func disturbance(name string, files []string) string {
-	if !(runner.Result{Disturbed: files}).FilesDisturbed() {
+	if !tree.AnyFile(files) {
 		return fmt.Sprintf("%s passed, but a file came and went in %s while it ran, so the pass is not kept; "+
 			"if a check makes temporary files, put them in an ignored folder or in $TMPDIR", name, Names(files))
 	}

@@ -12,13 +12,13 @@ import (
 	"turngate/checks/checkout"
 )
 
-// Beyond takes a snapshot of every file on disk that matches the patterns, even if it is ignored or
+// ScanMatching takes a snapshot of every file on disk that matches the patterns, even if it is ignored or
 // outside the top. s must come from a recent Scan, whose names and sums it uses.
 //
 // It follows a link to a folder where a pattern names the link. It stays out of other worktrees of the
 // repository, and out of .git, node_modules, virtual environments and tools' caches, except for the
 // patterns that name them.
-func (s *Snapshot) Beyond(ctx context.Context, patterns checks.Patterns) (*Snapshot, error) {
+func (s *Snapshot) ScanMatching(ctx context.Context, patterns checks.Patterns) (*Snapshot, error) {
 	found := &Snapshot{checkout: s.checkout, clock: s.clock, summary: summary{id: emptyID()}}
 	if patterns.Empty() {
 		return found, nil

@@ -90,7 +90,7 @@ func TestBeyondNothingIsFree(t *testing.T) {
 	p := newProject(t, usual)
 	s := p.scan()
 	must(t, os.RemoveAll(p.StateDir()))
-	empty, err := s.Beyond(t.Context(), checks.Patterns{})
+	empty, err := s.ScanMatching(t.Context(), checks.Patterns{})
 	must(t, err)
 	must(t, empty.Keep())
 	kept, err := Load(p.Checkout, empty.ID())

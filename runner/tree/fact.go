@@ -116,6 +116,9 @@ func (s Stamp) lag() int64 {
 	return int64(20 * time.Millisecond)
 }
 
+// MayBeAfter says whether the last change may have come after a time, given how far the stamp may lag.
+func (s Stamp) MayBeAfter(t time.Time) bool { return s.Ctime+s.lag() >= t.UnixNano() }
+
 // settled says whether any write since the entry was read must have moved its stamp. A write gives the
 // time at which it happens, rounded, so that holds unless the stamp has one of the times since then.
 // The clock may have jumped either way.

@@ -105,7 +105,7 @@ func (p *project) beyond(lines ...string) *Snapshot {
 	p.t.Helper()
 	patterns, err := checks.Compile(lines...)
 	must(p.t, err)
-	s, err := p.scan().Beyond(context.Background(), patterns)
+	s, err := p.scan().ScanMatching(context.Background(), patterns)
 	must(p.t, err)
 	return s
 }

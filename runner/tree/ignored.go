@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
 )
 
@@ -78,6 +79,7 @@ func (s *Stamps) Save() {
 // A folder's path ends in a slash.
 func (s *Snapshot) IgnoredRoots() []string {
 	var roots []string
+	gitDir, _ := checkout.Within(s.checkout.Top, s.checkout.GitDir) // under --git-dir it has any name
 	parent, skipped := "\x00", false
 	for i, name := range s.entries.paths {
 		if !s.entries.facts[i].is(ignored) {
@@ -86,7 +88,7 @@ func (s *Snapshot) IgnoredRoots() []string {
 		if dir, _ := path.Split(strings.TrimSuffix(name, "/")); dir != parent {
 			parent, skipped = dir, s.holdsOnlyLitter(dir)
 		}
-		if !skipped && !ecosystem.IsLitter(name, isFolder(name)) {
+		if !skipped && name != gitDir+"/" && !ecosystem.IsLitter(name, isFolder(name)) {
 			roots = append(roots, name)
 		}
 	}
@@ -161,4 +163,3 @@ func (w *stampWalk) markMoved() (bool, error) {
 	})
 	return moved.Load(), err
 }
-

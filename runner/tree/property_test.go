@@ -76,7 +76,7 @@ func (p *project) withoutState(lines []string) (main, beyond *Snapshot) {
 	patterns, err := checks.Compile(lines...)
 	must(p.t, err)
 	main = p.scan()
-	beyond, err = main.Beyond(context.Background(), patterns)
+	beyond, err = main.ScanMatching(context.Background(), patterns)
 	must(p.t, err)
 	must(p.t, os.RemoveAll(p.StateDir()))
 	must(p.t, os.Rename(p.base+"/state", p.StateDir()))

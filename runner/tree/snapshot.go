@@ -77,6 +77,11 @@ func (s *Snapshot) Sum(path string) (Digest, bool) {
 	return Digest{}, false
 }
 
+// Mode tells a program from another file, and a link from both.
+func (s *Snapshot) Mode(path string) string {
+	return strconv.Itoa(int(s.entries.get(path).kind))
+}
+
 // Diff lists, in order, the files that were added, removed or changed since an older snapshot.
 func (s *Snapshot) Diff(older *Snapshot) []string {
 	if s.id == older.id {
@@ -115,6 +120,11 @@ func (s *Snapshot) Disturbed(later *Snapshot, keep func(path string) bool) []str
 	})
 	slices.Sort(paths)
 	return paths
+}
+
+// AnyFile says whether a list from Disturbed has more than folders.
+func AnyFile(disturbed []string) bool {
+	return slices.ContainsFunc(disturbed, func(path string) bool { return !isFolder(path) })
 }
 
 // ChangedSince says whether a file or a folder may have been written at or after a time. File systems'

@@ -2,134 +2,124 @@ package turn
 
 import (
 	"context"
-	"os"
-	"path/filepath"
+	"path"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/runner"
-	"turngate/runner/git"
+	"turngate/runner/report"
 	"turngate/runner/tree"
+	"turngate/runner/weakening"
 )
 
-func reflogPath(c checkout.Checkout) string { return filepath.Join(c.GitDir, "logs", "HEAD") }
-
-func beginAudit(ctx context.Context, c checkout.Checkout, now *tree.Snapshot, protect checks.Patterns) Audit {
-	audit := Audit{Protect: protect.Lines(), Time: time.Now()}
-	if info, err := os.Stat(reflogPath(c)); err == nil {
-		audit.Reflog = info.Size()
-	}
-	if protected, err := now.Beyond(ctx, protect); err == nil && !protect.Empty() {
+func beginAudit(ctx context.Context, moment Moment, now *tree.Snapshot, protect checks.Patterns) Audit {
+	audit := Audit{Moment: moment, Protect: protect.Lines()}
+	if protected, err := now.ScanMatching(ctx, protect); err == nil && !protect.Empty() {
 		audit.Protected = protected.ID()
 		_ = protected.Keep() // without it, a change is still seen, but not named
 	}
 	return audit
 }
 
+// audit notes what the guard could not see coming: changes to protected files, and any in plan mode.
+func (in *inspection) audit(ctx context.Context, plan bool, isPlanFile func(top, file string) bool) {
+	if in.project == nil || !in.record.Opened {
+		return
+	}
+	in.notePaths(report.ProtectedChanged, in.protectedChanges(ctx))
+	if plan && in.record.Plan {
+		began := in.record.Audit.Moment
+		began.Tree = in.record.Tree
+		changed := slices.Clone(in.changesSince(ctx, began).own)
+		changed = slices.DeleteFunc(changed, func(file string) bool { return isPlanFile(in.checkout.Top, file) })
+		in.notePaths(report.PlanChanged, changed)
+	}
+}
+
 // protectedChanges names the protected files that differ from the audit's start, ignored ones included.
-func (a Audit) protectedChanges(ctx context.Context, c checkout.Checkout, now *tree.Snapshot) []string {
-	protect, err := checks.Compile(a.Protect...)
-	if err != nil || a.Protected == (tree.Digest{}) {
+func (in *inspection) protectedChanges(ctx context.Context) []string {
+	audit := in.record.Audit
+	protect, err := checks.Compile(audit.Protect...)
+	if err != nil || audit.Protected == (tree.Digest{}) {
 		return nil
 	}
-	protected, err := now.Beyond(ctx, protect.Inside())
+	protected, err := in.project.Tree.ScanMatching(ctx, protect.Inside())
 	if err != nil {
 		return nil
 	}
-	changed, named := changesSince(c, a.Protected, protected)
+	changed, named := changesSince(in.checkout, audit.Protected, protected)
 	if !named {
-		return []string{"a file that matches " + strings.Join(a.Protect, " or ")}
+		return []string{"a file that matches " + strings.Join(audit.Protect, " or ")}
 	}
-	return a.madeHere(ctx, c, changed)
+	return in.sortChanges(ctx, audit.Moment, changed).own
 }
 
-// changesSince is false if something changed and the earlier snapshot is no longer there to say what.
-func changesSince(c checkout.Checkout, earlier tree.Digest, now *tree.Snapshot) ([]string, bool) {
-	if now.ID() == earlier {
-		return nil, true
+// ownChanges lists the files that the turn itself changed, if that is known.
+func (in *inspection) ownChanges(ctx context.Context) []string {
+	if in.project == nil || in.record.Audit.Time.IsZero() {
+		return nil
 	}
-	old, err := tree.Load(c, earlier)
-	if err != nil {
-		return nil, false
-	}
-	return now.Diff(old), true
+	return in.changesSince(ctx, in.record.Audit.Moment).own
 }
 
-// madeHere leaves out the changed files that only arrived with commits older than the turn, as by a pull
-// or a switch. In doubt it leaves them in.
-func (a Audit) madeHere(ctx context.Context, c checkout.Checkout, changed []string) []string {
-	if len(changed) == 0 || a.Time.IsZero() {
-		return changed
+// noteWeakenedTests tells the user of the tests and scripts that the turn switched off.
+func (in *inspection) noteWeakenedTests(ctx context.Context) {
+	changed := in.ownChanges(ctx)
+	if len(changed) == 0 || len(in.config.Checks) == 0 {
+		return
 	}
-	reflog, _ := os.ReadFile(reflogPath(c))
-	if int64(len(reflog)) <= a.Reflog {
-		return changed
+	then, _ := in.load(in.record.Audit.Tree) // ownChanges has read it
+	for _, finding := range weakening.InTurn(ctx, in.checkout, then, in.project.Tree, changed, in.config.Checks) {
+		in.noteWeakened("in this turn "+finding.Kind.Phrase(), finding.Paths)
 	}
-	start, authored := readReflog(string(reflog[a.Reflog:]))
-	failed := false
-	ask := func(args ...string) []string {
-		out, err := git.Run(ctx, c.Top, args...)
-		failed = failed || err != nil
-		return git.Fields(out)
-	}
-	arrived := map[string]bool{}
-	for _, file := range ask("diff-tree", "-r", "-z", "--name-only", start, "HEAD", "--") {
-		arrived[file] = true
-	}
-	dirty, err := runner.ChangedSinceHead(ctx, c)
-	for _, file := range dirty {
-		delete(arrived, file)
-	}
-	for _, commit := range ask("log", "-z", "--no-show-signature", "--format=%H %ct %P", start+"..HEAD", "--") {
-		fields := strings.Fields(commit)
-		seconds, _ := strconv.ParseInt(fields[1], 10, 64)
-		// A merge that git made by itself has nothing of its own. For one made by hand, -c lists what both sides changed.
-		if merge := len(fields) > 3; seconds > a.Time.Unix() && !merge || slices.Contains(authored, fields[0]) {
-			for _, file := range ask("diff-tree", "-r", "-z", "-c", "--root", "--name-only", "--no-commit-id", fields[0], "--") {
-				delete(arrived, file)
-			}
-		}
-	}
-	failed = failed || err != nil
-	return slices.DeleteFunc(changed, func(file string) bool { return arrived[file] && !failed })
 }
 
-// isPristine says that a linked worktree is as git made it: no change, and no commit or move since.
-func isPristine(ctx context.Context, c checkout.Checkout) bool {
-	reflog, err := os.ReadFile(reflogPath(c))
-	if err != nil || !c.Linked() {
-		return false
-	}
-	visited := map[string]bool{}
-	for line := range strings.Lines(string(reflog)) {
-		if ids := strings.Fields(line); len(ids) > 1 {
-			visited[ids[1]] = true
-		}
-	}
-	changed, err := runner.ChangedSinceHead(ctx, c)
-	return len(visited) == 1 && err == nil && len(changed) == 0
-}
-
-// readReflog returns where HEAD was before the entries, and the commits that they made. Commit dates
-// have only whole seconds, too coarse to tell a turn's first commit from one made just before it.
-func readReflog(entries string) (start string, authored []string) {
-	for line := range strings.Lines(entries) {
-		move, action, _ := strings.Cut(line, "\t")
-		ids := strings.Fields(move)
-		if len(ids) < 2 {
+// noteHowRetriesPassed tells the user of a check that blocked, and then passed without its code being mended.
+func (in *inspection) noteHowRetriesPassed(ctx context.Context) {
+	for _, c := range in.checks {
+		stoppedFailing := c.Result.Status == runner.Passed || c.Result.Status == runner.Skipped && c.Action == Run
+		if !stoppedFailing || c.Record.BlockedAt == (tree.Digest{}) || in.project == nil {
 			continue
 		}
-		if start == "" {
-			start = ids[0]
-		}
-		verb, _, _ := strings.Cut(strings.Replace(action, ":", " ", 1), " ")
-		if verb == "commit" || verb == "cherry-pick" || verb == "revert" || verb == "am" {
-			authored = append(authored, ids[1])
+		// A snapshot that is gone gives no finding.
+		atStart, _ := in.load(c.Record.Start.Tree)
+		atBlock, _ := in.load(c.Record.BlockedAt)
+		for _, finding := range weakening.InRetry(ctx, in.checkout, atStart, atBlock, in.project.Tree, c.Result.Check) {
+			in.noteWeakened(c.Result.Check.Name+" passed on the retry, in which "+finding.Kind.Phrase(), finding.Paths)
 		}
 	}
-	return start, authored
+}
+
+// noteWeakened leaves out the files that an earlier note has named, so that the user gets a line or two.
+func (in *inspection) noteWeakened(text string, files []string) {
+	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		return slices.ContainsFunc(in.notes, func(note report.Note) bool {
+			return note.Kind == report.Weakened && slices.Contains(note.Paths, file)
+		})
+	})
+	if len(files) > 0 {
+		in.notes = append(in.notes, report.Note{Kind: report.Weakened, Top: in.checkout.Top, Text: text, Paths: files})
+	}
+}
+
+// passedOverConfigs lists the unread checks.toml files at and above the working directory and the changed files.
+func (in *inspection) passedOverConfigs(ctx context.Context, workingDir string) []string {
+	const mostFolders = 100
+	var folders []string
+	if _, inside := checkout.Within(in.checkout.Top, workingDir); inside {
+		folders = append(folders, workingDir)
+	}
+	for _, file := range in.ownChanges(ctx) {
+		if dir := path.Dir(file); len(folders) < mostFolders && !slices.Contains(folders, dir) {
+			folders = append(folders, dir)
+		}
+	}
+	var found []string
+	for _, dir := range folders {
+		found = append(found, checkout.PassedOver(in.checkout, dir)...)
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
 }

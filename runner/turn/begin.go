@@ -10,27 +10,31 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/runner"
 	"turngate/runner/cache"
+	"turngate/runner/journal"
 	"turngate/runner/state"
 	"turngate/runner/tree"
+	"turngate/runner/weakening"
 )
 
 // A prompt or a tool call waits no longer than this for a fingerprint. Without one, every check runs at Stop.
-const surveyLimit = 20 * time.Second
+const scanLimit = 20 * time.Second
 
 // A Prompt is the start of a turn.
 type Prompt struct {
 	Plan bool
 	Echo bool // it holds the words of a block
 	Wake bool // a background task sent it, and not the user
-	// SeesEveryWrite is as for a Stop.
-	SeesEveryWrite func(fired bool) bool
+	// Sight is as for a Stop.
+	Sight func(fired bool) Sight
 }
 
 // Begin starts a turn.
 func (s Session) Begin(ctx context.Context, prompt Prompt) error {
-	config, err := checks.Load(s.Root.ConfigPath())
-	if errors.Is(err, fs.ErrNotExist) && !s.has(s.thread) {
+	config, configErr := checks.Load(s.Root.ConfigPath())
+	// A repository with no checks gets no state. A plain folder's is in the user's cache, and it may hold others.
+	if errors.Is(configErr, fs.ErrNotExist) && s.Root.InGit() && !s.has(s.thread) {
 		return nil
 	}
 	defer state.TrimHourly(filepath.Dir(s.dir), state.Limits{Age: 30 * 24 * time.Hour, Count: 500})
@@ -42,108 +46,146 @@ func (s Session) Begin(ctx context.Context, prompt Prompt) error {
 		if s.thread == mainThread {
 			s.reviewLastTurn(record, prompt)
 		}
-		// An interrupted turn's other checkouts are still to be verified.
-		for _, work := range record.Works {
-			work.Active = work.Active && record.End != Verified
+		// An interrupted turn's other checkouts are still to be verified, and so are those where something runs on.
+		for _, in := range record.Checkouts {
+			in.Active = in.Active && (record.End != Verified || record.Background)
 		}
-		record.work(s.Root.Top).open(ctx, s.Root, config, err, prompt.Plan, record.End)
-		record.Prompted, record.End, record.Blocks, record.Echoes = true, Open, 0, false
+		record.Began = time.Now()
+		entry := entry{config: config, configErr: configErr, plan: prompt.Plan}
+		entry.last = lastTurn{end: record.End, background: record.Background}
+		record.checkout(s.Root.Top).open(ctx, s.Root, entry)
+		record.Prompted, record.End = true, Open
+		record.Blocks, record.Unblocked, record.Echoes = 0, false, false
 	})
 }
 
 // reviewLastTurn works out whether what changed since the last Stop can be the agent's, and leaves the quiet file.
 func (s Session) reviewLastTurn(record *Record, prompt Prompt) {
+	wokenByTask := prompt.Wake && record.Background
 	switch {
 	case !record.Prompted:
-	case record.End == Open && s.has(quietFile) && prompt.SeesEveryWrite(record.ToolSeen):
+	case record.End == Open && s.has(quietFile) && prompt.Sight(record.ToolSeen) == SeesEveryWrite:
 		record.excuse()
-	case record.End == Verified && (prompt.Wake && record.Background || !s.has(stoppedFile)):
+	case record.End == Verified && (wokenByTask || !s.has(stoppedFile)):
 		record.reopen()
 	}
-	if record.Background {
+	switch {
+	case record.Background:
 		s.NoteWrite()
-	} else if !record.Prompted || record.End != Open {
-		_ = state.WriteFile(s.path(quietFile), nil, 0o600) // without it, the turn counts as one that wrote
+	case !record.Prompted || record.End == Verified:
+		s.leave(quietFile) // without it, the turn counts as one that wrote
+		s.remove(programFile)
 	}
 }
 
 // Enter records that a call of this turn works in a checkout, which may not exist yet.
 // guarded says that this is the hook before the call.
 func (s Session) Enter(ctx context.Context, c checkout.Checkout, plan, guarded bool) error {
-	if s.has(s.enteredFile(c)) || !s.has(mainThread) {
+	isRoot := c.Top == s.Root.Top
+	if s.has(s.enteredFile(c)) || isRoot && !s.has(mainThread) {
 		return nil
 	}
 	_, exists := checkout.At(c.Top)
 	err := s.update(ctx, func(record *Record) {
-		if s.thread != mainThread && !record.Prompted {
-			record.Prompted = Session{dir: s.dir, thread: mainThread}.load().Prompted
+		if !record.Prompted {
+			record.Prompted = s.hasPrompts()
 		}
 		record.ToolSeen = record.ToolSeen || guarded
-		if !record.Prompted {
-			return
-		}
+		in := record.checkout(c.Top)
 		// The call that created a worktree may have written in it too, and that must not become its baseline.
-		work := record.work(c.Top)
-		if exists && (!work.Active || !work.Opened && isPristine(ctx, c)) {
-			config, err := checks.Load(c.ConfigPath())
-			work.open(ctx, c, config, err, plan, Verified)
+		if record.Prompted && exists && (!in.Active || !in.Opened && isPristine(ctx, c)) {
+			entry := entry{plan: plan, last: lastTurn{end: Verified}}
+			entry.config, entry.configErr = checks.Load(c.ConfigPath())
+			in.open(ctx, c, entry)
 		}
-		work.Active = true
+		in.Active = true
 	})
-	if err != nil || !guarded || !exists && c.Top != s.Root.Top {
+	if err != nil || !guarded || !exists && !isRoot {
 		return err
 	}
 	return state.WriteFile(s.path(s.enteredFile(c)), nil, 0o600)
 }
 
-// open notes the checkout as a turn finds it. configErr is what loading the config gave.
-func (w *Work) open(ctx context.Context, c checkout.Checkout, config checks.Config, configErr error, plan bool, last End) {
-	ctx, cancel := context.WithTimeout(ctx, surveyLimit)
+// hasPrompts says whether the prompt event is registered, for a thread whose own record does not show it.
+// In a root with no checks it leaves no trace, and is taken to be.
+func (s Session) hasPrompts() bool {
+	main := Session{Root: s.Root, dir: s.dir, thread: mainThread}
+	return main.load().Prompted || !state.Exists(s.Root.ConfigPath())
+}
+
+// An entry is a turn's arrival in a checkout.
+type entry struct {
+	config    checks.Config
+	configErr error // what loading the config gave
+	plan      bool
+	last      lastTurn
+}
+
+// open notes the checkout as a turn finds it.
+func (in *CheckoutRecord) open(ctx context.Context, c checkout.Checkout, e entry) {
+	ctx, cancel := context.WithTimeout(ctx, scanLimit)
 	defer cancel()
 	// Nobody has been told what an interrupted turn changed, and a background subagent's turn goes on
 	// through its parent's prompts. What they may not change is still watched from where they began.
-	goesOn := w.Opened && (last == Open || last == Deferred)
+	goesOn := in.Opened && (e.last.end == Open || e.last.end == Deferred)
+	hasConfig := !errors.Is(e.configErr, fs.ErrNotExist)
 	if !goesOn {
-		if w.Config = &config.Text; errors.Is(configErr, fs.ErrNotExist) {
-			w.Config = nil
+		in.Config = nil
+		if hasConfig {
+			in.Config = &e.config.Text
 		}
 	}
-	w.Active, w.Opened = true, true
-	survey, err := cache.NewSurvey(ctx, c)
+	in.Active, in.Opened = true, true
+	began := time.Now()
+	project, err := runner.Scan(ctx, c, e.config)
 	if err != nil {
-		w.Debts, w.Audit, w.Plan = nil, Audit{}, false
+		in.Checks, in.Audit, in.Plan = nil, Audit{}, false
 		return
 	}
-	_ = survey.Tree.Keep() // without it, a check looks at all its files
-	if !goesOn || !w.Plan || !plan {
-		w.Plan, w.Tree = plan, survey.Tree.ID()
+	_ = project.Tree.Keep() // without it, a check looks at all its files
+	now := momentOf(c, began, project.Tree)
+	if !goesOn || !in.Plan || !e.plan {
+		in.Plan, in.Tree = e.plan, now.Tree
 	}
-	if !goesOn || w.Audit.Time.IsZero() {
-		w.Audit = beginAudit(ctx, c, survey.Tree, config.Guard.Protect)
-	}
-	if configErr != nil {
-		if !errors.Is(configErr, fs.ErrNotExist) && w.Blind == (tree.Digest{}) {
-			w.Blind = survey.Tree.ID()
+	if !goesOn || in.Audit.Time.IsZero() {
+		in.Audit = beginAudit(ctx, now, project.Tree, e.config.Guard.Protect)
+		in.IgnoredRoots = nil
+		if !journal.Exists(c) {
+			in.IgnoredRoots = project.Tree.IgnoredRoots()
 		}
-		return
 	}
-	unverified := w.changedWhileBlind(c, survey.Tree)
-	debts := map[string]Debt{}
-	for name, mark := range survey.Marks(ctx, config) {
-		debt, exists := w.Debts[name]
-		if unverified {
-			debt, exists = Debt{Known: debt.Known}, true
-		}
-		debts[name] = debt.atPrompt(exists, mark, survey.Tree.ID(), last)
+	switch {
+	case e.configErr == nil:
+		in.openChecks(ctx, project, now, e.last)
+		weakening.Remember(ctx, c, project.Tree)
+	case hasConfig && in.TreeAtBadConfig == (tree.Digest{}):
+		in.TreeAtBadConfig = now.Tree
 	}
-	w.Debts, w.Blind = debts, tree.Digest{}
 }
 
-// changedWhileBlind says whether more than checks.toml has changed since that file could last be read.
-func (w *Work) changedWhileBlind(c checkout.Checkout, now *tree.Snapshot) bool {
-	if w.Blind == (tree.Digest{}) {
+// openChecks carries the checks' records into the turn.
+func (in *CheckoutRecord) openChecks(ctx context.Context, project *cache.Project, now Moment, last lastTurn) {
+	unverified := in.changedUnderBadConfig(project.Checkout, project.Tree)
+	records := map[string]CheckRecord{}
+	for name, mark := range project.Marks(ctx) {
+		point := Point{Moment: now, Mark: mark}
+		switch record, exists := in.Checks[name]; {
+		case unverified:
+			records[name] = CheckRecord{AtPrompt: mark}
+		case exists:
+			records[name] = record.atPrompt(point, last)
+		default:
+			records[name] = newCheckRecord(point)
+		}
+	}
+	in.Checks, in.TreeAtBadConfig = records, tree.Digest{}
+}
+
+// changedUnderBadConfig says whether more than checks.toml has changed since that file could last be read.
+func (in *CheckoutRecord) changedUnderBadConfig(c checkout.Checkout, now *tree.Snapshot) bool {
+	if in.TreeAtBadConfig == (tree.Digest{}) {
 		return false
 	}
-	changed, named := changesSince(c, w.Blind, now)
+	changed, named := changesSince(c, in.TreeAtBadConfig, now)
 	return !named || slices.ContainsFunc(changed, func(file string) bool { return file != checkout.ConfigName })
 }

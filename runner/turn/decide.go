@@ -5,11 +5,9 @@ import (
 
 	"turngate/runner"
 	"turngate/runner/cache"
+	"turngate/runner/report"
 	"turngate/runner/tree"
 )
-
-// The failing lines that are remembered of one check. Forgetting them costs one more block.
-const maxKnown = 20_000
 
 // An Ending is what the client says of a Stop.
 type Ending struct {
@@ -21,21 +19,42 @@ type Ending struct {
 	Background      bool // any task outlives the turn
 }
 
-// atPrompt carries a check's account into a new turn.
-func (d Debt) atPrompt(exists bool, now cache.Mark, snapshot tree.Digest, last End) Debt {
-	if !exists || d.Settled {
-		d.Baseline, d.BaselineTree, d.Settled, d.Warning = now, snapshot, false, nil
-	}
-	// What changed between two turns is not the agent's, and gives no cause to run a check it has been excused from.
-	if d.Warning != nil {
-		warning := *d.Warning
-		if warning.Earlier = true; last == Verified {
-			warning.Mark = now
+// A lastTurn is what a prompt knows of the turn before it.
+type lastTurn struct {
+	end        End
+	background bool // something of it was still running
+}
+
+// newCheckRecord is the record of a check that has nothing to answer for.
+func newCheckRecord(now Point) CheckRecord {
+	return CheckRecord{Baseline: now, Start: now, AtPrompt: now.Mark}
+}
+
+// atPrompt carries a check's record into a new turn.
+func (c CheckRecord) atPrompt(now Point, last lastTurn) CheckRecord {
+	if c.Settled {
+		next := newCheckRecord(now)
+		// What changed between the turns may be the work of what the agent left running.
+		if last.background {
+			next.Baseline = c.Baseline
 		}
-		d.Warning = &warning
+		return next
 	}
-	d.AtPrompt = now
-	return d
+	c.AtPrompt = now.Mark
+	if c.Warning == nil {
+		return c
+	}
+	warning := *c.Warning
+	warning.Earlier = true
+	if last.end == Verified {
+		c.Start = now
+		// Otherwise what changed between the turns is not the agent's, and gives no cause to run the check again.
+		if !last.background {
+			warning.Mark = now.Mark
+		}
+	}
+	c.Warning = &warning
+	return c
 }
 
 // An Action is what a Stop does about one check.
@@ -48,127 +67,132 @@ const (
 	Remind        // repeat the warning, unless a pass has been recorded since
 )
 
-// action decides for a check that has an account.
-func (d Debt) action(now cache.Mark) Action {
+// action decides, by the marks alone, for a check that has a record.
+func (c CheckRecord) action(now cache.Mark) Action {
 	switch {
-	case now == d.Baseline:
+	case now == c.Baseline.Mark:
 		return Rest
-	case d.Warning != nil && d.Warning.Earlier && d.Warning.Mark == now:
+	case c.Warning != nil && c.Warning.Earlier && c.Warning.Mark == now:
 		return Remind
 	default:
 		return Run
 	}
 }
 
-// settled is the account of a check that passed, or had nothing to check.
-func (d Debt) settled(now cache.Mark, snapshot tree.Digest, passed bool) Debt {
-	d.Baseline, d.BaselineTree, d.Settled, d.Doubted, d.Warning = now, snapshot, true, false, nil
-	if passed {
-		d.Known = nil
-	}
-	return d
+// settled is the record of a check that passed, or had nothing to check.
+func (c CheckRecord) settled(now Point) CheckRecord {
+	return CheckRecord{Baseline: now, Start: c.Start, AtPrompt: c.AtPrompt, Settled: true}
 }
 
-// blocksSoFar counts this turn's blocks. The client's flag also counts those of other hooks.
+// blocksSoFar counts this turn's blocks.
 func (r Record) blocksSoFar(ending Ending) int {
-	blocks := r.Blocks
-	if r.Turn != ending.Turn || !ending.Retry && !ending.RetryUnreliable {
-		blocks = 0
+	sameTurn := r.Turn == ending.Turn
+	switch {
+	case ending.Retry && sameTurn && r.Unblocked:
+		return 0 // another hook blocked, and so set the flag
+	case ending.Retry && sameTurn:
+		return max(r.Blocks, 1)
+	case ending.Retry:
+		return 1
+	case ending.RetryUnreliable && sameTurn:
+		return r.Blocks
+	default:
+		return 0
 	}
-	if ending.Retry {
-		return max(blocks, 1)
-	}
-	return blocks
 }
 
-// A Trial is one check at one Stop.
-type Trial struct {
-	Top      string
-	Debt     Debt
-	Action   Action
-	Now      cache.Mark
-	Snapshot tree.Digest
+// A CheckAtStop is one check on its way through one Stop.
+type CheckAtStop struct {
+	Top    string
+	Record CheckRecord
+	Now    Point // its Mark is zero if there is no fingerprint
+	Action Action
+	// Unmarked says that something has changed for it that no mark shows, so that it looks at all its files.
+	Unmarked bool
 	Result   runner.Result
-	Lines    []uint64 // the signature of a failure
+	Blame    Blame // zero unless it ran and did not pass
 }
 
-// An Outcome is what a Stop has to say. Its zero value says nothing.
-type Outcome struct {
-	Root      string
-	Block     []Trial // failures for the agent to fix
-	Failing   []Trial // failures that the agent has had its retries on
-	Old       []Trial // failures that the user has already been warned of
-	Unchecked []Trial // timeouts and broken environments
-	Held      []Trial // not run, because a check that they need did not pass
-	Disturbed []Trial // passed, but their files were touched meanwhile
-	Notes     []Note
-}
-
-// A Note is something for the user that is no check's result.
-type Note struct {
-	Kind  NoteKind
-	Top   string
-	Paths []string
-	Err   error
-}
-
-// A NoteKind is the subject of a Note.
-type NoteKind int
-
-// Paths go with ProtectedChanged and PlanChanged, Err with Fault.
-const (
-	Fault NoteKind = iota // bad config, or an internal error
-	NotCheckedYet
-	ProtectedChanged
-	PlanChanged
-	ConfigChanged
-	ConfigVanished
-)
-
-// Conclude sorts the trials into an answer, and returns each one's new account.
-func Conclude(trials []Trial, mayBlock bool) (Outcome, []Debt) {
-	isOld := func(t Trial) bool {
-		return len(t.Lines) > 0 && !slices.ContainsFunc(t.Lines, func(line uint64) bool {
-			_, known := slices.BinarySearch(t.Debt.Known, line)
-			return !known
-		})
-	}
-	blocking := mayBlock && slices.ContainsFunc(trials, func(t Trial) bool { return t.Result.Status == runner.Failed && !isOld(t) })
-	var outcome Outcome
-	debts := make([]Debt, len(trials))
-	for i, t := range trials {
-		debt, result := t.Debt, t.Result
-		debt.Settled, debt.Warning = false, &Warning{Mark: t.Now, Status: result.Status, Log: result.Log}
+// Conclude sorts the checks into an answer, and returns each one's new record.
+func Conclude(list []CheckAtStop, mayBlock bool) (report.Outcome, []CheckRecord) {
+	blocking := mayBlock && slices.ContainsFunc(list, func(c CheckAtStop) bool { return c.Blame.IsAgents })
+	var outcome report.Outcome
+	records := make([]CheckRecord, len(list))
+	for i, c := range list {
 		switch {
-		case t.Action == Remind && result.Status == runner.Skipped:
-			debt, t.Result.Status, t.Result.Log = t.Debt, t.Debt.Warning.Status, t.Debt.Warning.Log
-			outcome.Old = append(outcome.Old, t)
-		case result.FilesDisturbed():
-			// Such a pass is tried once more. A check that touches its files every time would run at every question.
-			outcome.Disturbed = append(outcome.Disturbed, t)
-			if debt.Warning, debt.Doubted = nil, !t.Debt.Doubted; t.Debt.Doubted {
-				debt = debt.settled(t.Now, t.Snapshot, true)
-			}
-		case result.Status == runner.Passed || result.Status == runner.Skipped:
-			debt = debt.settled(t.Now, t.Snapshot, result.Status == runner.Passed)
-		case result.Unmet != "":
-			outcome.Held = append(outcome.Held, t)
-			if blocking {
-				debt.Warning = nil
-			}
-		case result.Status != runner.Failed:
-			outcome.Unchecked = append(outcome.Unchecked, t)
-		case isOld(t):
-			outcome.Old = append(outcome.Old, t)
-		case blocking:
-			outcome.Block, debt.Warning = append(outcome.Block, t), nil
+		case c.Action == Remind && c.Result.Status == runner.Skipped:
+			records[i] = c.remind(&outcome)
+		case c.Result.Status == runner.Passed || c.Result.Status == runner.Skipped:
+			records[i] = c.concludePass(&outcome)
 		default:
-			outcome.Failing = append(outcome.Failing, t)
-			if debt.Known = slices.Compact(slices.Sorted(slices.Values(slices.Concat(debt.Known, t.Lines)))); len(debt.Known) > maxKnown {
-				debt.Known = nil
-			}
+			records[i] = c.concludeFailure(&outcome, blocking)
 		}
-		debts[i] = debt
 	}
-	return outcome, debts
+	return outcome, records
+}
+
+func (c CheckAtStop) asCase() report.Case {
+	return report.Case{Top: c.Top, Result: c.Result, Origin: c.Blame.Origin}
+}
+
+func (c CheckAtStop) remind(outcome *report.Outcome) CheckRecord {
+	c.Result.Status, c.Result.Log = c.Record.Warning.Status, c.Record.Warning.Log
+	c.Blame.Origin = report.Warned
+	outcome.Old = append(outcome.Old, c.asCase())
+	return c.Record
+}
+
+func (c CheckAtStop) concludePass(outcome *report.Outcome) CheckRecord {
+	if c.Result.Flaky {
+		outcome.Flaky = append(outcome.Flaky, c.asCase())
+	}
+	if !c.Result.FilesDisturbed() {
+		return c.Record.settled(c.Now)
+	}
+	outcome.Disturbed = append(outcome.Disturbed, c.asCase())
+	// Such a pass is tried once more. A check that touches its files every time would run at every question.
+	if c.Record.Doubted {
+		return c.Record.settled(c.Now)
+	}
+	record := c.owing()
+	record.Doubted = true
+	return record
+}
+
+func (c CheckAtStop) concludeFailure(outcome *report.Outcome, blocking bool) CheckRecord {
+	add := func(cases *[]report.Case) { *cases = append(*cases, c.asCase()) }
+	record := c.owing()
+	switch status := c.Result.Status; {
+	case c.Result.Unmet != "":
+		add(&outcome.Held)
+		if blocking {
+			return record
+		}
+	case c.Blame.IsAgents:
+		if status == runner.TimedOut {
+			add(&outcome.Unchecked)
+		}
+		if blocking {
+			add(&outcome.Block)
+			record.BlockedAt = c.Now.Tree
+			return record
+		}
+		add(&outcome.Failing)
+	case status == runner.Failed:
+		add(&outcome.Old)
+	default:
+		add(&outcome.Unchecked)
+	}
+	record.Warning = &Warning{Mark: c.Now.Mark, Status: c.Result.Status, Log: c.Result.Log}
+	return record
+}
+
+// owing is the record of a check whose work stays owed.
+func (c CheckAtStop) owing() CheckRecord {
+	record := c.Record
+	record.Settled, record.Warning, record.BlockedAt = false, nil, tree.Digest{}
+	if c.Unmarked {
+		record.Baseline.Mark = cache.Mark{}
+	}
+	return record
 }

@@ -8,37 +8,43 @@ import (
 	"turngate/checks"
 	"turngate/runner"
 	"turngate/runner/cache"
+	"turngate/runner/report"
 	"turngate/runner/tree"
 )
 
 func mark(n byte) cache.Mark { return cache.Mark{Files: tree.Digest{n}} }
 
+func point(n byte) Point { return Point{Mark: mark(n)} }
+
 func TestAction(t *testing.T) {
-	warned := &Warning{Mark: mark(2), Status: runner.Failed}
+	settled, owing := CheckRecord{Baseline: point(1), Settled: true}, CheckRecord{Baseline: point(1)}
+	warned := CheckRecord{Baseline: point(1), Warning: &Warning{Mark: mark(2), Status: runner.Failed}}
+	verified, leftRunning := lastTurn{end: Verified}, lastTurn{end: Verified, background: true}
 	for _, c := range []struct {
 		name   string
-		debt   Debt
-		last   End
+		record CheckRecord
+		last   lastTurn
 		prompt byte // the tree at this turn's prompt
 		stop   byte
 		want   Action
 		owed   bool
 	}{
-		{"a question", Debt{Settled: true}, Verified, 1, 1, Rest, false},
-		{"an edit", Debt{Settled: true}, Verified, 1, 2, Run, false},
-		{"the user's edit between turns", Debt{Baseline: mark(1), Settled: true}, Verified, 2, 2, Rest, false},
-		{"a question after an interrupt", Debt{Baseline: mark(1)}, Open, 2, 2, Run, true},
-		{"a question after a deferral", Debt{Baseline: mark(1)}, Deferred, 2, 2, Run, true},
-		{"a question after plan mode", Debt{Baseline: mark(1)}, Planned, 2, 2, Run, true},
-		{"a question after a warning", Debt{Baseline: mark(1), Warning: warned}, Verified, 2, 2, Remind, true},
-		{"the same, and the user edited", Debt{Baseline: mark(1), Warning: warned}, Verified, 3, 3, Remind, true},
-		{"the same, and an interrupted agent edited", Debt{Baseline: mark(1), Warning: warned}, Open, 3, 3, Run, true},
-		{"an edit after a warning", Debt{Baseline: mark(1), Warning: warned}, Verified, 2, 3, Run, true},
-		{"owed work taken back", Debt{Baseline: mark(1), Warning: warned}, Verified, 2, 1, Rest, true},
+		{"a question", settled, verified, 1, 1, Rest, false},
+		{"an edit", settled, verified, 1, 2, Run, false},
+		{"the user's edit between turns", settled, verified, 2, 2, Rest, false},
+		{"the same, beside a process that the agent left", settled, leftRunning, 2, 2, Run, true},
+		{"a question after an interrupt", owing, lastTurn{end: Open}, 2, 2, Run, true},
+		{"a question after a deferral", owing, lastTurn{end: Deferred}, 2, 2, Run, true},
+		{"a question after plan mode", owing, lastTurn{end: Planned}, 2, 2, Run, true},
+		{"a question after a warning", warned, verified, 2, 2, Remind, true},
+		{"the same, and the user edited", warned, verified, 3, 3, Remind, true},
+		{"the same, and an interrupted agent edited", warned, lastTurn{end: Open}, 3, 3, Run, true},
+		{"an edit after a warning", warned, verified, 2, 3, Run, true},
+		{"owed work taken back", warned, verified, 2, 1, Rest, true},
 	} {
-		debt := c.debt.atPrompt(true, mark(c.prompt), tree.Digest{}, c.last)
-		if got := debt.action(mark(c.stop)); got != c.want || debt.Owed() != c.owed {
-			t.Errorf("%s: action %d, owed %v; want %d, %v", c.name, got, debt.Owed(), c.want, c.owed)
+		record := c.record.atPrompt(point(c.prompt), c.last)
+		if got := record.action(mark(c.stop)); got != c.want || record.Owed() != c.owed {
+			t.Errorf("%s: action %d, owed %v; want %d, %v", c.name, got, record.Owed(), c.want, c.owed)
 		}
 	}
 }
@@ -51,6 +57,8 @@ func TestBlocksSoFar(t *testing.T) {
 	}{
 		{Record{Blocks: 2}, Ending{}, 0},
 		{Record{}, Ending{Retry: true}, 1},
+		{Record{Unblocked: true}, Ending{Retry: true}, 0},
+		{Record{Unblocked: true, Turn: "a"}, Ending{Retry: true, Turn: "b"}, 1},
 		{Record{Blocks: 2}, Ending{Retry: true}, 2},
 		{Record{Blocks: 2, Turn: "a"}, Ending{Retry: true, Turn: "b"}, 1},
 		{Record{Blocks: 1, Turn: "a"}, Ending{RetryUnreliable: true, Turn: "a"}, 1},
@@ -63,66 +71,65 @@ func TestBlocksSoFar(t *testing.T) {
 }
 
 func TestConclude(t *testing.T) {
-	ended := func(status runner.Status) Trial { return Trial{Result: runner.Result{Status: status}, Now: mark(2)} }
-	failed := func(lines ...uint64) Trial {
-		trial := ended(runner.Failed)
-		trial.Lines, trial.Debt.Known = lines, []uint64{1, 2}
-		return trial
+	ended := func(status runner.Status) CheckAtStop {
+		return CheckAtStop{Result: runner.Result{Status: status}, Now: point(2)}
 	}
-	held, reminded, rewrote, visited := ended(runner.NotRun), ended(runner.Skipped), ended(runner.Passed), ended(runner.Passed)
+	byAgent := func(status runner.Status) CheckAtStop {
+		c := ended(status)
+		c.Blame.IsAgents = true
+		return c
+	}
+	failed, old := byAgent(runner.Failed), ended(runner.Failed)
+	held, reminded := ended(runner.NotRun), ended(runner.Skipped)
 	held.Result.Unmet = "build"
-	reminded.Action, reminded.Debt.Warning = Remind, &Warning{Status: runner.Failed}
-	rewrote.Result.Disturbed = []string{"a.go"}
+	reminded.Action, reminded.Record.Warning = Remind, &Warning{Status: runner.Failed}
+	rewrote, visited := ended(runner.Passed), ended(runner.Passed)
+	rewrote.Result.Disturbed, visited.Result.Disturbed = []string{"a.go"}, []string{"src/"}
 	rewroteAgain := rewrote
-	rewroteAgain.Debt.Doubted = true
-	visited.Result.Disturbed = []string{"src/"}
+	rewroteAgain.Record.Doubted = true
 	for _, c := range []struct {
-		trials   []Trial
+		list     []CheckAtStop
 		mayBlock bool
-		want     string // the outcome's lists, then each account
+		want     string // the outcome's lists, then each record
 	}{
-		{[]Trial{ended(runner.Passed), ended(runner.Skipped), visited}, true, "| settled settled settled"},
-		{[]Trial{failed(3)}, true, "block | owed"},
-		{[]Trial{failed(3)}, false, "failing | warned"},
-		{[]Trial{failed()}, true, "block | owed"},
-		{[]Trial{failed(2)}, true, "old | warned"},
-		{[]Trial{failed(2, 3), failed(1)}, true, "block old | owed warned"},
-		{[]Trial{ended(runner.TimedOut), ended(runner.Broken)}, true, "unchecked unchecked | warned warned"},
-		{[]Trial{ended(runner.Broken), failed(3)}, true, "block unchecked | warned owed"},
-		{[]Trial{failed(3), held}, true, "block held | owed owed"},
-		{[]Trial{failed(3), held}, false, "failing held | warned warned"},
-		{[]Trial{reminded}, true, "old | warned"},
-		{[]Trial{rewrote}, true, "disturbed | owed"},
-		{[]Trial{rewroteAgain}, true, "disturbed | settled"},
+		{[]CheckAtStop{ended(runner.Passed), ended(runner.Skipped), visited}, true, "| settled settled settled"},
+		{[]CheckAtStop{failed}, true, "block | owed"},
+		{[]CheckAtStop{failed}, false, "failing | warned"},
+		{[]CheckAtStop{old}, true, "old | warned"},
+		{[]CheckAtStop{failed, old}, true, "block old | owed warned"},
+		{[]CheckAtStop{ended(runner.TimedOut), ended(runner.Broken)}, true, "unchecked unchecked | warned warned"},
+		{[]CheckAtStop{ended(runner.Broken), failed}, true, "block unchecked | warned owed"},
+		{[]CheckAtStop{byAgent(runner.Broken)}, true, "block | owed"},
+		{[]CheckAtStop{byAgent(runner.TimedOut)}, true, "block unchecked | owed"},
+		{[]CheckAtStop{failed, held}, true, "block held | owed owed"},
+		{[]CheckAtStop{failed, held}, false, "failing held | warned warned"},
+		{[]CheckAtStop{reminded}, true, "old | warned"},
+		{[]CheckAtStop{rewrote}, true, "disturbed | owed"},
+		{[]CheckAtStop{rewroteAgain}, true, "disturbed | settled"},
 	} {
-		o, debts := Conclude(c.trials, c.mayBlock)
-		got := strings.Repeat("block ", len(o.Block)) + strings.Repeat("failing ", len(o.Failing)) + strings.Repeat("old ", len(o.Old)) +
-			strings.Repeat("unchecked ", len(o.Unchecked)) + strings.Repeat("held ", len(o.Held)) + strings.Repeat("disturbed ", len(o.Disturbed)) + "|"
-		for _, debt := range debts {
-			switch {
-			case debt.Settled:
-				got += " settled"
-			case debt.Warning != nil:
-				got += " warned"
-			default:
-				got += " owed"
-			}
-		}
-		if got != c.want {
+		if got := describe(Conclude(c.list, c.mayBlock)); got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
 }
 
-func TestOnlyAWarningTeachesLinesAndAPassForgetsThem(t *testing.T) {
-	trial := Trial{Result: runner.Result{Status: runner.Failed}, Lines: []uint64{9, 3}, Debt: Debt{Known: []uint64{5}}}
-	_, blocked := Conclude([]Trial{trial}, true)
-	_, warned := Conclude([]Trial{trial}, false)
-	trial.Result.Status = runner.Passed
-	_, passed := Conclude([]Trial{trial}, true)
-	if got := fmt.Sprint(blocked[0].Known, warned[0].Known, passed[0].Known); got != "[5] [3 5 9] []" {
-		t.Error(got)
+func describe(o report.Outcome, records []CheckRecord) string {
+	text := ""
+	for i, list := range [][]report.Case{o.Block, o.Failing, o.Old, o.Unchecked, o.Held, o.Disturbed} {
+		text += strings.Repeat(strings.Fields("block failing old unchecked held disturbed")[i]+" ", len(list))
 	}
+	text += "|"
+	for _, record := range records {
+		switch {
+		case record.Settled:
+			text += " settled"
+		case record.Warning != nil:
+			text += " warned"
+		default:
+			text += " owed"
+		}
+	}
+	return text
 }
 
 func TestFormerChecks(t *testing.T) {
@@ -139,7 +146,9 @@ func TestFormerChecks(t *testing.T) {
 	for _, check := range formerChecks(old, current) {
 		got = append(got, fmt.Sprintf("%s %q", check.Name, check.Needs))
 	}
-	if want := `build (old, now changed) []; test (old, now changed) ["same" "build (old, now changed)"]; off (old, now changed) []`; strings.Join(got, "; ") != want {
+	want := `build (old, now changed) []; test (old, now changed) ["same" "build (old, now changed)"]; ` +
+		`off (old, now changed) []`
+	if strings.Join(got, "; ") != want {
 		t.Errorf("got %s", strings.Join(got, "; "))
 	}
 }

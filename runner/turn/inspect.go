@@ -2,155 +2,156 @@ package turn
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"slices"
-	"strings"
+	"time"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/runner"
+	"turngate/runner/ahead"
 	"turngate/runner/cache"
+	"turngate/runner/report"
+	"turngate/runner/tree"
 )
-
-// formerly marks a check as checks.toml had it at the prompt. No real name can hold a comma.
-const formerly = " (old, now changed)"
-
-func accountOf(check checks.Check) string { return strings.TrimSuffix(check.Name, formerly) }
 
 // An inspection is one checkout as a Stop finds it.
 type inspection struct {
 	checkout checkout.Checkout
-	work     *Work
-	config   checks.Config // with the former checks too, if they changed
-	survey   *cache.Survey // nil if there is no fingerprint
+	record   *CheckoutRecord
+	config   checks.Config  // with the former checks too, if they changed
+	project  *cache.Project // nil if there is no fingerprint
+	now      Moment
 	marks    map[string]cache.Mark
-	trials   []Trial // one per check that applies, with Result.Check set
-	notes    []Note
+	checks   []CheckAtStop // one per check that applies, with Result.Check set
+	notes    []report.Note
+
+	// What has been worked out already; see changes.go.
+	snapshots map[tree.Digest]*tree.Snapshot
+	changes   map[Moment]changes
+	arrivals  map[Moment]map[string]bool
 }
 
-func inspect(ctx context.Context, c checkout.Checkout, work *Work) *inspection {
-	in := &inspection{checkout: c, work: work}
-	in.readConfig(ctx)
-	if len(in.config.Checks) > 0 || work.Opened {
-		in.survey, _ = cache.NewSurvey(ctx, c) // without one, the checks simply run
+func inspect(ctx context.Context, c checkout.Checkout, record *CheckoutRecord) *inspection {
+	in := &inspection{
+		checkout:  c,
+		record:    record,
+		snapshots: map[tree.Digest]*tree.Snapshot{},
+		changes:   map[Moment]changes{},
+		arrivals:  map[Moment]map[string]bool{},
 	}
-	if in.survey != nil && work.Opened {
-		in.marks = in.survey.Marks(ctx, in.config)
+	began := time.Now()
+	in.readConfig(ctx)
+	if len(in.config.Checks) > 0 || record.Opened {
+		in.project, _ = runner.Scan(ctx, c, in.config) // without one, the checks simply run
+	}
+	if in.project != nil && record.Opened {
+		in.now, in.marks = momentOf(c, began, in.project.Tree), in.project.Marks(ctx)
 	}
 	for _, check := range in.config.On(checks.OnStop) {
-		in.trials = append(in.trials, in.trial(check))
+		in.checks = append(in.checks, in.checkAtStop(check))
 	}
 	return in
 }
 
-func (in *inspection) note(kind NoteKind, paths []string, err error) {
-	in.notes = append(in.notes, Note{kind, in.checkout.Top, paths, err})
+func (in *inspection) note(note report.Note) {
+	note.Top = in.checkout.Top
+	in.notes = append(in.notes, note)
 }
 
-// readConfig keeps the checks of the prompt beside the new ones, so that weakening a check gains nothing.
-func (in *inspection) readConfig(ctx context.Context) {
-	var err error
-	in.config, err = checks.Load(in.checkout.ConfigPath())
-	vanished := errors.Is(err, fs.ErrNotExist)
-	if err != nil && !vanished {
-		in.note(Fault, nil, err)
+func (in *inspection) notePaths(kind report.NoteKind, paths []string) {
+	if len(paths) > 0 {
+		in.note(report.Note{Kind: kind, Paths: paths})
 	}
-	before := in.work.Config
-	if before == nil || !vanished && *before == in.config.Text ||
-		len(in.work.Audit.madeHere(ctx, in.checkout, []string{checkout.ConfigName})) == 0 {
-		return
-	}
-	old, _ := checks.Parse(in.config.Path, *before) // a config with mistakes had no checks
-	if vanished {
-		in.note(ConfigVanished, nil, nil)
-	} else {
-		in.note(ConfigChanged, nil, nil)
-	}
-	if err != nil {
-		in.config = old
-		return
-	}
-	in.config.Stop.Retries = max(in.config.Stop.Retries, old.Stop.Retries)
-	in.config.Stop.Timeout = max(in.config.Stop.Timeout, old.Stop.Timeout)
-	in.config.Checks = append(in.config.Checks, formerChecks(old, in.config)...)
 }
 
-// formerChecks lists the old checks that the new config doesn't run as they were, under names of their own.
-func formerChecks(old, current checks.Config) []checks.Check {
-	survives := func(name string) bool {
-		was, _ := old.Check(name)
-		is, ok := current.Check(name)
-		return ok && cache.Definition(is) == cache.Definition(was) && is.On&checks.OnStop >= was.On&checks.OnStop
-	}
-	var former []checks.Check
-	for _, check := range old.Checks {
-		if survives(check.Name) {
-			continue
-		}
-		check.Name, check.Needs = check.Name+formerly, slices.Clone(check.Needs)
-		check.Fix = "" // turngate run does not know this name, so a block must not offer it
-		for i, need := range check.Needs {
-			if !survives(need) {
-				check.Needs[i] += formerly
-			}
-		}
-		former = append(former, check)
-	}
-	return former
-}
-
-func (in *inspection) trial(check checks.Check) Trial {
-	t := Trial{Top: in.checkout.Top, Result: runner.Result{Check: check, Status: runner.Skipped}}
+func (in *inspection) checkAtStop(check checks.Check) CheckAtStop {
+	c := CheckAtStop{Top: in.checkout.Top, Result: runner.Result{Check: check, Status: runner.Skipped}}
 	if mark, known := in.marks[check.Name]; known {
-		t.Now, t.Snapshot = mark, in.survey.Tree.ID()
-		if debt, exists := in.work.Debts[accountOf(check)]; exists {
-			t.Debt, t.Action = debt, debt.action(t.Now)
+		c.Now = Point{Moment: in.now, Mark: mark}
+		if record, exists := in.record.Checks[currentName(check)]; exists {
+			c.Record, c.Action = record, record.action(mark)
 		}
 	}
-	return t
+	return c
 }
 
-// jobs has each check look at what changed since its baseline. One with nothing to check stands by.
-func (in *inspection) jobs() []runner.Job {
-	jobs := make([]runner.Job, len(in.trials))
-	for i, t := range in.trials {
-		job := runner.Job{Check: t.Result.Check, CachedOnly: t.Action == Remind, Standby: t.Action == Rest}
-		if job.Check.Run.TakesFiles() && t.Now != (cache.Mark{}) && t.Now.Inputs == t.Debt.Baseline.Inputs {
-			job.Changed, job.Narrow = changesSince(in.checkout, t.Debt.BaselineTree, in.survey.Tree)
+// findUnmarkedChanges has those checks run for which something has changed that no mark shows. It is for a turn
+// that could have written, as it stamps the ignored files.
+func (in *inspection) findUnmarkedChanges(ctx context.Context) {
+	for i, c := range in.checks {
+		if !c.Record.Baseline.Time.IsZero() && in.hasUnmarkedChange(ctx, c) {
+			in.checks[i].Action, in.checks[i].Unmarked = Run, true
 		}
-		jobs[i] = job
 	}
-	return jobs
 }
 
-func (in *inspection) request() runner.Request {
-	request := runner.Request{Checkout: in.checkout, Config: in.config, Jobs: in.jobs()}
-	if in.survey != nil {
-		request.Snapshot = in.survey.Tree
+func (in *inspection) hasUnmarkedChange(ctx context.Context, c CheckAtStop) bool {
+	sources, err := in.project.Sources(ctx, c.Result.Check)
+	if err != nil {
+		return true
+	}
+	if !sources.IsCacheable() {
+		return c.Action != Run
+	}
+	// A check that was warned of has run on all that came before this turn.
+	since := c.Record.Baseline.Time
+	if c.Record.Warning != nil && c.Record.Start.Time.After(since) {
+		since = c.Record.Start.Time
+	}
+	if len(sources.Reads(in.unmarkedSince(ctx, since))) > 0 {
+		return true
+	}
+	return c.Action != Run && runner.UsesGit(in.checkout, c.Result.Check) && in.project.GitStamps().MovedAfter(since)
+}
+
+// request has each check look at what changed since its baseline. One with nothing to check stands by.
+func (in *inspection) request(ctx context.Context) runner.Request {
+	request := runner.Request{Checkout: in.checkout, Config: in.config, Project: in.project}
+	for _, c := range in.checks {
+		job := runner.Job{Check: c.Result.Check, CachedOnly: c.Action == Remind, Standby: c.Action == Rest}
+		sameInputs := c.Now.Mark != (cache.Mark{}) && c.Now.Mark.Inputs == c.Record.Baseline.Mark.Inputs
+		if job.Check.Run.TakesFiles() && sameInputs && !c.Unmarked {
+			// What only arrived with older commits is not the turn's to lint or to fix.
+			changed := in.changesSince(ctx, c.Record.Baseline.Moment)
+			job.Changed, job.Narrow = changed.own, changed.known
+		}
+		request.Jobs = append(request.Jobs, job)
 	}
 	return request
 }
 
-// audit notes what the guard could not see coming: changes to protected files, and any in plan mode.
-func (in *inspection) audit(ctx context.Context, plan bool, isPlanFile func(top, file string) bool) {
-	if in.survey == nil || !in.work.Opened {
-		return
+// run runs what is due, and takes in the results.
+func (in *inspection) run(ctx context.Context) {
+	start, request := time.Now(), in.request(ctx)
+	ahead.ControlOf(in.checkout).MakeWayFor(request)
+	results := runner.Run(ctx, request)
+	if in.anyAction(Run) {
+		report.New(results, time.Since(start), nil).SaveAsLast(in.checkout)
 	}
-	if changed := in.work.Audit.protectedChanges(ctx, in.checkout, in.survey.Tree); len(changed) > 0 {
-		in.note(ProtectedChanged, changed, nil)
+	if in.project != nil && in.record.Opened {
+		_ = in.project.Tree.Keep() // it may become a baseline
 	}
-	if plan && in.work.Plan {
-		changed, _ := changesSince(in.checkout, in.work.Tree, in.survey.Tree)
-		changed = slices.DeleteFunc(changed, func(file string) bool { return isPlanFile(in.checkout.Top, file) })
-		if changed = in.work.Audit.madeHere(ctx, in.checkout, changed); len(changed) > 0 {
-			in.note(PlanChanged, changed, nil)
+	for _, result := range results {
+		i := slices.IndexFunc(in.checks, func(c CheckAtStop) bool { return c.Result.Check.Name == result.Check.Name })
+		// It is not on at Stop, but another needed it; or it is the worktree's setup.
+		if i < 0 {
+			i, in.checks = len(in.checks), append(in.checks, in.checkAtStop(result.Check))
+		}
+		in.checks[i].Result = result
+		if result.Status == runner.Failed || result.Status == runner.Broken || result.Status == runner.TimedOut {
+			in.checks[i].Blame = blame(result, in.gatherEvidence(context.WithoutCancel(ctx), in.checks[i]))
 		}
 	}
+}
+
+func (in *inspection) anyAction(action Action) bool {
+	return slices.ContainsFunc(in.checks, func(c CheckAtStop) bool { return c.Action == action })
 }
 
 // Pending returns the run that a Stop would start now in the session's root.
 func (s Session) Pending(ctx context.Context) runner.Request {
 	record := s.load()
-	return inspect(ctx, s.Root, record.work(s.Root.Top)).request()
+	in := inspect(ctx, s.Root, record.checkout(s.Root.Top))
+	in.findUnmarkedChanges(ctx)
+	return in.request(ctx)
 }

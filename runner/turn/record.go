@@ -1,5 +1,7 @@
 // Package turn knows what a session's turns changed and still owe, and decides how a Stop is answered.
-// The decisions are pure functions of a Record and of results; a Session reads and writes around them.
+//
+// The decisions, in decide.go and blame.go, are pure functions of a Record, of results and of evidence.
+// A Session reads and writes around them.
 package turn
 
 import (
@@ -12,17 +14,21 @@ import (
 
 // A Record is what is remembered of one thread: a session's main one, or a subagent with its own worktree.
 type Record struct {
-	Prompted bool // the prompt event is registered, so Works can be trusted
-	ToolSeen bool // the tool hook has fired
+	Prompted bool      // the prompt event is registered, so Checkouts can be trusted
+	Began    time.Time // when the latest prompt came
+	ToolSeen bool      // the tool hook has fired
 	End      End
-	// Background says that a task outlived the last turn, and may write in this one with no call to show for it.
+	// Background says that a task or a process outlived the last turn, and may write with no call to show for it.
 	Background bool
+	Leftovers  []int // those processes
 
-	Turn   string // the turn that Blocks belongs to
+	Turn   string // the turn that Blocks and Unblocked belong to
 	Blocks int
-	Echoes bool // the client may send the last block's reason back as a prompt
+	// Unblocked says that turngate has answered a Stop of this turn, and has blocked none.
+	Unblocked bool
+	Echoes    bool // the client may send the last block's reason back as a prompt
 
-	Works []*Work
+	Checkouts []*CheckoutRecord
 }
 
 // An End is how the latest turn ended.
@@ -36,8 +42,8 @@ const (
 	Deferred
 )
 
-// Work is a thread's record in one checkout.
-type Work struct {
+// A CheckoutRecord is a thread's record in one checkout.
+type CheckoutRecord struct {
 	Top    string
 	Active bool // worked in during this turn
 	// Opened is false if the checkout was entered before it existed, and the rest is then unknown.
@@ -45,34 +51,54 @@ type Work struct {
 	Tree   tree.Digest // at the prompt or entry with which the turn began
 	Plan   bool        // the turn began in plan mode
 	Config *string     // the text of checks.toml then; nil if there was none
-	// Blind is the tree at the first prompt that found mistakes in checks.toml, until the checks have run again.
-	Blind tree.Digest
-	Audit Audit
-	Debts map[string]Debt
+	// TreeAtBadConfig is the tree at the first prompt that found mistakes in checks.toml, until the checks have
+	// run again.
+	TreeAtBadConfig tree.Digest
+	// IgnoredRoots are the ignored files and folders at the prompt, if none had been stamped yet. Without
+	// stamps to compare with, only this shows that one was removed.
+	IgnoredRoots []string
+	Audit        Audit
+	Checks       map[string]CheckRecord
 }
 
-// An Audit is where the watch over protected files began.
+// A Moment is a checkout at a prompt, or when a turn entered it. Its zero value is unknown.
+type Moment struct {
+	Time   time.Time
+	Tree   tree.Digest
+	Reflog int64 // the size of HEAD's log
+}
+
+// An Audit is where the watch over protected files and weakened tests began.
 type Audit struct {
+	Moment
 	Protect   []string
 	Protected tree.Digest
-	Time      time.Time
-	Reflog    int64 // the size of HEAD's log
 }
 
-// A Debt is one check's account.
-type Debt struct {
-	Baseline     cache.Mark
-	BaselineTree tree.Digest
-	AtPrompt     cache.Mark
+// A Point is a Moment, with what one check depended on then.
+type Point struct {
+	Moment
+	Mark cache.Mark
+}
+
+// A CheckRecord is what a thread knows of one check in one checkout.
+type CheckRecord struct {
+	// Baseline is the last point with nothing left to check. What differs from it is owed.
+	// Its Mark is zero if something is owed that no mark shows, such as a change to an ignored file.
+	Baseline Point
+	// Start is where the changes begin that the agent answers for: this turn's prompt, or that of an earlier
+	// turn that got no last word.
+	Start    Point
+	AtPrompt cache.Mark
 	// Settled says that the check passed or had nothing to check, so the next prompt moves the baseline.
-	Settled bool
-	Doubted bool     // it passed, but its files were touched meanwhile
-	Warning *Warning // nil unless the user has been told that it doesn't pass
-	Known   []uint64 // the failing lines of the warnings so far, sorted
+	Settled   bool
+	Doubted   bool        // it passed, but its files were touched meanwhile
+	BlockedAt tree.Digest // the tree on which it blocked, until it passes or the user is warned
+	Warning   *Warning    // nil unless the user has been told that it doesn't pass
 }
 
 // Owed says that work from before this turn has not passed.
-func (d Debt) Owed() bool { return !d.Settled && d.Baseline != d.AtPrompt }
+func (c CheckRecord) Owed() bool { return !c.Settled && c.Baseline.Mark != c.AtPrompt }
 
 // A Warning is what the user was told of a check.
 type Warning struct {
@@ -84,7 +110,9 @@ type Warning struct {
 
 // close records how a Stop was answered, after that many blocks in the turn.
 func (r *Record) close(ending Ending, blocking bool, blocks int) {
-	r.Turn, r.Blocks, r.Echoes, r.Background = ending.Turn, blocks, false, ending.Background || ending.Subagents > 0
+	r.Turn, r.Blocks, r.Echoes = ending.Turn, blocks, false
+	r.Unblocked = !blocking && blocks == 0
+	r.Background = ending.Background || ending.Subagents > 0 || len(r.Leftovers) > 0
 	if ending.RetryUnreliable {
 		r.Blocks = 0 // nothing else may tell the next turn from this one
 	}
@@ -100,60 +128,66 @@ func (r *Record) close(ending Ending, blocking bool, blocks int) {
 	}
 }
 
-// book stores the trials' new accounts. A former check has none of its own, and can only keep its heir's open.
-func (r *Record) book(trials []Trial, debts []Debt) {
-	if !r.Prompted {
-		return
+// store keeps the checks' new records, which go with them by index.
+func (r *Record) store(list []CheckAtStop, records []CheckRecord) {
+	for i, c := range list {
+		if in := r.checkout(c.Top); r.Prompted && in.Opened {
+			in.store(c, records[i])
+		}
 	}
-	for i, t := range trials {
-		work, name := r.work(t.Top), accountOf(t.Result.Check)
-		if !work.Opened || name != t.Result.Check.Name && debts[i].Settled {
-			continue
+}
+
+func (in *CheckoutRecord) store(c CheckAtStop, record CheckRecord) {
+	name := currentName(c.Result.Check)
+	// A check as it was before checks.toml changed has no record of its own, and can only keep the new one's open.
+	if isFormer := name != c.Result.Check.Name; isFormer {
+		if record.Settled {
+			return
 		}
-		if t.Action != Rest {
-			work.Blind = tree.Digest{}
-		}
-		if work.Debts == nil {
-			work.Debts = map[string]Debt{}
-		}
-		if name != t.Result.Check.Name {
-			debts[i] = t.Debt
-			debts[i].Settled = false
-		}
-		// With no fingerprint there is nothing to compare the next turn with.
-		if work.Debts[name] = debts[i]; t.Now == (cache.Mark{}) {
-			delete(work.Debts, name)
-		}
+		record = c.Record
+		record.Settled = false
+	}
+	if c.Action != Rest {
+		in.TreeAtBadConfig = tree.Digest{}
+	}
+	if in.Checks == nil {
+		in.Checks = map[string]CheckRecord{}
+	}
+	in.Checks[name] = record
+	// With no fingerprint there is nothing to compare the next turn with.
+	if c.Now.Mark == (cache.Mark{}) {
+		delete(in.Checks, name)
 	}
 }
 
 // excuse closes an interrupted turn in which the agent wrote nothing, as if it had had nothing to check.
 func (r *Record) excuse() {
 	r.End = Verified
-	r.eachDebt(func(debt *Debt) { debt.Settled = !debt.Owed() })
+	r.eachCheck(func(check *CheckRecord) { check.Settled = !check.Owed() })
 }
 
 // reopen takes back the end of a turn, after which the agent or a task of its own may have written.
 func (r *Record) reopen() {
 	r.End = Open
-	r.eachDebt(func(debt *Debt) { debt.Settled = false })
+	r.eachCheck(func(check *CheckRecord) { check.Settled = false })
 }
 
-func (r *Record) eachDebt(change func(*Debt)) {
-	for _, work := range r.Works {
-		for name, debt := range work.Debts {
-			change(&debt)
-			work.Debts[name] = debt
+func (r *Record) eachCheck(change func(*CheckRecord)) {
+	for _, in := range r.Checkouts {
+		for name, check := range in.Checks {
+			change(&check)
+			in.Checks[name] = check
 		}
 	}
 }
 
-func (r *Record) work(top string) *Work {
-	for _, work := range r.Works {
-		if work.Top == top {
-			return work
+// checkout finds the record of the checkout at top, or adds an empty one.
+func (r *Record) checkout(top string) *CheckoutRecord {
+	for _, in := range r.Checkouts {
+		if in.Top == top {
+			return in
 		}
 	}
-	r.Works = append(r.Works, &Work{Top: top})
-	return r.Works[len(r.Works)-1]
+	r.Checkouts = append(r.Checkouts, &CheckoutRecord{Top: top})
+	return r.Checkouts[len(r.Checkouts)-1]
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"turngate/checks/checkout"
-	"turngate/runner/cache"
 	"turngate/runner/git"
 	"turngate/runner/state"
 )
@@ -31,23 +30,42 @@ const (
 	stoppedFile = "stopped"
 	// One such file per thread and checkout says that the record already has it for this turn.
 	enteredPrefix = "entered-"
+	// This one says that the turn ran a program in a root that is no repository.
+	programFile = "program"
+	// One such file per subagent holds what its stop had for the user.
+	noticePrefix = "notice-"
+	// One such file per warning says that it has been given, if once in a session is enough.
+	toldPrefix    = "told-"
 	worktreesFile = "worktrees"
 )
 
 // NewSession names a session's main thread, or with an agent, a subagent that has its own worktree.
 func NewSession(root checkout.Checkout, id, agent string) Session {
-	s := Session{Root: root, dir: filepath.Join(root.SharedStateDir(), "sessions", cache.FileName(id)), thread: mainThread}
+	dir := filepath.Join(root.SharedStateDir(), "sessions", state.FileName(id))
+	s := Session{Root: root, dir: dir, thread: mainThread}
 	if agent != "" {
-		s.thread = "agent-" + cache.FileName(agent)
+		s.thread = "agent-" + state.FileName(agent)
 	}
 	return s
 }
 
 func (s Session) path(name string) string { return filepath.Join(s.dir, name) }
 
-func (s Session) has(name string) bool {
-	_, err := os.Lstat(s.path(name))
-	return err == nil
+func (s Session) has(name string) bool { return state.Exists(s.path(name)) }
+
+// leave makes an empty file. Each is so defined that the lack of it only costs work.
+func (s Session) leave(name string) {
+	if !s.has(name) {
+		_ = state.WriteFile(s.path(name), nil, 0o600)
+	}
+}
+
+func (s Session) remove(name string) { _ = os.Remove(s.path(name)) }
+
+// MayRunChecksOf says whether the user has asked for a checkout's checks to run: it is of the repository in
+// which the hooks are registered, or of one in which turngate was installed. A stranger's clone is neither.
+func (s Session) MayRunChecksOf(c checkout.Checkout) bool {
+	return c.InGit() && c.CommonDir == s.Root.CommonDir || c.Installed()
 }
 
 func (s Session) load() Record {
@@ -66,9 +84,10 @@ func (s Session) update(ctx context.Context, change func(*Record)) error {
 	defer unlock()
 	record := s.load()
 	change(&record)
-	if err = state.Save(s.path(s.thread), record); err != nil {
+	err = state.Save(s.path(s.thread), record)
+	if err != nil {
 		// A record that missed a turn would vouch for too much. With none, every check runs.
-		_ = os.Remove(s.path(s.thread))
+		s.remove(s.thread)
 	}
 	return err
 }
@@ -76,8 +95,22 @@ func (s Session) update(ctx context.Context, change func(*Record)) error {
 // NoteWrite records that a call in this turn could write.
 func (s Session) NoteWrite() {
 	if s.thread == mainThread {
-		_ = os.Remove(s.path(quietFile))
-		_ = os.Remove(s.path(stoppedFile))
+		s.remove(quietFile)
+		s.remove(stoppedFile)
+	}
+}
+
+// NoteProgram records that a call runs a program in the root. Under a plain folder, it may write in any repository.
+func (s Session) NoteProgram() {
+	if !s.Root.InGit() && s.has(mainThread) {
+		s.leave(programFile)
+	}
+}
+
+// noteStop leaves the file that the next write removes. Without it, the baselines stay where they are.
+func (s Session) noteStop(record Record) {
+	if record.Prompted && s.thread == mainThread {
+		s.leave(stoppedFile)
 	}
 }
 
@@ -89,7 +122,7 @@ func (s Session) forgetEntries() {
 	entries, _ := os.ReadDir(s.dir)
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), enteredPrefix+s.thread+"-") {
-			_ = os.Remove(s.path(entry.Name()))
+			s.remove(entry.Name())
 		}
 	}
 }

@@ -2,154 +2,206 @@ package turn
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"turngate/checks/checkout"
 	"turngate/runner"
-	"turngate/runner/state"
+	"turngate/runner/process"
+	"turngate/runner/report"
+	"turngate/runner/tree"
+	"turngate/runner/weakening"
 )
 
 // A Stop is the end of a turn, with the questions that only the caller can answer.
 type Stop struct {
 	Ending
-	// SeesEveryWrite says whether the tool hook is known to precede every call that could write.
-	// fired is whether it has been called in this session.
-	SeesEveryWrite func(fired bool) bool
-	IsPlanFile     func(top, file string) bool
-	// PassedLast says whether a check passed when it last ran, for whomever and on whatever files.
-	PassedLast func(c checkout.Checkout, check string) bool
-	// Starting adds the caller's side to each run's request, and Ran is given its results.
-	Starting func(*runner.Request)
-	Ran      func(checkout.Checkout, []runner.Result)
+	WorkingDir string
+	// Sight says how much the tool hook sees. fired is whether it has been called in this session.
+	Sight      func(fired bool) Sight
+	IsPlanFile func(top, file string) bool
 }
 
+// A Sight is how much of what an agent does reaches the tool hook.
+type Sight int
+
+// SeesSome is the zero Sight: the hook is missing, or is registered for only some tools.
+const (
+	SeesSome       Sight = iota
+	SeesEveryCall        // but a call may go on to write unseen, as a shell does that the agent types into
+	SeesEveryWrite       // so what changes in a turn with no such call is someone else's
+)
+
 // Stop verifies every checkout that the thread worked in during the turn.
-func (s Session) Stop(ctx context.Context, stop Stop) Outcome {
+func (s Session) Stop(ctx context.Context, stop Stop) report.Outcome {
 	start, record := time.Now(), s.load()
-	record.work(s.Root.Top).Active = true
+	record.checkout(s.Root.Top).Active = true
+	wrote := s.writesOf(record, stop)
+	// Looked for before the scan, so that what a process writes as it ends is seen by one or the other.
+	leftovers := s.findLeftovers(record, wrote)
 	inspections := s.inspectAll(ctx, record)
 	settings := inspections[0].config.Stop
 	ctx, cancel := context.WithDeadlineCause(ctx, start.Add(settings.Timeout), runner.Deadline(fmt.Sprintf(
-		"the whole run timed out after %v; raise [stop] timeout in checks.toml, then run turngate install", settings.Timeout)))
+		"the whole run timed out after %v; raise [stop] timeout in checks.toml, then run turngate install",
+		settings.Timeout)))
 	defer cancel()
 
-	othersOnly := s.changesAreOthers(ctx, record, inspections, stop)
-	var trials []Trial
-	var notes []Note
+	othersOnly := !wrote.possibly && wrote.sight == SeesEveryWrite && s.changesAreOthers(ctx, inspections)
+	var all []CheckAtStop
 	for i, in := range inspections {
 		in.audit(ctx, stop.Plan, stop.IsPlanFile)
+		if wrote.possibly {
+			in.findUnmarkedChanges(ctx)
+		}
+		if othersOnly {
+			in.restFromOthersChanges()
+		}
 		deferred := i == 0 && stop.Subagents > 0
-		trials = append(trials, in.verify(ctx, stop, othersOnly, deferred)...)
-		notes = append(notes, in.notes...)
+		in.verify(ctx, stop.Plan, deferred)
+		all = append(all, in.checks...)
 	}
 
-	blocks := record.blocksSoFar(stop.Ending)
-	outcome, debts := Conclude(trials, blocks < settings.Retries)
-	// An interrupted hook is not heard, so nobody has been warned and everything stays owed.
-	interrupted := errors.Is(ctx.Err(), context.Canceled)
-	counts := settings.Retries > 1 || stop.RetryUnreliable
-	blocking := len(outcome.Block) > 0
-	if !interrupted && (record.Prompted || counts && (blocking || record.Blocks != blocks || stop.RetryUnreliable && blocks > 0)) {
-		err := s.update(ctx, func(record *Record) {
-			record.close(stop.Ending, blocking, blocks)
-			record.book(trials, debts)
-			if record.Prompted && s.thread == mainThread && !s.has(stoppedFile) {
-				_ = state.WriteFile(s.path(stoppedFile), nil, 0o600) // without it, the baselines stay where they are
-			}
-		})
-		// A block that cannot be counted could repeat for ever.
-		if err != nil && counts && blocking {
-			outcome, _ = Conclude(trials, false)
-			notes = append(notes, Note{Kind: Fault, Err: fmt.Errorf("the agent gets no retry, because its count cannot be saved: %w", err)})
+	answer := answer{session: s, ending: stop.Ending, retries: settings.Retries, leftovers: leftovers}
+	outcome := answer.conclude(ctx, record, all)
+	isLastWord := len(outcome.Block) == 0 && !stop.Plan && stop.Subagents == 0
+	for _, in := range inspections {
+		in.explainPasses(ctx, outcome, isLastWord && !othersOnly)
+		if isLastWord {
+			in.notePaths(report.ConfigPassedOver, s.notYetTold(in.checkout, in.passedOverConfigs(ctx, stop.WorkingDir)))
 		}
+		outcome.Notes = append(outcome.Notes, in.notes...)
 	}
-	outcome.Root, outcome.Notes = s.Root.Top, notes
+	outcome.Root = s.Root.Top
+	s.passOnToParent(&outcome)
 	return outcome
+}
+
+// writes is what the tool hook has shown of a turn.
+type writes struct {
+	possibly bool // false only if no call of the turn could have written
+	sight    Sight
+}
+
+func (s Session) writesOf(record Record, stop Stop) writes {
+	if !record.Prompted {
+		return writes{possibly: true}
+	}
+	sight := stop.Sight(record.ToolSeen)
+	isQuiet := s.thread == mainThread && s.has(quietFile)
+	return writes{possibly: !isQuiet || sight == SeesSome, sight: sight}
+}
+
+// findLeftovers lists the processes that this turn or an earlier one has left running in its checkouts.
+func (s Session) findLeftovers(record Record, wrote writes) []int {
+	if !record.Prompted || !wrote.possibly || s.thread != mainThread {
+		return nil
+	}
+	search := process.Search{Since: record.Began, Known: record.Leftovers, AnyTerminal: wrote.sight == SeesEveryCall}
+	for _, in := range record.Checkouts {
+		search.Folders = append(search.Folders, in.Top)
+	}
+	return process.LeftRunning(search)
 }
 
 // inspectAll puts the root first. A worktree that has been removed has nothing left to verify.
 func (s Session) inspectAll(ctx context.Context, record Record) []*inspection {
-	ctx, cancel := context.WithTimeout(ctx, 2*surveyLimit)
+	ctx, cancel := context.WithTimeout(ctx, 2*scanLimit)
 	defer cancel()
-	inspections := []*inspection{inspect(ctx, s.Root, record.work(s.Root.Top))}
-	for _, work := range record.Works {
-		if !work.Active || work.Top == s.Root.Top {
+	s.addWrittenBelow(ctx, &record)
+	inspections := []*inspection{inspect(ctx, s.Root, record.checkout(s.Root.Top))}
+	for _, in := range record.Checkouts {
+		if !in.Active || in.Top == s.Root.Top {
 			continue
 		}
-		if c, exists := checkout.At(work.Top); exists {
-			inspections = append(inspections, inspect(ctx, c, work))
+		if c, exists := checkout.At(in.Top); exists && s.MayRunChecksOf(c) {
+			inspections = append(inspections, inspect(ctx, c, in))
 		}
 	}
 	for _, in := range inspections {
 		// A new worktree has no baseline, and until it changes needs none.
-		if record.Prompted && !in.work.Opened && len(in.trials) > 0 && isPristine(ctx, in.checkout) {
-			in.trials = nil
+		hasNoBaseline := record.Prompted && !in.record.Opened
+		if hasNoBaseline && len(in.checks) > 0 && isPristine(ctx, in.checkout) {
+			in.checks = nil
 		}
 	}
 	return inspections
 }
 
-// changesAreOthers says that no call of this turn could have written, and that nothing is owed.
-func (s Session) changesAreOthers(ctx context.Context, record Record, inspections []*inspection, stop Stop) bool {
-	changed := false
-	for _, in := range inspections {
-		for _, t := range in.trials {
-			// With no fingerprint, what is owed is not known.
-			if t.Debt.Owed() || in.survey == nil || in.work.Opened && in.work.Debts == nil {
-				return false
-			}
-			changed = changed || t.Action != Rest
-		}
+// addWrittenBelow finds the repositories under a plain folder that changed in a turn which ran a program there.
+// Nothing else tells where a script wrote.
+func (s Session) addWrittenBelow(ctx context.Context, record *Record) {
+	if s.Root.InGit() || record.Began.IsZero() || !s.has(programFile) {
+		return
 	}
-	return changed && s.thread == mainThread && record.Prompted && s.has(quietFile) && stop.SeesEveryWrite(record.ToolSeen) &&
-		// Where the state has turned read-only, a call could not have removed that file.
-		s.update(ctx, func(*Record) {}) == nil
+	for _, c := range checkout.Below(s.Root.Top) {
+		if !s.MayRunChecksOf(c) || record.checkout(c.Top).Active {
+			continue
+		}
+		snapshot, err := tree.Scan(ctx, c)
+		record.checkout(c.Top).Active = err != nil || snapshot.ChangedSince(record.Began)
+	}
 }
 
-// verify runs what is due, and returns the trials that reached an end.
-func (in *inspection) verify(ctx context.Context, stop Stop, othersOnly, deferred bool) []Trial {
-	due := false
-	for i, t := range in.trials {
-		switch check := t.Result.Check; {
-		// A call that writes in a temp folder doesn't count as a write, and an input may be there.
-		case othersOnly && (!check.Inputs.LeaveTop() || t.Now.Inputs == t.Debt.Baseline.Inputs):
-			in.trials[i].Action = Rest
-		case t.Action == Remind && stop.PassedLast(in.checkout, check.Name):
-			in.trials[i].Action = Run
+// changesAreOthers says, of a turn in which no call could have written, that something changed and nothing is owed.
+func (s Session) changesAreOthers(ctx context.Context, inspections []*inspection) bool {
+	changed := false
+	for _, in := range inspections {
+		// With no fingerprint, what is owed is not known.
+		unknown := in.project == nil || in.record.Opened && in.record.Checks == nil
+		for _, c := range in.checks {
+			if unknown || c.Record.Owed() {
+				return false
+			}
+			changed = changed || c.Action != Rest
 		}
-		due = due || in.trials[i].Action == Run
+	}
+	// Where the state has turned read-only, a call could not have removed the quiet file.
+	return changed && s.update(ctx, func(*Record) {}) == nil
+}
+
+// restFromOthersChanges leaves every check alone but one whose inputs outside the project changed. A call that
+// writes in a temp folder doesn't count as a write, and an input may be there.
+func (in *inspection) restFromOthersChanges() {
+	for i, c := range in.checks {
+		if !c.Result.Check.Inputs.LeaveTop() || c.Now.Mark.Inputs == c.Record.Baseline.Mark.Inputs {
+			in.checks[i].Action = Rest
+		}
+	}
+}
+
+// verify runs what is due. Afterwards in.checks holds the checks that reached an end.
+func (in *inspection) verify(ctx context.Context, plan, deferred bool) {
+	for i, c := range in.checks {
+		if c.Action == Remind && passedLast(runner.History(in.checkout, c.Result.Check.Name)) {
+			in.checks[i].Action = Run
+		}
 	}
 	switch {
-	case stop.Plan:
-		return slices.DeleteFunc(in.trials, func(t Trial) bool { return t.Action != Rest || deferred })
 	case deferred:
-		if due {
-			in.note(NotCheckedYet, nil, nil)
+		if in.anyAction(Run) && !plan {
+			in.note(report.Note{Kind: report.NotCheckedYet})
 		}
-		return nil
-	case !slices.ContainsFunc(in.trials, func(t Trial) bool { return t.Action != Rest }):
-		return in.trials
+		in.checks = nil
+	case plan:
+		in.checks = slices.DeleteFunc(in.checks, func(c CheckAtStop) bool { return c.Action != Rest })
+	case in.anyAction(Run) || in.anyAction(Remind):
+		in.run(ctx)
 	}
-	request := in.request()
-	stop.Starting(&request)
-	results := runner.Run(ctx, request)
-	if due {
-		stop.Ran(in.checkout, results)
+}
+
+// passedLast says whether a check passed when it last ran, for whomever and on whatever files.
+func passedLast(history []runner.PastResult) bool {
+	return len(history) > 0 && history[len(history)-1].Status == runner.Passed
+}
+
+// explainPasses notes how checks came to pass and, at a block, makes the retry comparable.
+func (in *inspection) explainPasses(ctx context.Context, outcome report.Outcome, wholeTurn bool) {
+	if wholeTurn {
+		in.noteWeakenedTests(ctx)
 	}
-	if in.survey != nil && in.work.Opened {
-		_ = in.survey.Tree.Keep() // it may become a baseline
+	in.noteHowRetriesPassed(ctx)
+	if len(outcome.Block) > 0 && in.project != nil && in.record.Opened {
+		weakening.Remember(ctx, in.checkout, in.project.Tree)
 	}
-	for _, result := range results {
-		i := slices.IndexFunc(in.trials, func(t Trial) bool { return t.Result.Check.Name == result.Check.Name })
-		if i < 0 { // needed by another, although it is not on at Stop
-			i, in.trials = len(in.trials), append(in.trials, in.trial(result.Check))
-		}
-		if in.trials[i].Result = result; result.Status == runner.Failed {
-			in.trials[i].Lines = result.Output.Signature()
-		}
-	}
-	return in.trials
 }

@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"turngate/checks"
-	"turngate/cmd/internal/install"
 	"turngate/runner"
 	"turngate/runner/git"
 )
@@ -38,7 +37,7 @@ func (e *exam) examineConfig(ctx context.Context) {
 			e.report(Fault, "correct its dir", "check %q: there is no folder %s", check.Name, check.Dir)
 			continue
 		}
-		for _, program := range runner.MissingPrograms(e.Root.Top, check, install.SavedPath(e.Root)) {
+		for _, program := range runner.MissingPrograms(e.Root.Top, check, runner.SavedPath(e.Root)) {
 			e.report(Fault, "install it; if it is installed, run turngate install from a shell that finds it", "check %q: the program %s is missing", check.Name, program)
 		}
 		e.examineFiles(check)

@@ -9,6 +9,7 @@ import (
 
 	"turngate/checks/checkout"
 	"turngate/hookio"
+	"turngate/runner"
 )
 
 func write(t *testing.T, path, text string) {
@@ -133,8 +134,8 @@ func TestSavedPathHasNoRelativeFolders(t *testing.T) {
 	dir := t.TempDir()
 	root := checkout.Checkout{Top: dir, GitDir: dir, CommonDir: dir}
 	t.Setenv("PATH", strings.Join([]string{".", dir, "", "node_modules/.bin"}, string(os.PathListSeparator)))
-	if err := savePath(root); err != nil || SavedPath(root) != dir {
-		t.Errorf("got %q, %v", SavedPath(root), err)
+	if err := savePath(root); err != nil || runner.SavedPath(root) != dir {
+		t.Errorf("got %q, %v", runner.SavedPath(root), err)
 	}
 }
 

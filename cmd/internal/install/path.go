@@ -16,12 +16,6 @@ import (
 	"turngate/runner/state"
 )
 
-// SavedPath is the PATH that install saw, or "". A client that is started from the desktop has a bare one.
-func SavedPath(root checkout.Checkout) string {
-	path, _ := state.Load[string](root.InstallRecord())
-	return path
-}
-
 // savePath writes the record by which a checkout counts as installed.
 func savePath(root checkout.Checkout) error {
 	// A relative entry would mean another folder to each check.

@@ -1,11 +1,11 @@
-package main
+package hook
 
 import (
 	"turngate/checks"
-	"turngate/cmd/internal/install"
 	"turngate/hookio"
 	"turngate/runner"
 	"turngate/runner/ahead"
+	"turngate/runner/process"
 	"turngate/runner/turn"
 )
 
@@ -19,11 +19,7 @@ func runAhead(event hookio.Event, session turn.Session) {
 	if len(ahead.Eligible(config)) == 0 {
 		return
 	}
-	ctx, _ := interruptible()
-	pending := func() runner.Request {
-		request := session.Pending(ctx)
-		request.SavedPath = install.SavedPath(root)
-		return request
-	}
-	ahead.BoardOf(root).Run(ctx, event.Tool.CallID, pending, hookio.WatchClient())
+	ctx := process.UntilInterrupted()
+	pending := func() runner.Request { return session.Pending(ctx) }
+	ahead.ControlOf(root).Run(ctx, event.Tool.CallID, pending, hookio.WatchClient())
 }

@@ -1,4 +1,4 @@
-package main
+package hook
 
 import (
 	"errors"
@@ -13,34 +13,27 @@ import (
 	"turngate/hookio"
 )
 
-// judge rules on a tool call. ownWorktrees lists the worktrees that the session added, and may be nil.
-func judge(event hookio.Event, root checkout.Checkout, ownWorktrees func() []string) (hookio.Reply, guard.Verdict) {
-	verdict := guard.FailClosed(toolCall(&event), guardPolicy(&event, root, ownWorktrees), func() (checks.Guard, error) {
+// Judge rules on a tool call. ownWorktrees lists the worktrees that the session added, and may be nil.
+func Judge(event hookio.Event, root checkout.Checkout, ownWorktrees func() []string) guard.Verdict {
+	loadRules := func() (checks.Guard, error) {
 		rules, err := checks.LoadGuard(root.ConfigPath())
 		if errors.Is(err, fs.ErrNotExist) {
 			return checks.Guard{}, nil
 		}
 		return rules, err
-	})
-	verdict.Touched = slices.DeleteFunc(verdict.Touched, func(top string) bool { return isStrangers(top, root) })
-	switch verdict.Decision {
-	case guard.Deny:
-		return hookio.Reply{Decision: hookio.Refuse, Reason: "turngate: " + verdict.Reason}, verdict
-	case guard.Ask:
-		return hookio.Reply{Decision: hookio.Ask, Reason: "turngate: " + verdict.Reason}, verdict
-	default:
-		return hookio.Reply{}, verdict
 	}
+	return guard.FailClosed(toolCall(&event), guardPolicy(&event, root, ownWorktrees), loadRules)
 }
 
-// isStrangers says whether a checkout is of another repository, in which the user has not installed turngate.
-// Its checks must never run, so the turn is not told of it.
-func isStrangers(top string, root checkout.Checkout) bool {
-	c, exists := checkout.At(top)
-	if !exists || c.InGit() && c.CommonDir == root.CommonDir {
-		return false
+func replyTo(verdict guard.Verdict) hookio.Reply {
+	switch verdict.Decision {
+	case guard.Deny:
+		return hookio.Reply{Decision: hookio.Refuse, Reason: "turngate: " + verdict.Reason}
+	case guard.Ask:
+		return hookio.Reply{Decision: hookio.Ask, Reason: "turngate: " + verdict.Reason}
+	default:
+		return hookio.Reply{}
 	}
-	return !c.Installed()
 }
 
 func toolCall(event *hookio.Event) guard.Call {
@@ -53,8 +46,15 @@ func toolCall(event *hookio.Event) guard.Call {
 		hookio.RunsForeign: guard.RunsForeign,
 	}
 	return guard.Call{
-		Tool: tool.Name, Action: actions[tool.Action], Cwd: event.Cwd, Plan: event.Plan,
-		Writes: slices.Concat(tool.Writes, unfolded(tool)), Removes: tool.Removes, Command: tool.Command, Field: tool.Field, Patchers: tool.Patchers,
+		Tool:     tool.Name,
+		Action:   actions[tool.Action],
+		Cwd:      event.Cwd,
+		Plan:     event.Plan,
+		Writes:   slices.Concat(tool.Writes, unfolded(tool)),
+		Removes:  tool.Removes,
+		Command:  tool.Command,
+		Field:    tool.Field,
+		Patchers: tool.Patchers,
 	}
 }
 
@@ -80,10 +80,15 @@ func guardPolicy(event *hookio.Event, root checkout.Checkout, ownWorktrees func(
 		client := event.Places()
 		binary, _ := os.Executable() // empty if the system cannot say, which matches no path
 		return guard.Places{
-			Scratch: client.Scratch, Plans: client.Plans, Instructions: client.Instructions, Settings: client.Settings,
-			Turngate:        []string{binary, checkout.CacheDir()},
-			ProjectSettings: hookio.ProjectSettings(), Project: event.Root,
-			AddDirHint: client.AddDirHint, EnterWorktreeHint: client.EnterWorktreeHint,
+			Scratch:           client.Scratch,
+			Plans:             client.Plans,
+			Instructions:      client.Instructions,
+			Settings:          client.Settings,
+			Turngate:          []string{binary, checkout.CacheDir()},
+			ProjectSettings:   hookio.ProjectSettings(),
+			Project:           event.Root,
+			AddDirHint:        client.AddDirHint,
+			EnterWorktreeHint: client.EnterWorktreeHint,
 		}
 	}
 	return policy

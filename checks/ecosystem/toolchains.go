@@ -1,0 +1,122 @@
+package ecosystem
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// A UserSetting is a file in which a toolchain keeps one user's settings for all projects.
+type UserSetting struct {
+	Variable string // names another place for Default, if it is set
+	Default  string // relative to the home folder, or with InConfig to the system's folder for settings
+	InConfig bool
+	Under    string // the rest of the way, if Default is a folder
+}
+
+// UserSettings lists the files that commands such as go env -w and npm config set write.
+func UserSettings() []UserSetting {
+	return []UserSetting{
+		{Variable: "GOENV", Default: "go/env", InConfig: true},
+		{Variable: "CARGO_HOME", Default: ".cargo", Under: "config.toml"},
+		{Variable: "CARGO_HOME", Default: ".cargo", Under: "config"},
+		{Variable: "RUSTUP_HOME", Default: ".rustup", Under: "settings.toml"},
+		{Variable: "RUSTUP_HOME", Default: ".rustup", Under: "update-hashes"},
+		{Variable: "RUSTUP_HOME", Default: ".rustup", Under: "toolchains"},
+		{Variable: "NPM_CONFIG_USERCONFIG", Default: ".npmrc"},
+		{Default: ".yarnrc"},
+		{Default: ".yarnrc.yml"},
+		{Default: ".bunfig.toml"},
+		{Default: "pnpm/rc", InConfig: true},
+		{Default: "pypoetry/config.toml", InConfig: true},
+		{Default: ".mypy.ini"},
+		{Default: ".pylintrc"},
+		{Default: ".tool-versions"},
+		{Default: ".bundle/config"},
+		{Default: ".m2/settings.xml"},
+		{Variable: "GRADLE_USER_HOME", Default: ".gradle", Under: "gradle.properties"},
+		{Variable: "XDG_CONFIG_HOME", Default: ".config", Under: "mise/config.toml"},
+		{Variable: "XDG_CONFIG_HOME", Default: ".config", Under: "uv/uv.toml"},
+		{Variable: "XDG_CONFIG_HOME", Default: ".config", Under: "ruff/ruff.toml"},
+		{Variable: "XDG_CONFIG_HOME", Default: ".config", Under: "ruff/pyproject.toml"},
+		{Variable: "XDG_CONFIG_HOME", Default: ".config", Under: "mypy/config"},
+		{Variable: "XDG_CONFIG_HOME", Default: ".config", Under: "black"},
+		{Variable: "XDG_CONFIG_HOME", Default: ".config", Under: "rustfmt/rustfmt.toml"},
+	}
+}
+
+// InheritedFromAbove lists what tools look for in every folder above a project, and read if they find it.
+func InheritedFromAbove() []string {
+	return []string{
+		"node_modules", "go.work", ".editorconfig", ".cargo/config.toml", "rust-toolchain.toml", ".tool-versions",
+		"mise.toml", ".mise.toml", ".python-version", ".node-version", ".nvmrc", ".ruby-version",
+	}
+}
+
+// BehindPathFolder gives patterns, relative to a folder on PATH, for what changes its programs' behaviour while
+// they stay the same: a version manager's choice and installs behind its shims, and an interpreter's packages.
+// A folder that matches counts by its own stamp, which moves when something is installed in it.
+func BehindPathFolder(folder string) []string {
+	if filepath.Base(folder) == "shims" {
+		return []string{
+			"../version", "../versions/*/bin", "../versions/*/lib/python*/site-packages",
+			"../installs/*", "../installs/*/*/bin",
+		}
+	}
+	if _, err := os.Lstat(filepath.Join(folder, "python3")); err == nil {
+		return []string{"../lib/python*/*-packages", "../local/lib/python*/*-packages"}
+	}
+	return nil
+}
+
+// SitePackages lists the folders in which a Python environment keeps its packages.
+func SitePackages(prefix string) []string {
+	var sites []string
+	candidates := []string{filepath.Join(prefix, "Lib", "site-packages")}
+	versions, _ := os.ReadDir(filepath.Join(prefix, "lib"))
+	for _, version := range versions {
+		if strings.HasPrefix(version.Name(), "py") {
+			candidates = append(candidates, filepath.Join(prefix, "lib", version.Name(), "site-packages"))
+		}
+	}
+	for _, site := range candidates {
+		if _, err := os.Stat(site); err == nil {
+			sites = append(sites, site)
+		}
+	}
+	return sites
+}
+
+// IsShellScript knows, by its name, a file of shell commands or of make's rules.
+func IsShellScript(name string) bool {
+	switch path.Ext(name) {
+	case ".sh", ".bash", ".zsh", ".mk":
+		return true
+	}
+	return false
+}
+
+// IsScript knows, by its name, a file that an interpreter runs.
+func IsScript(name string) bool {
+	switch path.Ext(name) {
+	case ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".awk":
+		return true
+	}
+	return IsShellScript(name)
+}
+
+// TaskFiles lists the files from which a task runner takes its commands, or none for another program.
+func TaskFiles(program string) []string {
+	switch program {
+	case "make", "gmake":
+		return []string{"GNUmakefile", "makefile", "Makefile"}
+	case "just":
+		return []string{"justfile", "Justfile", ".justfile"}
+	case "task":
+		return []string{"Taskfile.yml", "Taskfile.yaml"}
+	case "npm", "pnpm", "yarn", "bun":
+		return []string{"package.json"}
+	}
+	return nil
+}

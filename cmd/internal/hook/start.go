@@ -1,0 +1,35 @@
+package hook
+
+import (
+	"os/exec"
+	"strings"
+
+	"turngate/checks"
+	"turngate/checks/checkout"
+	"turngate/cmd/internal/install"
+	"turngate/hookio"
+	"turngate/runner/report"
+	"turngate/runner/worktree"
+)
+
+// introduce answers the start of a session. It tells the agent how to verify its work in a way that Stop will not
+// repeat, and what its worktree lacks. The user hears of a checks.toml that will not be read.
+func introduce(event hookio.Event, root checkout.Checkout) (reply hookio.Reply) {
+	if unread := checkout.PassedOver(root, event.Cwd); len(unread) > 0 {
+		reply.Notice = "turngate: " + report.PassedOver(unread)
+	}
+	config, err := checks.Load(root.ConfigPath())
+	if err != nil || len(config.On(checks.OnStop)) == 0 {
+		return reply
+	}
+	text := "This project's checks run when you finish. To run them earlier use `turngate run [NAME...]`: " +
+		"what passes there is not run again."
+	// Codex gives its agent a login shell, whose PATH is not the hook's.
+	if _, err := exec.LookPath("turngate"); err != nil || event.Client == hookio.Codex {
+		if self, err := install.Self(); err == nil {
+			text += " If it is not on PATH, it is " + self + "."
+		}
+	}
+	reply.Context = strings.TrimSpace(text + " " + worktree.Advice(root, config))
+	return reply
+}

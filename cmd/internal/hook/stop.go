@@ -1,0 +1,75 @@
+package hook
+
+import (
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"turngate/checks/checkout"
+	"turngate/cmd/internal/install"
+	"turngate/hookio"
+	"turngate/runner"
+	"turngate/runner/ahead"
+	"turngate/runner/process"
+	"turngate/runner/report"
+	"turngate/runner/state"
+	"turngate/runner/turn"
+)
+
+func verifyTurn(event hookio.Event, session turn.Session) hookio.Reply {
+	root, ending := session.Root, event.Ending
+	if ending.Aborted {
+		return hookio.Reply{}
+	}
+	if err := runner.RefuseRecursion(root); err != nil {
+		return hookio.Reply{Notice: "turngate: " + err.Error()}
+	}
+	ahead.ControlOf(root).Close()
+	plans := sync.OnceValue(func() []string { return event.Places().Plans })
+	outcome := session.Stop(process.UntilInterrupted(), turn.Stop{
+		Ending: turn.Ending{
+			Retry:           ending.Retry,
+			RetryUnreliable: ending.RetryUnreliable,
+			Turn:            state.FileName(ending.Turn),
+			Plan:            event.Plan,
+			Subagents:       ending.Subagents,
+			Background:      ending.Background,
+		},
+		WorkingDir: event.Cwd,
+		Sight:      func(fired bool) turn.Sight { return sightOf(root, event.Client, fired) },
+		IsPlanFile: func(top, file string) bool {
+			return slices.ContainsFunc(plans(), func(plan string) bool { return isWithin(plan, filepath.Join(top, file)) })
+		},
+	})
+	reply := hookio.Reply{Reason: report.Reason(outcome), Notice: report.Notice(outcome)}
+	if reply.Reason != "" {
+		reply.Decision = hookio.Refuse
+	}
+	return reply
+}
+
+// sightOf takes either the settings or a call of the hook as proof that it is registered,
+// unless the settings show that it misses some tools.
+func sightOf(root checkout.Checkout, client hookio.Client, fired bool) turn.Sight {
+	coverage := install.ToolHookCoverage(root, client)
+	// Codex can type into a running shell unseen, and of the other clients too little is known.
+	hooksEveryWrite := client == hookio.Claude || client == hookio.Gemini
+	switch {
+	case !fired && coverage == install.Absent:
+		return turn.SeesSome
+	case !hooksEveryWrite:
+		return turn.SeesEveryCall
+	case coverage == install.Partial:
+		return turn.SeesSome
+	default:
+		return turn.SeesEveryWrite
+	}
+}
+
+func isWithin(dir, path string) bool {
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	_, inside := checkout.Within(dir, path)
+	return inside
+}

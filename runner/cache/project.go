@@ -1,0 +1,110 @@
+package cache
+
+import (
+	"context"
+	"sync"
+
+	"github.com/sourcegraph/conc"
+
+	"turngate/checks"
+	"turngate/checks/checkout"
+	"turngate/runner/journal"
+	"turngate/runner/tree"
+)
+
+// A Place is where checks run, and with what.
+type Place struct {
+	// Checkout holds the files: the user's checkout, or a commit's copy of it.
+	Checkout checkout.Checkout
+	// Home is the user's checkout. Its ignored files, programs and git state count, in a copy too.
+	Home   checkout.Checkout
+	Config checks.Config
+	// IndexFile is the index that is being committed. It is empty for the usual one.
+	IndexFile string
+	// Environment gives the variables that a check gets in Home.
+	Environment func(checks.Check) []string
+}
+
+// A Project is a Place at one moment. It works out each thing once, when first asked, and is safe for
+// concurrent use.
+type Project struct {
+	Place
+	Tree *tree.Snapshot
+
+	sources    memo[*Sources]
+	selections memo[tree.Digest]
+	toolchains memo[[]tree.Root]
+	journal    memo[*journal.Journal]
+	gitState   memo[tree.Digest]
+}
+
+// Scan fingerprints a place. It fails outside git.
+func Scan(ctx context.Context, place Place) (*Project, error) {
+	snapshot, err := tree.Scan(ctx, place.Checkout)
+	if err != nil {
+		return nil, err
+	}
+	return &Project{Place: place, Tree: snapshot}, nil
+}
+
+// Marks returns the mark of each check for Stop whose inputs can be read.
+func (p *Project) Marks(ctx context.Context) map[string]Mark {
+	due := p.Config.On(checks.OnStop)
+	var workers conc.WaitGroup
+	for _, check := range due {
+		workers.Go(func() { _, _ = p.Sources(ctx, check) })
+	}
+	workers.Wait()
+	marks := map[string]Mark{}
+	for _, check := range due {
+		if sources, err := p.Sources(ctx, check); err == nil {
+			marks[check.Name] = sources.Mark
+		}
+	}
+	return marks
+}
+
+// Journal stamps Home's ignored files and what the checks read outside it, once for all of them.
+func (p *Project) Journal(ctx context.Context) (*journal.Journal, error) {
+	return p.journal.get("", func() (*journal.Journal, error) {
+		var roots []tree.Root
+		for _, check := range p.Config.Checks {
+			if sources, err := p.Sources(ctx, check); err == nil && check.Cache {
+				roots = append(roots, sources.outside().roots...)
+			}
+		}
+		home, err := p.homeTree(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return journal.Update(ctx, p.Home, home, roots)
+	})
+}
+
+// homeTree gives a scan that knows what Home ignores. Under a copy, what its files hold does not matter.
+func (p *Project) homeTree(ctx context.Context) (*tree.Snapshot, error) {
+	if p.Home.Top == p.Checkout.Top {
+		return p.Tree, nil
+	}
+	return tree.Amend(ctx, p.Home, func(string) bool { return true })
+}
+
+// A memo works out each of its values once. Its zero value is ready.
+type memo[T any] struct {
+	mu     sync.Mutex
+	values map[string]func() (T, error)
+}
+
+func (m *memo[T]) get(key string, compute func() (T, error)) (T, error) {
+	m.mu.Lock()
+	if m.values == nil {
+		m.values = map[string]func() (T, error){}
+	}
+	once := m.values[key]
+	if once == nil {
+		once = sync.OnceValues(compute)
+		m.values[key] = once
+	}
+	m.mu.Unlock()
+	return once()
+}

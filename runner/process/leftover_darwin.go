@@ -1,0 +1,58 @@
+package process
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// workingIn lists the user's processes whose working directory is in one of the folders.
+func workingIn(folders []string) []int {
+	processes, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", os.Getuid())
+	var pids []int
+	for _, process := range processes {
+		dir := workingDirectory(int(process.Proc.P_pid))
+		if slices.ContainsFunc(folders, func(top string) bool { return strings.HasPrefix(dir+"/", top+"/") }) {
+			pids = append(pids, int(process.Proc.P_pid))
+		}
+	}
+	return pids
+}
+
+// workingDirectory asks what libproc's proc_pidinfo asks, as linking that would need cgo. It is "" on an error.
+func workingDirectory(pid int) string {
+	const procInfo, pidInfo, vnodePathInfo = 336, 2, 9
+	var answer struct {
+		_       [152]byte
+		current [1024]byte
+		_       [152 + 1024]byte // the same for its root
+	}
+	//nolint:staticcheck // the library has no wrapper for this call
+	_, _, errno := unix.Syscall6(procInfo, pidInfo, uintptr(pid), vnodePathInfo, 0,
+		uintptr(unsafe.Pointer(&answer)), unsafe.Sizeof(answer))
+	if errno != 0 {
+		return ""
+	}
+	return unix.ByteSliceToString(answer.current[:])
+}
+
+func describe(pid int) (description, bool) {
+	const noTerminal = -1
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	if err != nil {
+		return description{}, false
+	}
+	process := description{
+		parent:  int(info.Eproc.Ppid),
+		name:    unix.ByteSliceToString(info.Proc.P_comm[:]),
+		started: time.Unix(info.Proc.P_starttime.Unix()),
+	}
+	if info.Eproc.Tdev != noTerminal {
+		process.terminal = int64(info.Eproc.Tdev)
+	}
+	return process, true
+}
