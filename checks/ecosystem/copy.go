@@ -52,8 +52,10 @@ var buildCaches = [...]string{
 // IsBuildCache says whether an ignored file or folder of this name is one that a tool brings up to date itself.
 func IsBuildCache(base string) bool { return IsToolCache(base) || matchesAny(buildCaches[:], base) }
 
-// VouchesForOutput says whether a build cache of this name makes its tool skip writing output, unseen.
-func VouchesForOutput(base string) bool { return strings.Contains(base, "tsbuildinfo") }
+// VouchesForOutput says whether a file of this name in a build cache makes its tool skip writing output, unseen.
+func VouchesForOutput(base string) bool {
+	return matchesAny([]string{"*tsbuildinfo*", "*.stamp", ".stamp*", "stamp"}, base)
+}
 
 // secrets are the names under which passwords, tokens and keys are kept.
 var secrets = [...]string{

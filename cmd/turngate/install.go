@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"turngate/checks"
-	"turngate/checks/checkout"
 	"turngate/cmd/internal/install"
 	"turngate/hookio"
 	"turngate/runner/excerpt"
@@ -164,19 +163,23 @@ func (f installFlags) uninstall() error {
 	if err != nil {
 		return err
 	}
-	if len(plan.Steps) == 0 {
+	var copies []string
+	if request.Git {
+		copies = staged.Copies(request.Root)
+	}
+	if len(plan.Steps)+len(copies) == 0 {
 		fmt.Println("turngate is not installed here; nothing to remove")
 	}
 	if err := f.carryOut(plan); err != nil || !request.Git {
 		return err
 	}
-	return f.removeCopies(request.Root)
+	return f.removeCopies(copies)
 }
 
 // removeCopies deletes the copies in which the commits of a repository's worktrees were checked.
-func (f installFlags) removeCopies(root checkout.Checkout) error {
+func (f installFlags) removeCopies(copies []string) error {
 	ctx := context.Background()
-	for _, dir := range staged.Copies(root) {
+	for _, dir := range copies {
 		if !f.dryRun {
 			if err := staged.Remove(ctx, dir); err != nil {
 				return fmt.Errorf("cannot remove the copy of the staged files: %w", err)

@@ -16,6 +16,11 @@ import (
 // committed. Giving it GIT_INDEX_FILE would let a test with repositories of its own write into that index.
 func (c commit) runInPlace(ctx context.Context) (results []runner.Result, remaining []runner.Job) {
 	usesGit := map[string]bool{}
+	if c.index.IsTemporary() {
+		for _, check := range c.request.Config.Checks {
+			usesGit[check.Name] = runner.UsesGit(c.request.Checkout, check)
+		}
+	}
 	seesWrongIndex := func(check checks.Check) bool { return dependsOn(c.request.Config, check, usesGit) }
 	needsCopy := func(job runner.Job) bool { return seesWrongIndex(job.Check) }
 

@@ -12,17 +12,38 @@ import (
 	"strings"
 
 	"turngate/runner/git"
+	"turngate/runner/tree"
 )
+
+// findLeftBehind counts as untracked the files that left the index and stay in the working tree, ignored.
+func (x *Index) findLeftBehind() {
+	if len(x.removed) == 0 {
+		return
+	}
+	untracked, removed := setOf(x.untracked), setOf(x.removed)
+	// Where the file system ignores case, the old name of a file that was renamed in case still opens it.
+	renamed := map[string]string{}
+	for _, name := range x.staged {
+		if !removed[name] {
+			renamed[strings.ToLower(name)] = name
+		}
+	}
+	for _, name := range x.removed {
+		info, err := os.Lstat(under(x.user.Top, name))
+		if err != nil || info.IsDir() || untracked.covers(name) {
+			continue
+		}
+		newName, hasTwin := renamed[strings.ToLower(name)]
+		if !hasTwin || tree.Respell(x.user.Top, []string{name}, nil)[0] != newName {
+			x.untracked = append(x.untracked, name)
+		}
+	}
+}
 
 // compareUnwatched finds the differences that git status keeps quiet about: in files marked
 // assume-unchanged or skip-worktree, and in files that left the index but stay behind, ignored.
 func (x *Index) compareUnwatched(ctx context.Context) error {
-	untracked := setOf(x.untracked)
-	for _, path := range x.removed {
-		if info, err := os.Lstat(under(x.user.Top, path)); err == nil && !info.IsDir() && !untracked.covers(path) {
-			x.untracked = append(x.untracked, path)
-		}
-	}
+	x.findLeftBehind()
 	sparse := exists(filepath.Join(x.user.GitDir, "info", "sparse-checkout"))
 	var present entries
 	for i, e := range x.entries {

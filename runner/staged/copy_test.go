@@ -193,3 +193,30 @@ func TestCopiesOfOldAndRemovedWorktreesAreTrimmed(t *testing.T) {
 		}
 	}
 }
+
+// To run this on Linux, point TMPDIR at a file system that ignores case, such as exFAT.
+func TestFolderRenamedInCase(t *testing.T) {
+	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "build", "Parts/a", "1", "Parts/b", "1")
+	if !exists(under(top, ".GITIGNORE")) {
+		t.Skip("this file system tells case apart")
+	}
+	runGit(t, top, "commit", "-qm", "first")
+	first := opened(t, top)
+	write(t, first.Checkout.Top, "Parts/build/cache", "it keeps the folder, and so its old name")
+	first.Close()
+
+	must(t, os.Rename(under(top, "Parts"), under(top, "between")))
+	must(t, os.Rename(under(top, "between"), under(top, "parts")))
+	runGit(t, top, "rm", "-qr", "--cached", "Parts")
+	stagedProject(t, top, "parts/a", "2")
+	for range 2 {
+		c := opened(t, top)
+		if got := read(t, c.Checkout.Top, "parts/a") + read(t, c.Checkout.Top, "parts/b"); got != "21" {
+			t.Errorf("the copy's files hold %q", got)
+		}
+		if _, listed := c.Snapshot.Sum("parts/a"); !listed || !c.index.MatchesTree() {
+			t.Errorf("the copy lists %q, and %q are untracked", c.Snapshot.Files(nil), c.index.Untracked())
+		}
+		c.Close()
+	}
+}

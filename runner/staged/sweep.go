@@ -74,7 +74,7 @@ type sweeper struct {
 	folders   pathSet // those that lead to tracked files or to dependencies
 	installed pathSet
 	caches    []string // the build caches that it met
-	compiled  bool     // it removed code that the checks wrote
+	built     bool     // it removed output that the checks wrote
 }
 
 // sweepAfterChecks removes the output that was copied, and what the checks wrote, which may derive from a secret.
@@ -125,20 +125,22 @@ func (s *sweeper) sweepFolder(dir string) error {
 		tracker, _ := s.copy.lookUp(name)
 		switch {
 		case tracker != nil, s.folders[name], s.installed[name]:
+		case found.Name() == ".git", slices.Contains(s.copy.ignored.inputs, name):
+			err = errors.Join(err, removeAll(under(top, name)))
 		case found.IsDir() && (found.Name() == "node_modules" || isVirtualEnv(under(top, name))):
 		case ecosystem.IsBuildCache(found.Name()):
 			s.caches = append(s.caches, name)
 		default:
-			s.compiled = s.compiled || s.holdsNewCode(under(top, name))
+			s.built = s.built || s.holdsNewOutput(under(top, name))
 			err = errors.Join(err, removeAll(under(top, name)))
 		}
 	}
 	return err
 }
 
-func (s *sweeper) holdsNewCode(root string) (found bool) {
+func (s *sweeper) holdsNewOutput(root string) (found bool) {
 	_ = filepath.WalkDir(root, func(_ string, file fs.DirEntry, err error) error {
-		if err != nil || !ecosystem.IsCode(file.Name()) {
+		if err != nil || file.IsDir() || ecosystem.IsLitter(file.Name(), false) {
 			return nil //nolint:nilerr // it is about to be removed
 		}
 		if info, err := file.Info(); err == nil && s.copy.writtenInThisRun(info) {
@@ -151,7 +153,7 @@ func (s *sweeper) holdsNewCode(root string) (found bool) {
 }
 
 // sweepCaches removes from the build caches the copies that a build made of the user's secrets, and the
-// records that would tell a compiler that the output which was just removed is still there.
+// records that would tell a build tool that the output which was just removed is still there.
 func (s *sweeper) sweepCaches() error {
 	secrets := pathSet{}
 	for _, name := range slices.Concat(s.copy.ignored.inputs, s.copy.ignored.outputRoots) {
@@ -159,7 +161,7 @@ func (s *sweeper) sweepCaches() error {
 			secrets[path.Base(name)] = true
 		}
 	}
-	if len(secrets) == 0 && !s.compiled {
+	if len(secrets) == 0 && !s.built {
 		return nil
 	}
 	var failures []error
@@ -168,7 +170,7 @@ func (s *sweeper) sweepCaches() error {
 			continue
 		}
 		_ = filepath.WalkDir(under(s.copy.Checkout.Top, cache), func(name string, file fs.DirEntry, err error) error {
-			if err == nil && (secrets[file.Name()] || s.compiled && ecosystem.VouchesForOutput(file.Name())) {
+			if err == nil && (secrets[file.Name()] || s.built && ecosystem.VouchesForOutput(file.Name())) {
 				failures = append(failures, removeAll(name))
 			}
 			return nil
