@@ -43,11 +43,11 @@ type Copy struct {
 	unlock       func()
 
 	// What Close needs to sweep the copy.
-	opened    time.Time
-	used      bool     // a command may have run in it
-	transient []string // tracked files that must not stay
-	borrowed  []string // what CopyDeferred brought
-	secrets   []string // absolute paths among the dependencies
+	opened    time.Time // by the clock of the copy's file system
+	used      bool      // a command may have run in it
+	transient []string  // tracked files that must not stay
+	borrowed  []string  // what CopyDeferred brought
+	secrets   []string  // absolute paths among the dependencies
 }
 
 // A Doubt is a way in which checks in the copy may see something other than the commit.
@@ -60,7 +60,7 @@ func Open(ctx context.Context, x *Index, list []checks.Check, waiting func()) (*
 	if err := c.claim(ctx, waiting); err != nil {
 		return nil, c.explain(err)
 	}
-	c.opened = time.Now()
+	c.opened = readOrigin(c.home).used
 	if err := c.prepare(ctx); err != nil {
 		_ = discard(c.home, patience) // it is not marked as swept, so the next run tries again
 		c.unlock()

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"turngate/checks/ecosystem"
 	"turngate/runner/git"
@@ -102,17 +101,14 @@ func (c *Copy) sweepAfterChecks() error {
 	var failures []error
 	for dir := range s.folders {
 		info, err := os.Lstat(under(c.Checkout.Top, dir))
-		if err == nil && info.IsDir() && (suspects[dir] || c.writtenInThisRun(info)) {
+		if err == nil && (suspects[dir] || c.writtenInThisRun(info)) {
 			failures = append(failures, s.sweepFolder(dir))
 		}
 	}
 	return errors.Join(append(failures, s.sweepCaches())...)
 }
 
-func (c *Copy) writtenInThisRun(info fs.FileInfo) bool {
-	const coarsestClock = 2 * time.Second
-	return info.ModTime().After(c.opened.Add(-coarsestClock))
-}
+func (c *Copy) writtenInThisRun(info fs.FileInfo) bool { return !info.ModTime().Before(c.opened) }
 
 func (s *sweeper) sweepFolder(dir string) error {
 	top := s.copy.Checkout.Top
