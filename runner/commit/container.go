@@ -35,7 +35,7 @@ func entersContainer(check checks.Check, tops ...string) bool {
 	// A word may get its meaning from a file that a later word names, hence the rounds.
 	for known := 0; known != len(r.read)+len(r.words); {
 		known = len(r.read) + len(r.words)
-		for i := 0; i < len(r.words); i++ {
+		for i := range r.words {
 			r.follow(i)
 		}
 	}

@@ -37,6 +37,7 @@ type Copy struct {
 	home         string // holds the copy and what is kept about it
 	ledgers      string // the folder in home that says what is checked out
 	repositories []*repository
+	edited       edits // the tracked files with unstaged changes
 	ignored      ignoredFiles
 	checks       []checks.Check
 	presumed     bool // Snapshot takes some files on trust; see Verify
@@ -91,9 +92,9 @@ func (c *Copy) prepare(ctx context.Context) error {
 	for _, folder := range missing {
 		c.doubt("submodule %q lacks its staged commit and is empty in the copy; run git submodule update", folder)
 	}
-	c.sortIgnored(ctx)
-
 	last, intact := c.loadRecord()
+	c.edited = c.editedFiles(last.Edited)
+	c.sortIgnored(ctx)
 	if err := c.dropRecord(); err != nil {
 		return err
 	}

@@ -17,8 +17,9 @@ const recordName = "record"
 type record struct {
 	Conversion   tree.Digest
 	Snapshot     tree.Digest
-	Installed    []string // the dependencies that it holds
-	Transient    []byte   // the tracked files that Close removes, parted by NUL, as JSON mangles what is not UTF-8
+	Installed    []string         // the dependencies that it holds
+	Transient    []byte           // the tracked files that Close removes, parted by NUL, as JSON mangles what is not UTF-8
+	Edited       map[string]int64 // since when each tracked file has had unstaged changes, by edit.key
 	Ledgers      string
 	LedgerStamps []tree.Stamp
 }
@@ -39,7 +40,12 @@ func (c *Copy) remember(earlier tree.Digest) error {
 	if err := c.Snapshot.Keep(); err != nil {
 		return err
 	}
+	edited := map[string]int64{}
+	for _, e := range c.edited {
+		edited[e.key()] = e.since
+	}
 	return state.Save(c.recordFile(), record{
+		Edited:       edited,
 		Conversion:   c.conversion(),
 		Snapshot:     c.Snapshot.ID(),
 		Installed:    c.ignored.installed(),

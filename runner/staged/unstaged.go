@@ -22,9 +22,13 @@ import (
 
 // An edit is a file that differs from the commit, and may have gone into a build.
 type edit struct {
-	name  string
-	since int64 // the earliest time at which it is known to have differed, in nanoseconds since 1970
+	name   string
+	object string // what is staged for it, if anything
+	since  int64  // the earliest time at which it is known to have differed, in nanoseconds since 1970
 }
+
+// key stays the same while a file keeps differing from the same staged content.
+func (e edit) key() string { return e.object + " " + e.name }
 
 // edits are in order of time.
 type edits []edit
@@ -62,12 +66,13 @@ func firstWritten(absolute string) int64 {
 // unstagedEdits lists the work that is not in the commit, and from which something could have been built
 // up to the given time.
 func (c *Copy) unstagedEdits(ctx context.Context, until int64) edits {
-	list := slices.Concat(c.editedFiles(), c.untrackedSources(ctx, until))
+	list := slices.Concat(c.edited, c.untrackedSources(ctx, until))
 	slices.SortFunc(list, func(a, b edit) int { return cmp.Compare(a.since, b.since) })
 	return list
 }
 
-func (c *Copy) editedFiles() edits {
+// editedFiles lists the tracked files with unstaged changes. earlier has the times that the last run found.
+func (c *Copy) editedFiles(earlier map[string]int64) edits {
 	x := c.index
 	staged := setOf(x.staged)
 	var list edits
@@ -84,7 +89,11 @@ func (c *Copy) editedFiles() edits {
 				since = min(since, added.Mtime)
 			}
 		}
-		list = append(list, edit{name: name, since: since})
+		found := edit{name: name, object: e.object, since: since}
+		if then, known := earlier[found.key()]; known {
+			found.since = min(since, then)
+		}
+		list = append(list, found)
 	}
 	for _, sub := range c.repositories[1:] {
 		if sub.checkedOut != sub.commit {
