@@ -57,6 +57,16 @@ func Run(ctx context.Context, request runner.Request, options Options) (Outcome,
 	const attempts = 3
 	for attempt := range attempts {
 		found, err := c.read(ctx)
+		if found && err == nil && len(c.request.Jobs) > 0 {
+			// The copy takes its dependencies from the worktree, so they are installed before that is surveyed.
+			setup, ran := runner.SetUp(ctx, c.request)
+			if ran && setup.Status != runner.Passed {
+				return Outcome{Results: runner.WithoutSetup(setup, c.request.Jobs)}, nil
+			}
+			if ran {
+				found, err = c.read(ctx)
+			}
+		}
 		if found && err == nil && options.Fix && attempt == 0 {
 			fixNotes, err = c.fix(ctx)
 			if err == nil {
