@@ -30,7 +30,8 @@ func RefuseRecursion(c checkout.Checkout) error {
 
 // recursion names the checkout, so that tests of turngate that print the same words are not taken for it.
 func recursion(c checkout.Checkout) string {
-	return "a check of " + c.Top + " called turngate on the same checkout, which would never end; in checks.toml, make it run the tool itself"
+	return "a check of " + c.Top + " called turngate on the same checkout, which would never end; " +
+		"in checks.toml, make it run the tool itself"
 }
 
 // SavedPath is the PATH that install saw, or "". A client that is started from the desktop has a bare one.
@@ -82,7 +83,8 @@ func searchPath(current, saved, gitExecPath string) string {
 
 func isSystemFolder(dir string) bool {
 	switch dir {
-	case "/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin", "/usr/games", "/usr/local/games", "/snap/bin":
+	case "/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin",
+		"/usr/games", "/usr/local/games", "/snap/bin":
 		return true
 	}
 	return false
@@ -109,8 +111,10 @@ func MissingPrograms(top string, check checks.Check, savedPath string) []string 
 	env := ownEnvironment(sharedEnvironment(os.Environ(), savedPath), top, check)
 	var missing []string
 	for _, word := range cache.Words(check, env) {
-		if word.Role == cache.Program && !isBuiltin(word.Text) && !slices.Contains(missing, word.Text) &&
-			cache.LookPath(word.Text, filepath.Join(top, check.Dir, word.Dir), env) == "" {
+		if word.Role != cache.Program || isBuiltin(word.Text) || slices.Contains(missing, word.Text) {
+			continue
+		}
+		if cache.LookPath(word.Text, filepath.Join(top, check.Dir, word.Dir), env) == "" {
 			missing = append(missing, word.Text)
 		}
 	}
@@ -118,6 +122,7 @@ func MissingPrograms(top string, check checks.Check, savedPath string) []string 
 }
 
 func isBuiltin(name string) bool {
-	return slices.Contains(strings.Fields(". : [ alias break cd command continue echo eval exec exit export false getopts hash kill "+
-		"printf pwd read readonly return set shift source test times trap true type ulimit umask unset wait"), name)
+	const builtins = ". : [ alias break cd command continue echo eval exec exit export false getopts hash kill " +
+		"printf pwd read readonly return set shift source test times trap true type ulimit umask unset wait"
+	return slices.Contains(strings.Fields(builtins), name)
 }

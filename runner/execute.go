@@ -52,8 +52,8 @@ func (r *run) execute(ctx context.Context, check checks.Check, files []string) R
 
 // runCommand runs a check under its timeout, once for each batch of files. command has its folder and variables.
 func (r *run) runCommand(ctx context.Context, check checks.Check, files []string, command process.Command) Result {
-	limit := Deadline(fmt.Sprintf("timed out after %v; if it needs longer, raise its timeout in checks.toml", check.Timeout))
-	ctx, cancel := context.WithTimeoutCause(ctx, check.Timeout, limit)
+	advice := fmt.Sprintf("timed out after %v; if it needs longer, raise its timeout in checks.toml", check.Timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, check.Timeout, Deadline(advice))
 	defer cancel()
 
 	log, collector := newLogFile(r.Checkout, check.Name), excerpt.New(r.Checkout.Top)

@@ -55,7 +55,8 @@ func (l *logFile) Write(p []byte) (int, error) {
 	head := min(int64(len(p)), max(logHead-l.size, 0))
 	l.store(p[:head])
 	l.size += int64(len(p))
-	if l.tail = append(l.tail, p[head:]...); len(l.tail) > 2*logTail {
+	l.tail = append(l.tail, p[head:]...)
+	if len(l.tail) > 2*logTail {
 		l.tail = l.tail[:copy(l.tail, l.tail[len(l.tail)-logTail:])]
 	}
 	return len(p), nil

@@ -155,7 +155,7 @@ func (r *run) claim(ctx context.Context, t *task, v view) (release func()) {
 	release, err := r.passes.Claim(ctx, v.key, func() {
 		waited = true
 		r.queue.leave(t)
-		r.tell(Result{Check: t.Check, Status: Running})
+		r.tell(Result{Check: t.Check, Status: Waiting, Why: "another process is running it"})
 	})
 	if err != nil {
 		return func() {}

@@ -13,7 +13,7 @@ import (
 	"turngate/runner/worktree"
 )
 
-// SetUp runs the [worktree] setup command if it is due. Unless ran is false or the result has passed, no check may pass.
+// SetUp runs the [worktree] setup command if it is due. If it ran and did not pass, no check may.
 // It does nothing for a request that runs in the commit's copy, which takes its dependencies from the worktree:
 // a commit must call it before it looks at the working tree.
 func SetUp(ctx context.Context, request Request) (result Result, ran bool) {

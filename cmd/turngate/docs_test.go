@@ -75,7 +75,10 @@ func replay(t *testing.T, session string) {
 	run := func(script string) string {
 		cmd := exec.Command("sh", "-c", "mkdir -p shop && cd shop && "+script)
 		cmd.Dir = home
-		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "GOCACHE=" + strings.TrimSpace(string(goCache)), "GIT_CONFIG_NOSYSTEM=1"}
+		cmd.Env = []string{
+			"PATH=" + os.Getenv("PATH"), "HOME=" + home, "GIT_CONFIG_NOSYSTEM=1",
+			"GOCACHE=" + strings.TrimSpace(string(goCache)), "GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
+		}
 		out, _ := cmd.CombinedOutput() // the manual shows failures too
 		return strings.ReplaceAll(string(out), home, "/home/dev")
 	}

@@ -42,7 +42,8 @@ func explainCommand(args []string) (exitCode, error) {
 		return exitUnchecked, err
 	}
 	if (*command == "") == (len(files) == 0) {
-		return exitUnchecked, errors.New(`explain takes either a path or -c with a quoted command; see "turngate explain --help"`)
+		const usage = `explain takes either a path or -c with a quoted command; see "turngate explain --help"`
+		return exitUnchecked, errors.New(usage)
 	}
 	root, err := currentCheckout()
 	if err != nil {

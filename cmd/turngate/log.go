@@ -51,7 +51,8 @@ func logCommand(args []string) (exitCode, error) {
 	}
 	execution, ok := last.Latest[names[0]]
 	if !ok {
-		return exitUnchecked, fmt.Errorf("among those on record, %s", checks.NoSuchCheck(names[0], slices.Sorted(maps.Keys(last.Latest))))
+		known := slices.Sorted(maps.Keys(last.Latest))
+		return exitUnchecked, fmt.Errorf("among those on record, %s", checks.NoSuchCheck(names[0], known))
 	}
 	if execution.Log == "" {
 		fmt.Fprintf(os.Stderr, "turngate: no output of %s is on record\n", names[0])

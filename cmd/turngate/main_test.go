@@ -86,10 +86,11 @@ func linesCommand(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// await FILE waits for a background command to write a file.
+// await FILE [TEXT] waits for a background command to write a file, or that text in it.
 func awaitCommand(ts *testscript.TestScript, _ bool, args []string) {
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		if _, err := os.Stat(ts.MkAbs(args[0])); err == nil {
+		_, err := os.Stat(ts.MkAbs(args[0]))
+		if err == nil && (len(args) == 1 || strings.Contains(ts.ReadFile(args[0]), args[1])) {
 			return
 		}
 	}

@@ -74,7 +74,8 @@ func runCommand(args []string) (exitCode, error) {
 	}
 	if err != nil {
 		if options.json && !errors.Is(err, flag.ErrHelp) {
-			err = errors.Join(err, report.Report{Status: report.Unchecked, Checks: []report.Entry{}, Error: err.Error()}.WriteJSON(os.Stdout))
+			empty := report.Report{Status: report.Unchecked, Checks: []report.Entry{}, Error: err.Error()}
+			err = errors.Join(err, empty.WriteJSON(os.Stdout))
 		}
 		return exitUnchecked, err
 	}
@@ -106,19 +107,22 @@ func (o *runOptions) parse(args []string) (err error) {
 	flags.BoolVar(&o.verbose, "verbose", false, "")
 	flags.BoolVar(&o.verbose, "v", false, "")
 	flags.Func("jobs", "", func(text string) error {
-		if o.jobs, _ = strconv.Atoi(text); o.jobs < 1 {
+		o.jobs, _ = strconv.Atoi(text)
+		if o.jobs < 1 {
 			return errors.New("give a number from 1 up")
 		}
 		return nil
 	})
-	if o.names, err = parseFlags(flags, runHelp, args); err == nil && o.changed && o.staged {
+	o.names, err = parseFlags(flags, runHelp, args)
+	if err == nil && o.changed && o.staged {
 		return errors.New("--changed and --staged choose different files; give one of them")
 	}
 	return err
 }
 
 func newTerminal(verbose bool) report.Terminal {
-	return report.Terminal{Out: color.Output, Styled: !color.NoColor && os.Getenv("CI") == "", Verbose: verbose}
+	styled := !color.NoColor && os.Getenv("CI") == ""
+	return report.Terminal{Out: color.Output, Err: os.Stderr, Styled: styled, Verbose: verbose}
 }
 
 func runChecks(root checkout.Checkout, options runOptions, terminal report.Terminal) (finishedRun, error) {

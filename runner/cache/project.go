@@ -86,7 +86,7 @@ func (p *Project) homeTree(ctx context.Context) (*tree.Snapshot, error) {
 	if p.Home.Top == p.Checkout.Top {
 		return p.Tree, nil
 	}
-	return tree.Amend(ctx, p.Home, func(string) bool { return true })
+	return tree.ScanTrusting(ctx, p.Home, func(string) bool { return true })
 }
 
 // A memo works out each of its values once. Its zero value is ready.

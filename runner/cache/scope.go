@@ -48,7 +48,9 @@ func mayCheckUnder(check checks.Check, dir string) bool {
 // ConcernsAny says whether a change to one of the files could change the check's verdict.
 func (s *Scope) ConcernsAny(files []string) bool {
 	covers := s.check.Filter()
-	return slices.ContainsFunc(files, func(file string) bool { return covers(file) || s.isInput(file) || s.configuresFolder(file) })
+	return slices.ContainsFunc(files, func(file string) bool {
+		return covers(file) || s.isInput(file) || s.configuresFolder(file)
+	})
 }
 
 // Widened lists the folders in which the changed files could alter the verdict on files that did not change.
@@ -118,7 +120,9 @@ func (s *Scope) readsIgnored(name string) bool {
 
 func (s *Scope) mayReadUnder(dir string) bool {
 	within := func(name string) bool { return strings.HasPrefix(name+"/", dir+"/") }
-	linked := slices.ContainsFunc(s.links, func(l link) bool { return within(l.target) || strings.HasPrefix(dir, l.target+"/") })
+	linked := slices.ContainsFunc(s.links, func(l link) bool {
+		return within(l.target) || strings.HasPrefix(dir, l.target+"/")
+	})
 	named := s.namesItOrAbove(dir) || slices.ContainsFunc(slices.Collect(maps.Keys(s.named)), within)
 	return linked || named || mayCheckUnder(s.check, dir) || s.check.Inputs.MayMatchUnder(dir)
 }
@@ -135,7 +139,8 @@ func (s *Scope) namesItOrAbove(name string) bool {
 
 // id is the same for two scopes that pick the same files from any tree.
 func (s *Scope) id() string {
-	parts := slices.Concat([]string{s.check.Dir}, s.check.Glob.Lines(), []string{""}, s.check.Exclude.Lines(), []string{""})
+	gap := []string{""}
+	parts := slices.Concat([]string{s.check.Dir}, s.check.Glob.Lines(), gap, s.check.Exclude.Lines(), gap)
 	parts = append(parts, slices.Sorted(maps.Keys(s.named))...)
 	for _, l := range s.links {
 		parts = append(parts, "", l.name, l.target)

@@ -86,7 +86,8 @@ func readTrace(lines *bufio.Scanner, places []string) bool {
 // readsNoState knows the commands with which scripts find the top, and tests set up a home of their own.
 func readsNoState(argv []string) bool {
 	switch strings.Join(argv[min(1, len(argv)):], " ") {
-	case "rev-parse --show-toplevel", "rev-parse --show-cdup", "rev-parse --show-prefix", "rev-parse --is-inside-work-tree":
+	case "rev-parse --show-toplevel", "rev-parse --show-cdup", "rev-parse --show-prefix",
+		"rev-parse --is-inside-work-tree":
 		return true
 	}
 	return len(argv) > 2 && argv[1] == "config" && argv[2] == "--global"

@@ -82,7 +82,8 @@ func drain(pipe *os.File, output io.Writer) {
 		if last || err != nil && !errors.Is(err, os.ErrDeadlineExceeded) {
 			return
 		}
-		if last = err != nil; last {
+		last = err != nil
+		if last {
 			// A passed deadline fails the read even if the pipe holds the command's final lines.
 			_ = pipe.SetReadDeadline(time.Now().Add(50 * time.Millisecond))
 		}

@@ -41,7 +41,8 @@ type Supervisor struct {
 }
 
 func (s *Supervisor) startWatchdog() {
-	if s.reader, s.writer, s.err = os.Pipe(); s.err != nil {
+	s.reader, s.writer, s.err = os.Pipe()
+	if s.err != nil {
 		return
 	}
 	s.watchdog = exec.Command("/bin/sh", "-c", watchdogScript)
@@ -67,14 +68,16 @@ type family struct {
 }
 
 func (s *Supervisor) start(command Command, output *os.File) (*family, error) {
-	if s.once.Do(s.startWatchdog); s.err != nil {
+	s.once.Do(s.startWatchdog)
+	if s.err != nil {
 		return nil, s.err
 	}
 	argv := []string{"/bin/sh", "-c", enlist + command.Script, "sh"}
 	if command.LowPriority {
 		argv = append([]string{"nice", "-n", "10"}, argv...)
 	}
-	f := &family{command.prepare(argv, output), fmt.Sprintf("TURNGATE_PROCESS=%d.%d", os.Getpid(), s.started.Add(1)), s}
+	badge := fmt.Sprintf("TURNGATE_PROCESS=%d.%d", os.Getpid(), s.started.Add(1))
+	f := &family{leader: command.prepare(argv, output), badge: badge, supervisor: s}
 	f.leader.Env = append(slices.Clip(f.leader.Env), f.badge)
 	f.leader.ExtraFiles = []*os.File{s.writer}
 	// In a session of its own, a password prompt fails at once where it would wait on the user's terminal.

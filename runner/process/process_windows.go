@@ -41,7 +41,8 @@ func (s *Supervisor) start(command Command, output *os.File) (*family, error) {
 		f.leader.SysProcAttr.CreationFlags |= windows.BELOW_NORMAL_PRIORITY_CLASS
 	}
 	var gate io.Closer
-	if gate, err = f.leader.StdinPipe(); err != nil {
+	gate, err = f.leader.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	defer gate.Close()
@@ -57,7 +58,8 @@ func (s *Supervisor) start(command Command, output *os.File) (*family, error) {
 }
 
 func (f *family) confine() (err error) {
-	if f.job, err = windows.CreateJobObject(nil, nil); err != nil {
+	f.job, err = windows.CreateJobObject(nil, nil)
+	if err != nil {
 		return err
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
@@ -66,7 +68,9 @@ func (f *family) confine() (err error) {
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
 		return err
 	}
-	held := f.leader.Process.WithHandle(func(handle uintptr) { err = windows.AssignProcessToJobObject(f.job, windows.Handle(handle)) })
+	held := f.leader.Process.WithHandle(func(handle uintptr) {
+		err = windows.AssignProcessToJobObject(f.job, windows.Handle(handle))
+	})
 	return errors.Join(held, err)
 }
 

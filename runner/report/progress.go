@@ -42,7 +42,14 @@ func (t Terminal) StartProgress() *Progress {
 func (p *Progress) Update(result runner.Result) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	entry := Entry{Name: result.Check.Name, Status: result.Status, Cached: result.Cached, Seconds: seconds(result.Duration)}
+	result.Output = nil // a row shows none of it
+	entry := entryOf(result)
+	if !p.terminal.Styled && entry.Status == runner.Waiting && entry.Why != "" {
+		fmt.Fprintf(p.terminal.Err, "turngate: %s waits, because %s\n", entry.Name, entry.Why)
+	}
+	if entry.Status != runner.Waiting {
+		entry.Why = ""
+	}
 	if i := slices.IndexFunc(p.entries, func(e Entry) bool { return e.Name == entry.Name }); i >= 0 {
 		p.entries[i] = entry
 	} else {

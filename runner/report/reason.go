@@ -48,11 +48,13 @@ func Reason(o Outcome) string {
 func reasonOpening(o Outcome, brief bool) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "turngate: checks failed: %s. %s %s\n", o.list(o.Block, nil), Instruction, wayOut)
-	mayBeOlder := slices.DeleteFunc(slices.Clone(o.Block), func(c Case) bool { return c.Origin != Unknown || c.Result.NeedsInstall })
+	hasKnownOrigin := func(c Case) bool { return c.Origin != Unknown || c.Result.NeedsInstall }
+	mayBeOlder := slices.DeleteFunc(slices.Clone(o.Block), hasKnownOrigin)
 	if len(mayBeOlder) == len(o.Block) {
 		text.WriteString("No earlier result shows whether this is your doing, so the failure may be older than this turn.\n")
 	} else if len(mayBeOlder) > 0 {
-		fmt.Fprintf(&text, "With no earlier result to compare, these may be older than this turn: %s.\n", o.list(mayBeOlder, nil))
+		names := o.list(mayBeOlder, nil)
+		fmt.Fprintf(&text, "With no earlier result to compare, these may be older than this turn: %s.\n", names)
 	}
 	if len(o.Held) > 0 {
 		fmt.Fprintf(&text, "Not run until the checks that they need pass: %s.\n", o.list(o.Held, nil))

@@ -16,7 +16,8 @@ import (
 // A Terminal prints for a person.
 type Terminal struct {
 	Out     io.Writer
-	Styled  bool // colour and live progress; otherwise plain lines
+	Err     io.Writer // for what is said while the checks run
+	Styled  bool      // colour and live progress; otherwise plain lines
 	Verbose bool
 }
 
@@ -54,10 +55,11 @@ func (t Terminal) row(e Entry, width int) string {
 	case e.Status != runner.Skipped && e.Status != runner.Waiting && e.Status != runner.NotRun:
 		details = append(details, fmt.Sprintf("%.2fs", e.Seconds))
 	}
-	if e.Why != "" && (t.Verbose || e.Status == runner.Skipped) {
+	if e.Why != "" && (t.Verbose || e.Status == runner.Skipped || e.Status == runner.Waiting) {
 		details = append(details, "("+oneLine(e.Why, 300)+")")
 	}
-	return fmt.Sprintf("%-*s  %s  %s", width, e.Name, t.paint(colour, fmt.Sprintf("%-7s", word)), strings.Join(details, " "))
+	status := t.paint(colour, fmt.Sprintf("%-7s", word))
+	return fmt.Sprintf("%-*s  %s  %s", width, e.Name, status, strings.Join(details, " "))
 }
 
 func nameWidth(entries []Entry) int {
@@ -127,12 +129,13 @@ func tally(r Report) string {
 		counts[e.Status]++
 	}
 	var parts []string
-	for _, kind := range []struct {
-		status runner.Status
-		words  string
-	}{{runner.Passed, "passed"}, {runner.Failed, "failed"}, {runner.NotRun, "could not be checked"}, {runner.Skipped, "skipped"}} {
-		if n := counts[kind.status]; n > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", n, kind.words))
+	for _, status := range [...]runner.Status{runner.Passed, runner.Failed, runner.NotRun, runner.Skipped} {
+		words := string(status)
+		if status == runner.NotRun {
+			words = "could not be checked"
+		}
+		if counts[status] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[status], words))
 		}
 	}
 	if len(parts) == 0 {
@@ -142,7 +145,8 @@ func tally(r Report) string {
 }
 
 func failingLines(text string, exitCode int) string {
-	if text = strings.TrimRight(text, "\n"); strings.TrimSpace(text) == "" {
+	text = strings.TrimRight(text, "\n")
+	if strings.TrimSpace(text) == "" {
 		return fmt.Sprintf("(exit code %d, with no text in its output)", exitCode)
 	}
 	return text

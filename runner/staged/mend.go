@@ -93,6 +93,6 @@ func (c *Copy) scan(ctx context.Context, touched pathSet) (err error) {
 	if err := ensureFile(filepath.Join(c.Checkout.GitDir, "index"), c.index.entries.namesDigest()); err != nil {
 		return err
 	}
-	c.Snapshot, err = tree.Amend(ctx, c.Checkout, func(name string) bool { return c.presumed && !touched[name] && !isAttributes(name) })
+	c.Snapshot, err = tree.ScanTrusting(ctx, c.Checkout, func(name string) bool { return c.presumed && !touched[name] && !isAttributes(name) })
 	return err
 }

@@ -33,8 +33,10 @@ func Trim(dir string, limits Limits) {
 		if slices.Contains(limits.Spare, info.Name()) {
 			continue
 		}
-		if limits.Age > 0 && time.Since(info.ModTime()).Abs() > limits.Age ||
-			limits.Count > 0 && i >= limits.Count || limits.Bytes > 0 && total > limits.Bytes {
+		tooOld := limits.Age > 0 && time.Since(info.ModTime()).Abs() > limits.Age
+		tooMany := limits.Count > 0 && i >= limits.Count
+		tooLarge := limits.Bytes > 0 && total > limits.Bytes
+		if tooOld || tooMany || tooLarge {
 			_ = os.RemoveAll(filepath.Join(dir, info.Name()))
 		}
 	}

@@ -27,7 +27,7 @@ type disk struct {
 	top string
 	now int64 // when the scan began
 
-	presumed func(path string) bool // nil, or as for Amend
+	presumed func(path string) bool // nil, or as for ScanTrusting
 }
 
 func absolute(top, path string) string {
@@ -117,7 +117,7 @@ func (d *disk) verify(t *table) (doubt, error) {
 		if f.doubted { // an earlier scan did not get this far
 			content.Store(true)
 		}
-		if !f.read() || d.presumed != nil && (f.kind == file || f.kind == program) && f.role == 0 && f.settled(d.now) && d.presumed(t.paths[i]) {
+		if !f.read() || d.isPresumed(t.paths[i], f) {
 			return nil
 		}
 		found, err := c.look(t.paths[i], f.role)
@@ -132,6 +132,12 @@ func (d *disk) verify(t *table) (doubt, error) {
 		return err
 	})
 	return doubt{content.Load(), names.Load()}, err
+}
+
+// isPresumed says that an ordinary file is taken to be as the last scan found it.
+func (d *disk) isPresumed(path string, f *fact) bool {
+	isOrdinary := (f.kind == file || f.kind == program) && f.role == 0
+	return d.presumed != nil && isOrdinary && f.settled(d.now) && d.presumed(path)
 }
 
 // examineAll brings the doubted entries up to date.

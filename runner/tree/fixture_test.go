@@ -101,7 +101,7 @@ func (p *project) scan() *Snapshot {
 	return s
 }
 
-func (p *project) beyond(lines ...string) *Snapshot {
+func (p *project) matching(lines ...string) *Snapshot {
 	p.t.Helper()
 	patterns, err := checks.Compile(lines...)
 	must(p.t, err)

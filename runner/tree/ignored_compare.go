@@ -64,7 +64,7 @@ func (c *comparison) differs(name string, before, after *fact) bool {
 	switch {
 	case isFolder(name):
 		// A folder counts through its files, so that one made only for logs or worktrees is no change.
-		return was && !is && c.old.isEmpty(name) || is && !was && c.next.isEmpty(name)
+		return was != is && c.old.isEmpty(name) && c.next.isEmpty(name)
 	case !was || !is:
 		return was != is
 	case before.is(transit) && after.is(transit):

@@ -119,7 +119,9 @@ func (w *stampWalk) stampChildren(c *cursor, dir *stampFolder) error {
 	if isTaggedCache {
 		dir.depth = cacheTop
 	}
-	isOtherCheckout := !dir.is(followed) && (has(".git") && w.isOtherWorktree(dir.real) || has(".jj") && !has(".git"))
+	isWorktree := has(".git") && w.isOtherWorktree(dir.real)
+	isWorkspace := has(".jj") && !has(".git")
+	isOtherCheckout := !dir.is(followed) && (isWorktree || isWorkspace)
 	for _, listed := range children {
 		name, isDir := strings.CutSuffix(listed.path, "/")
 		isDir = isDir || listed.kind == folder
@@ -133,7 +135,8 @@ func (w *stampWalk) stampChildren(c *cursor, dir *stampFolder) error {
 		case unmoved:
 			e.fact = listed.fact
 		case !isOtherCheckout && !ecosystem.IsLitter(name, isDir):
-			if e, err = w.stamp(c, name); err != nil {
+			e, err = w.stamp(c, name)
+			if err != nil {
 				return err
 			}
 		}

@@ -23,7 +23,8 @@ func (s *Snapshot) ScanMatching(ctx context.Context, patterns checks.Patterns) (
 	if patterns.Empty() {
 		return found, nil
 	}
-	h := search{disk: &disk{ctx: ctx, top: s.checkout.Top, now: s.clock().UnixNano()}, main: s, patterns: patterns, roots: patterns.Roots()}
+	d := &disk{ctx: ctx, top: s.checkout.Top, now: s.clock().UnixNano()}
+	h := search{disk: d, main: s, patterns: patterns, roots: patterns.Roots()}
 	key := digestOf(slices.Concat([]string{s.salt.String()}, patterns.Lines(), []string{""}, h.roots)...)
 	found.file, found.salt = cachePath(s.checkout, key.String()[:32]), key
 	if err := h.refresh(found); err != nil {
@@ -105,7 +106,8 @@ func (h *search) follow(name string, r role, within reach) error {
 		within.linked = r != root
 		return h.enter(e, within)
 	}
-	if r |= followed; !h.matches(name, within) {
+	r |= followed
+	if !h.matches(name, within) {
 		r |= ignored | watched
 	}
 	h.add(h.old.get(name), r)
@@ -141,7 +143,10 @@ func (h *search) enter(dir entry, within reach) error {
 	var err error
 	if listed {
 		children = h.main.entries.children(dir.path)
-	} else if children, err = h.listUnknown(&dir, within); err != nil {
+	} else {
+		children, err = h.listUnknown(&dir, within)
+	}
+	if err != nil {
 		return err
 	}
 	if dotGit := child(children, dir.path, ".git"); dotGit != nil && !dir.is(root) && h.isOtherWorktree(name) {

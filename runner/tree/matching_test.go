@@ -22,7 +22,7 @@ put .venv/.gitignore '*'; put .venv/pyvenv.cfg; put .venv/lib/v.pem; put build/e
 put target/CACHEDIR.TAG; put target/debug/t.pem; git worktree add -q trees/w; put trees/w/w.pem
 put ../lib/l.go; put ../lib/node_modules/x; put ../store/s.csv; ln -s ../store data; ln -s .. ../store/up; `
 
-func TestBeyondFinds(t *testing.T) {
+func TestScanMatchingFinds(t *testing.T) {
 	p := newProject(t, withDependencies)
 	for lines, want := range map[string]string{
 		".env":                                  ".env src/.env",
@@ -49,12 +49,12 @@ func TestBeyondFinds(t *testing.T) {
 			if script != "" {
 				p.sh(script)
 			}
-			equal(t, lines, p.beyond(strings.Fields(lines)...).Files(nil), strings.Fields(want)...)
+			equal(t, lines, p.matching(strings.Fields(lines)...).Files(nil), strings.Fields(want)...)
 		}
 	}
 }
 
-func TestBeyondSeesEachChange(t *testing.T) {
+func TestScanMatchingSeesEachChange(t *testing.T) {
 	for _, c := range []struct{ lines, change, want string }{
 		{".env", "forge .env next", ".env"},
 		{".env", "put build/deep/.env; rm src/.env", "build/deep/.env src/.env"},
@@ -76,17 +76,17 @@ func TestBeyondSeesEachChange(t *testing.T) {
 		t.Run(c.lines+" "+c.change, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, withDependencies)
-			before := p.beyond(strings.Fields(c.lines)...)
+			before := p.matching(strings.Fields(c.lines)...)
 			must(t, before.Keep())
 			p.sh(c.change)
 			kept, err := Load(p.Checkout, before.ID())
 			must(t, err)
-			equal(t, "Diff", p.beyond(strings.Fields(c.lines)...).Diff(kept), strings.Fields(c.want)...)
+			equal(t, "Diff", p.matching(strings.Fields(c.lines)...).Diff(kept), strings.Fields(c.want)...)
 		})
 	}
 }
 
-func TestBeyondNothingIsFree(t *testing.T) {
+func TestScanMatchingNothingIsFree(t *testing.T) {
 	p := newProject(t, usual)
 	s := p.scan()
 	must(t, os.RemoveAll(p.StateDir()))

@@ -62,10 +62,10 @@ func TestStampsNeverChangeTheAnswer(t *testing.T) {
 				continue
 			}
 			p.ahead = rapid.SampledFrom([]time.Duration{time.Hour, time.Hour, time.Hour, 0, -time.Hour}).Draw(t, "clock")
-			warm, warmBeyond := p.verified(), p.beyond(lines...)
-			cold, coldBeyond := p.withoutState(lines)
-			if warm.ID() != cold.ID() || warm.shape != cold.shape || warmBeyond.ID() != coldBeyond.ID() {
-				t.Fatalf("stamps made a difference: %q, beyond %q", warm.Diff(cold), warmBeyond.Diff(coldBeyond))
+			warm, warmMatches := p.verified(), p.matching(lines...)
+			cold, coldMatches := p.withoutState(lines)
+			if warm.ID() != cold.ID() || warm.shape != cold.shape || warmMatches.ID() != coldMatches.ID() {
+				t.Fatalf("stamps made a difference: %q, beyond %q", warm.Diff(cold), warmMatches.Diff(coldMatches))
 			}
 		}
 	})

@@ -19,9 +19,9 @@ func Scan(ctx context.Context, c checkout.Checkout) (*Snapshot, error) {
 	return scanAt(ctx, c, time.Now)
 }
 
-// Amend is Scan, except that it takes the regular files which presumed accepts to be as the last scan
+// ScanTrusting is Scan, except that it takes the regular files which presumed accepts to be as the last scan
 // found them. What was written into one of them shows as Disturbed at the next Scan.
-func Amend(ctx context.Context, c checkout.Checkout, presumed func(path string) bool) (*Snapshot, error) {
+func ScanTrusting(ctx context.Context, c checkout.Checkout, presumed func(path string) bool) (*Snapshot, error) {
 	return scanPresuming(ctx, c, time.Now, presumed)
 }
 
@@ -29,7 +29,7 @@ func scanAt(ctx context.Context, c checkout.Checkout, now clock) (*Snapshot, err
 	return scanPresuming(ctx, c, now, nil)
 }
 
-func scanPresuming(ctx context.Context, c checkout.Checkout, now clock, presumed func(path string) bool) (*Snapshot, error) {
+func scanPresuming(ctx context.Context, c checkout.Checkout, now clock, presumed func(string) bool) (*Snapshot, error) {
 	if !c.InGit() {
 		return nil, fmt.Errorf("cannot tell what changed in %s: it is not a git checkout", c.Top)
 	}

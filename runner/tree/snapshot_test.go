@@ -44,11 +44,11 @@ put ../a.txt; ln -s a.txt link.txt; put untracked.txt`)
 	}
 }
 
-func TestDisturbedBeyond(t *testing.T) {
+func TestDisturbedMatches(t *testing.T) {
 	p := newProject(t, usual+"put ../lib/l; put .env one")
-	before := p.beyond("../lib", ".env")
+	before := p.matching("../lib", ".env")
 	p.sh("put build/n; put ../lib/n; rm build/n ../lib/n; forge .env two; forge .env one")
-	equal(t, "Disturbed", before.Disturbed(p.beyond("../lib", ".env"), nil), "../lib/", ".env")
+	equal(t, "Disturbed", before.Disturbed(p.matching("../lib", ".env"), nil), "../lib/", ".env")
 }
 
 func TestChangedSince(t *testing.T) {

@@ -16,7 +16,8 @@ import (
 func gitEnvironment() Digest {
 	variables := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return name != "HOME" && name != "XDG_CONFIG_HOME" && !strings.HasPrefix(name, "GIT_CONFIG_") || git.IsRepositoryVariable(variable)
+		locatesConfig := name == "HOME" || name == "XDG_CONFIG_HOME" || strings.HasPrefix(name, "GIT_CONFIG_")
+		return !locatesConfig || git.IsRepositoryVariable(variable)
 	})
 	slices.Sort(variables)
 	return digestOf(variables...)
@@ -46,7 +47,8 @@ func (r *repository) findSources(d *disk) error {
 			return nil
 		}
 		var err error
-		if paths, err = r.configuredSources(d.ctx); err != nil {
+		paths, err = r.configuredSources(d.ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -90,7 +92,8 @@ func (r *repository) configuredSources(ctx context.Context) ([]string, error) {
 		if value == "" || !includes && key != "core.excludesfile" {
 			continue
 		}
-		if value, err = r.expand(ctx, value); err != nil {
+		value, err = r.expand(ctx, value)
+		if err != nil {
 			return nil, err
 		}
 		if includes && inFile && !filepath.IsAbs(value) {

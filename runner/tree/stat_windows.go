@@ -52,11 +52,14 @@ func statPath(path string, follow bool) (Stamp, kind, error) {
 		_                                   uint64
 	}
 	var tag struct{ _, reparse uint32 }
-	if err = windows.GetFileInformationByHandle(handle, &info); err == nil {
-		err = windows.GetFileInformationByHandleEx(handle, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&basic)), uint32(unsafe.Sizeof(basic)))
+	err = windows.GetFileInformationByHandle(handle, &info)
+	if err == nil {
+		err = windows.GetFileInformationByHandleEx(handle, windows.FileBasicInfo,
+			(*byte)(unsafe.Pointer(&basic)), uint32(unsafe.Sizeof(basic)))
 	}
 	if err == nil && info.FileAttributes&windows.FILE_ATTRIBUTE_REPARSE_POINT != 0 {
-		err = windows.GetFileInformationByHandleEx(handle, windows.FileAttributeTagInfo, (*byte)(unsafe.Pointer(&tag)), uint32(unsafe.Sizeof(tag)))
+		err = windows.GetFileInformationByHandleEx(handle, windows.FileAttributeTagInfo,
+			(*byte)(unsafe.Pointer(&tag)), uint32(unsafe.Sizeof(tag)))
 	}
 	if err != nil {
 		return Stamp{}, absent, err

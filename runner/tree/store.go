@@ -54,7 +54,12 @@ func (s *Snapshot) encode() []byte {
 		facts = facts[len(t.facts):]
 	}
 	head := headerIn(data)
-	*head = header{format: format, summary: s.summary, entries: uint32(len(s.entries.paths)), sources: uint32(len(s.sources.paths))}
+	*head = header{
+		format:  format,
+		summary: s.summary,
+		entries: uint32(len(s.entries.paths)),
+		sources: uint32(len(s.sources.paths)),
+	}
 	head.checksum = checksum(data[word:])
 	return data
 }
@@ -174,7 +179,8 @@ func (s *Snapshot) KeepFor(c checkout.Checkout) error {
 	// It may have been replaced already, so it gets its real name only once that is ruled out.
 	link := fmt.Sprintf("%s.%x.tmp", path, rand.Uint64())
 	defer os.Remove(link)
-	if os.Link(s.file, link) != nil || storedHeader(link).id != s.id || os.Chtimes(link, now, now) != nil || os.Rename(link, path) != nil {
+	linked := os.Link(s.file, link) == nil && storedHeader(link).id == s.id
+	if !linked || os.Chtimes(link, now, now) != nil || os.Rename(link, path) != nil {
 		if err := state.WriteFile(path, s.encode(), 0o600); err != nil {
 			return fmt.Errorf("cannot keep the list of files: %w", err)
 		}

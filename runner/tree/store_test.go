@@ -87,8 +87,8 @@ func TestUnusableState(t *testing.T) {
 	} {
 		p.sh(fmt.Sprint(damage, "; forge a.txt on", i))
 		s := p.verified()
-		if found := p.beyond("a.txt"); found.ID() != s.Digest(func(path string) bool { return path == "a.txt" }) {
-			t.Errorf("after %q, Beyond is wrong", damage)
+		if found := p.matching("a.txt"); found.ID() != s.Digest(func(path string) bool { return path == "a.txt" }) {
+			t.Errorf("after %q, ScanMatching is wrong", damage)
 		}
 	}
 	if p.scan().Keep() == nil {

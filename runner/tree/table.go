@@ -41,7 +41,8 @@ func (t *table) children(dir string) []entry {
 		name := t.paths[i][len(dir):]
 		slash := strings.IndexByte(name, '/')
 		missingRoot := t.facts[i].is(root) && t.facts[i].kind == absent
-		if name != "" && name != "../" && (slash < 0 || slash == len(name)-1) && !missingRoot {
+		isDirect := slash < 0 || slash == len(name)-1
+		if name != "" && name != "../" && isDirect && !missingRoot {
 			found = append(found, i)
 		}
 		if slash < 0 {
@@ -88,7 +89,8 @@ func (t *table) hash(describe func(to []byte, path string, f *fact) []byte) Dige
 	hash := sha256.New()
 	var pending []byte
 	for i, path := range t.paths {
-		if pending = describe(pending, path, &t.facts[i]); len(pending) > batch {
+		pending = describe(pending, path, &t.facts[i])
+		if len(pending) > batch {
 			hash.Write(pending)
 			pending = pending[:0]
 		}

@@ -54,7 +54,8 @@ func (w *walk) run() (table, error) {
 	for level := []*node{top}; len(level) > 0; {
 		err := w.each(len(level), 32, func(c *cursor, i int) (err error) {
 			n := level[i]
-			if n.children, err = w.list(c, n.entry, w.old); err == nil {
+			n.children, err = w.list(c, n.entry, w.old)
+			if err == nil {
 				err = w.readIgnoreFile(c, n)
 			}
 			return err

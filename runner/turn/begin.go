@@ -93,7 +93,8 @@ func (s Session) Enter(ctx context.Context, c checkout.Checkout, plan, guarded b
 		record.ToolSeen = record.ToolSeen || guarded
 		in := record.checkout(c.Top)
 		// The call that created a worktree may have written in it too, and that must not become its baseline.
-		if record.Prompted && exists && (!in.Active || !in.Opened && isPristine(ctx, c)) {
+		mayOpen := record.Prompted && exists
+		if mayOpen && (!in.Active || !in.Opened && isPristine(ctx, c)) {
 			entry := entry{plan: plan, last: lastTurn{end: Verified}}
 			entry.config, entry.configErr = checks.Load(c.ConfigPath())
 			in.open(ctx, c, entry)

@@ -56,7 +56,9 @@ func (m Moment) arrivedSince(ctx context.Context, c checkout.Checkout) map[strin
 }
 
 // arrivedWithHead compares HEAD with the commit at the start. authored are the commits made here since.
-func (m Moment) arrivedWithHead(ctx context.Context, c checkout.Checkout, start string, authored []string) map[string]bool {
+func (m Moment) arrivedWithHead(
+	ctx context.Context, c checkout.Checkout, start string, authored []string,
+) map[string]bool {
 	own, err := runner.ChangedSinceHead(ctx, c)
 	failed := err != nil
 	ask := func(args ...string) []string {

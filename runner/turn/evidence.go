@@ -69,7 +69,9 @@ func (in *inspection) noneChangedBetween(earlier, later tree.Digest, files []str
 
 // ranAtStart looks for a verdict on the inputs with which the turn began, since when nothing but the turn has
 // changed what the check reads, and nothing at all has changed its programs or variables.
-func (in *inspection) ranAtStart(ctx context.Context, c CheckAtStop, sources *cache.Sources, history []runner.PastResult) bool {
+func (in *inspection) ranAtStart(
+	ctx context.Context, c CheckAtStop, sources *cache.Sources, history []runner.PastResult,
+) bool {
 	record, err := in.project.Journal(ctx)
 	if err != nil {
 		return false
