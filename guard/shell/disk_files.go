@@ -1,20 +1,23 @@
 package shell
 
 import (
-	"slices"
 	"strings"
 
 	"turngate/guard/paths"
 )
 
+// abs spells a name from the root, without resolving its symlinks or its "..".
 func (sh *shell) abs(name string) string { return sh.Disk.Abs(sh.dir, name) }
 
+// resolve returns the real path of a name, and what is there by now. Without follow, a symlink at the end of the
+// name is itself the answer.
 func (sh *shell) resolve(name string, follow bool) (string, *paths.Node) {
 	full := sh.abs(name)
 	sh.spend(1+strings.Count(full, "/")/16, len(full))
 	return sh.Disk.Resolve(full, follow)
 }
 
+// kind says what a name stands for by now. One that is not fully known counts as missing.
 func (sh *shell) kind(name string, follow bool) paths.Kind {
 	if !known(sh.abs(name)) {
 		return paths.Missing
@@ -25,15 +28,18 @@ func (sh *shell) kind(name string, follow bool) paths.Kind {
 
 // isStream says whether a name stands for a descriptor or a sink, which holds nothing once written.
 func isStream(name string) bool {
-	return strings.HasPrefix(name, "/") && !strings.Contains(name, "..") &&
-		(among("/dev/null /dev/stdout /dev/stderr /dev/stdin /dev/tty /dev/zero", name) ||
-			strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/self/fd/") || strings.HasPrefix(name, pipePrefix))
+	if !strings.HasPrefix(name, "/") || strings.Contains(name, "..") {
+		return false
+	}
+	isDevice := inList("/dev/null /dev/stdout /dev/stderr /dev/stdin /dev/tty /dev/zero", name)
+	isDescriptor := strings.HasPrefix(name, "/dev/fd/") || strings.HasPrefix(name, "/proc/self/fd/")
+	return isDevice || isDescriptor || strings.HasPrefix(name, pipePrefix)
 }
 
 // note records an effect on a named path. It returns the resolved path and what is there, or a nil
 // node if the path is not fully known.
 func (sh *shell) note(e Effect, name string, follow bool) (string, *paths.Node) {
-	if name == "" || isStream(name) || sh.muted {
+	if name == "" || isStream(name) || sh.replaying {
 		return "", nil
 	}
 	e.By = sh.by
@@ -43,12 +49,17 @@ func (sh *shell) note(e Effect, name string, follow bool) (string, *paths.Node) 
 		return "", nil
 	}
 	path, node := sh.resolve(name, follow)
-	e.Path, e.IsDir = path, e.IsDir || node.Kind == paths.Dir
-	if spelled := sh.Disk.Clean(full); e.Origin == "" && spelled != path && !strings.Contains(full, "..") {
+	e.Path = path
+	e.IsDir = e.IsDir || node.Kind == paths.Dir
+	// A name that leads through a symlink is reported as it was spelled, too.
+	spelled := sh.Disk.Clean(full)
+	if e.Origin == "" && spelled != path && !strings.Contains(full, "..") {
 		e.Origin = spelled
 	}
 	// The pattern of a glob that matched nothing arrives as a name.
-	e.Unmatched = e.Unmatched || e.Op == Remove && node.Kind == paths.Missing && strings.ContainsAny(name, "*?")
+	if e.Op == Remove && node.Kind == paths.Missing && strings.ContainsAny(name, "*?") {
+		e.Unmatched = true
+	}
 	sh.record(e)
 	return path, node
 }
@@ -59,46 +70,52 @@ func (sh *shell) notePartial(e Effect, name string) {
 	gap := strings.IndexAny(full, unknown+unknownName)
 	dir := full[:strings.LastIndexByte(full[:gap], '/')+1]
 	rest := strings.TrimRight(full[len(dir):], "/")
-	if dir == "" || strings.HasPrefix(name, unknown) || strings.Contains(rest+"/", "/../") {
+	mayLeaveDir := strings.HasPrefix(name, unknown) || strings.Contains(rest+"/", "/../")
+	if dir == "" || mayLeaveDir {
 		sh.unreadable("the path that it changes is not known")
 		return
 	}
-	sh.doubtful = true
+	sh.diskUncertain = true
 	dir, _ = sh.resolve(dir, true)
 	e.Open = e.IsDir || strings.ContainsAny(rest, "/"+unknown)
-	e.Path = sh.Disk.Clean(paths.Join(dir, show(rest)))
+	e.Path = sh.Disk.Clean(paths.Join(dir, withStars(rest)))
 	sh.record(e)
 }
 
 // write notes a write through any symlink, and returns the file as it would be afterwards.
-func (sh *shell) write(name string) *paths.Node { return sh.put(name, true) }
+func (sh *shell) write(name string) *paths.Node { return sh.writeFile(name, true) }
 
 // overwrite notes a new file put in the place of whatever is there.
-func (sh *shell) overwrite(name string) { sh.put(name, false) }
+func (sh *shell) overwrite(name string) { sh.writeFile(name, false) }
 
-func (sh *shell) put(name string, follow bool) *paths.Node {
+// writeFile notes a write and leaves a file there. It returns that file, or nil if the name is a folder or is not
+// known.
+func (sh *shell) writeFile(name string, follow bool) *paths.Node {
 	path, node := sh.note(Effect{Op: Write}, name, follow)
 	if node == nil || node.Kind == paths.Dir {
 		return nil
 	}
 	file := &paths.Node{Kind: paths.File}
-	sh.keep(path, file)
+	sh.putOnDisk(path, file)
 	return file
 }
 
+// makeDir notes a new folder. One that is already there is no change.
 func (sh *shell) makeDir(name string) {
 	if sh.kind(name, true) == paths.Dir {
 		return
 	}
-	if path, node := sh.note(Effect{Op: Write, IsDir: true}, name, true); node != nil {
-		sh.keep(path, &paths.Node{Kind: paths.Dir})
+	path, node := sh.note(Effect{Op: Write, IsDir: true}, name, true)
+	if node != nil {
+		sh.putOnDisk(path, &paths.Node{Kind: paths.Dir})
 	}
 }
 
 // remove notes that a path goes, with all that it holds.
 func (sh *shell) remove(name string) {
-	if path, node := sh.spread(Effect{Op: Remove}, name, false); node != nil {
-		sh.keep(path, &paths.Node{})
+	path, node := sh.noteRecursive(Effect{Op: Remove}, name, false)
+	if node != nil {
+		sh.putOnDisk(path, &paths.Node{})
 	}
 }
 
@@ -111,12 +128,13 @@ func (sh *shell) removeIfEmpty(name string) {
 	}
 }
 
-// spread is note for a recursive command: it also records the guarded paths under a folder.
-func (sh *shell) spread(e Effect, name string, follow bool) (string, *paths.Node) {
+// noteRecursive is note for a recursive command: it also records the guarded paths under a folder.
+func (sh *shell) noteRecursive(e Effect, name string, follow bool) (string, *paths.Node) {
 	path, node := sh.note(e, name, follow)
 	if node != nil && node.Kind == paths.Dir {
 		sh.guardedUnder(path, func(found entry) bool {
-			e.Path, e.IsDir, e.Origin, e.By = found.path, found.Kind == paths.Dir, path, sh.by
+			e.Path, e.IsDir = found.path, found.Kind == paths.Dir
+			e.Origin, e.By = path, sh.by
 			sh.record(e)
 			return true
 		})
@@ -125,11 +143,13 @@ func (sh *shell) spread(e Effect, name string, follow bool) (string, *paths.Node
 }
 
 // writeUnder notes changes to unnamed files in a folder, which is made if it is missing.
-func (sh *shell) writeUnder(dir string) { sh.fill(WriteUnder, dir) }
+func (sh *shell) writeUnder(dir string) { sh.noteFolder(WriteUnder, dir) }
 
-func (sh *shell) fill(op Op, dir string) {
-	if path, node := sh.note(Effect{Op: op, IsDir: true}, dir, true); node != nil && node.Kind == paths.Missing {
-		sh.keep(path, &paths.Node{Kind: paths.Dir})
+// noteFolder notes an Op on a folder as a whole, which is made if it is missing.
+func (sh *shell) noteFolder(op Op, dir string) {
+	path, node := sh.note(Effect{Op: op, IsDir: true}, dir, true)
+	if node != nil && node.Kind == paths.Missing {
+		sh.putOnDisk(path, &paths.Node{Kind: paths.Dir})
 	}
 }
 
@@ -152,22 +172,4 @@ func (sh *shell) under(dir, name string) string {
 		return name
 	}
 	return sh.Disk.Abs(dir, name)
-}
-
-func (sh *shell) changeMode(name string, l line, args []string) {
-	files := l.after(1)
-	// In chmod -x, the mode looks like an option.
-	dashed := slices.ContainsFunc(args, func(arg string) bool {
-		return len(arg) > 1 && arg[0] == '-' && (name == "chmod" && strings.ContainsAny(arg[1:2], "rwxXst") || name == "chattr" && arg != "-R")
-	})
-	if dashed || l.has("--reference") {
-		files = l.operands
-	}
-	for _, file := range files {
-		if follow := !l.has("-h --no-dereference"); l.has("-R --recursive") {
-			sh.spread(Effect{Op: Write}, file, follow)
-		} else {
-			sh.note(Effect{Op: Write}, file, follow)
-		}
-	}
 }

@@ -6,14 +6,14 @@ import (
 	"turngate/guard/paths"
 )
 
-// A change is one entry of the journal.
+// A change is one entry of the journal: what was at a path, and what took its place.
 type change struct {
 	path       string
 	old, fresh *paths.Node
 }
 
-// keep lets later commands see a change to the disk.
-func (sh *shell) keep(path string, node *paths.Node) {
+// putOnDisk lets later commands see a change to the disk.
+func (sh *shell) putOnDisk(path string, node *paths.Node) {
 	_, old := sh.resolve(path, false)
 	if old.Kind == paths.Missing {
 		if node.Kind == paths.Missing {
@@ -21,10 +21,10 @@ func (sh *shell) keep(path string, node *paths.Node) {
 		}
 		// The folders above it get entries of their own, so that they can be taken back too.
 		if parent := sh.Disk.Parent(path); sh.kind(parent, false) == paths.Missing {
-			sh.keep(parent, &paths.Node{Kind: paths.Dir})
+			sh.putOnDisk(parent, &paths.Node{Kind: paths.Dir})
 		}
 	}
-	sh.journal = append(sh.journal, change{path, old, node})
+	sh.journal = append(sh.journal, change{path: path, old: old, fresh: node})
 	sh.Disk.Put(path, node)
 }
 
@@ -41,23 +41,30 @@ func (sh *shell) tentatively(run func()) []change {
 	return changes
 }
 
-// A fork is a choice between branches that cannot be made. Each starts from the same disk.
-type fork struct {
+// A branchSet holds branches of which any one may be the one that runs. Each starts from the same disk.
+type branchSet struct {
 	outcomes []outcome
 	changes  []change
 }
 
-func (f *fork) try(sh shell, branch func() []outcome) {
-	f.changes = append(f.changes, sh.tentatively(func() { f.outcomes = sh.merge(append(f.outcomes, branch()...)) })...)
+// try runs one branch, and sets its outcomes and its changes to the disk aside for join.
+func (f *branchSet) try(sh shell, branch func() []outcome) {
+	changes := sh.tentatively(func() {
+		outcomes := branch()
+		f.outcomes = sh.merge(append(f.outcomes, outcomes...))
+	})
+	f.changes = append(f.changes, changes...)
 }
 
 // join leaves on the disk all that any branch may leave there: what one makes, and what one does not remove.
-func (f *fork) join(sh shell) []outcome {
+func (f *branchSet) join(sh shell) []outcome {
 	for _, c := range f.changes {
-		sh.doubtful = true
+		sh.diskUncertain = true
 		path, now := sh.Disk.Resolve(c.path, false)
-		if path == c.path && c.fresh.Kind != paths.Missing && (now.Kind == paths.Missing || now.Kind == paths.File) {
-			sh.keep(path, c.fresh)
+		// A folder or a symlink that is there stays, since later commands may lead through it.
+		replaceable := path == c.path && (now.Kind == paths.Missing || now.Kind == paths.File)
+		if replaceable && c.fresh.Kind != paths.Missing {
+			sh.putOnDisk(path, c.fresh)
 		}
 	}
 	return f.outcomes

@@ -19,17 +19,24 @@ type entry struct {
 func (sh *shell) search(start string, visit func(entry) bool) (skipped bool) {
 	path, node := sh.resolve(start, true)
 	seen := 0
-	for queue := []entry{{Node: node, path: path}}; len(queue) > 0; queue = queue[1:] {
+	queue := []entry{{Node: node, path: path}}
+	for len(queue) > 0 {
 		dir := queue[0]
+		queue = queue[1:]
 		if seen > sampleVisits && !sh.Guarded(dir.path, true) {
 			skipped = true
 			continue
 		}
 		children := dir.List()
 		seen += len(children)
-		sh.visit(len(children) + 1)
+		sh.countVisits(len(children) + 1)
 		for _, child := range children {
-			e := entry{child, paths.Join(dir.rel, child.Name()), paths.Join(dir.path, child.Name()), dir.depth + 1}
+			e := entry{
+				Node:  child,
+				rel:   paths.Join(dir.rel, child.Name()),
+				path:  paths.Join(dir.path, child.Name()),
+				depth: dir.depth + 1,
+			}
 			if visit(e) && child.Kind == paths.Dir {
 				queue = append(queue, e)
 			}
@@ -62,16 +69,17 @@ func (sh *shell) isCheckout(e entry) bool {
 	return e.Name() == ".git" || sh.Disk.Child(e.Node, ".git").Kind != paths.Missing
 }
 
-// sample stands for the files under a folder that a search would list: the guarded ones that accepts
+// sampleFiles stands for the files under a folder that a search would list: the guarded ones that accepts
 // lets through, and one unknown name for all the others, which are judged alike.
-func (sh *shell) sample(dir string, accepts func(entry) bool) []string {
+func (sh *shell) sampleFiles(dir string, accepts func(entry) bool) []string {
 	names := []string{paths.Join(dir, unknownName)}
 	sh.guardedUnder(dir, func(e entry) bool {
 		if !accepts(e) {
 			return false
 		}
 		if e.Kind != paths.Dir {
-			names = append(names, paths.Join(strings.TrimPrefix(paths.Join(dir, ""), "./"), e.rel))
+			prefix := strings.TrimPrefix(paths.Join(dir, ""), "./")
+			names = append(names, paths.Join(prefix, e.rel))
 		}
 		return true
 	})

@@ -1,11 +1,6 @@
-// Package shell works out what a command line would do to files and checkouts, without running any of it.
-//
-// It walks the syntax tree as a shell would, with values that may be partly unknown, and notes each
-// change on a paths.Disk so that later commands in the line see it. Programs are rows in tables.
 package shell
 
 import (
-	"strings"
 	"time"
 
 	"turngate/guard/paths"
@@ -29,7 +24,17 @@ const (
 
 // String is the verb that reports use.
 func (op Op) String() string {
-	return [...]string{"run", "write", "remove", "write under", "install in", "change git state of", "push from", "add worktree", "disarm"}[op]
+	return [...]string{
+		Run:         "run",
+		Write:       "write",
+		Remove:      "remove",
+		WriteUnder:  "write under",
+		Install:     "install in",
+		ChangeGit:   "change git state of",
+		Push:        "push from",
+		AddWorktree: "add worktree",
+		Disarm:      "disarm",
+	}[op]
 }
 
 // An Effect is one thing that a command would do.
@@ -92,6 +97,7 @@ func Edits(tool string, written, removed []string, env Env) Result {
 	})
 }
 
+// analyse calls run with a new shell and collects its effects. It is where the panic of a limit ends.
 func analyse(env Env, run func(shell)) (result Result) {
 	a := &analysis{Env: env}
 	defer func() {
@@ -106,66 +112,4 @@ func analyse(env Env, run func(shell)) (result Result) {
 	}()
 	run(shell{analysis: a, state: state{dir: env.Dir}})
 	return result
-}
-
-// An analysis is what all the shells of one command line share.
-type analysis struct {
-	Env
-	effects []Effect
-	seen    map[effectKey]bool
-
-	steps, bytes, visits, depth, charges int
-	deadline                             time.Time
-	// consumed counts the lines taken by read, so that a loop can tell that it is getting somewhere.
-	consumed int
-	// temporaries numbers the names that mktemp makes up.
-	temporaries int
-	// muted is set while a command that was already noted runs again for its output.
-	muted bool
-	// journal lists the changes made to the disk, so that those of a branch can be taken back.
-	journal []change
-	// doubtful is set once the disk holds changes that may not happen.
-	doubtful bool
-	// unsettled is set once something has run that may have made files without naming them.
-	unsettled bool
-	// usesLastArg is set if $_ appears. Keeping it otherwise would only make equal states differ.
-	usesLastArg bool
-	// readsDisk is set once a file's content has entered the values, so that a script may have come from one.
-	readsDisk bool
-}
-
-type effectKey struct {
-	op                 Op
-	path, origin, note string
-	unmatched, mends   bool
-}
-
-func (a *analysis) record(e Effect) {
-	if a.muted {
-		return
-	}
-	a.unsettled = a.unsettled || e.Op != Write && e.Op != Remove
-	folders := strings.Count(e.Path, "/")
-	if folders > maxFolders {
-		panic(tooManyFolders)
-	}
-	// Matching a pattern against a path and each folder above it is quadratic.
-	a.spend(0, len(e.Path)+len(e.Origin)+folders*folders)
-	if len(a.effects) >= sampleRuns {
-		e.Args = nil
-	}
-	// Two runs may differ by their arguments, which the key does not hold.
-	if key := (effectKey{e.Op, e.Path, e.Origin, e.Note, e.Unmatched, e.Mends}); e.Args == nil {
-		if a.seen[key] {
-			return
-		}
-		if a.seen == nil {
-			a.seen = map[effectKey]bool{}
-		}
-		a.seen[key] = true
-	}
-	if len(a.effects) == maxEffects {
-		panic(tooManyEffects)
-	}
-	a.effects = append(a.effects, e)
 }

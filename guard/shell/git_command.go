@@ -10,16 +10,9 @@ import (
 	"turngate/guard/paths"
 )
 
-// A repository is what one git command works on. Finding it costs system calls, so that waits until needed.
-type repository struct {
-	*shell
-	global line
-}
-
-func (sh *shell) repository(global line) repository { return repository{sh, global} }
-
-func (sh shell) git(global line) status {
-	if sh.Watch != nil && !sh.muted {
+// git runs a git command, going by the row of its subcommand in gitCommands.
+func (sh shell) git(global commandLine) status {
+	if sh.Watch != nil && !sh.replaying {
 		sh.Watch(slices.Concat([]string{"git"}, global.operands))
 	}
 	if len(global.operands) == 0 {
@@ -31,18 +24,21 @@ func (sh shell) git(global line) status {
 	if row == nil {
 		return sh.perform(program{does: runs}, nil)
 	}
-	p, l, _ := sh.settle(*row, global.after(1))
+	p, l, _ := sh.resolveRow(*row, global.after(1))
 	r := sh.repository(global)
 	if r.exported("GIT_EXTERNAL_DIFF") != "" || slices.ContainsFunc(global.all("-c"), namesProgram) {
 		r.unreadable("its settings name a program to run")
 	}
+	asksForManual := l.has("--help") || len(global.operands) == 2 && l.has("-h")
+	// Without a name, "git branch" and its like only list, unless an option acts on the current branch.
+	listsRefs := p.does == changesRefs && len(l.operands) <= p.skip &&
+		!l.has("-u --set-upstream-to --unset-upstream --edit-description -d --delete")
 	switch {
-	case l.has("--help") || len(global.operands) == 2 && l.has("-h"):
-	case p.does == changesRefs && len(l.operands) <= p.skip && !l.has("-u --set-upstream-to --unset-upstream --edit-description -d --delete"),
-		p.does == reads && sh.out != nil:
-		sh.printLater(func() string { return r.listing(name, l) })
+	case asksForManual:
+	case listsRefs, p.does == reads && sh.out != nil:
+		sh.printLater(func() string { return r.readerOutput(name, l) })
 	case p.does == changesGit || p.does == changesRefs:
-		r.change(among("add stage mergetool", name))
+		r.changeState(inList("add stage mergetool", name))
 	case p.does == hasOwnRule:
 		return r.run(sh.by[len("git "):], l)
 	default:
@@ -51,13 +47,15 @@ func (sh shell) git(global line) status {
 	return unsure
 }
 
-// namesProgram says whether a key=value setting makes even a git command that reads run a program. A pager does not: it needs a terminal.
+// namesProgram says whether a key=value setting makes even a git command that reads run a program. A pager does
+// not: it needs a terminal.
 func namesProgram(setting string) bool {
 	key, value, _ := strings.Cut(strings.ToLower(setting), "=")
-	return value != "" && among(".external .command .textconv .clean .smudge .process", path.Ext(key))
+	return value != "" && inList(".external .command .textconv .clean .smudge .process", path.Ext(key))
 }
 
-func (r repository) run(name string, l line) status {
+// run runs a subcommand whose row says hasOwnRule. Its name has no "git", as in "worktree add".
+func (r repository) run(name string, l commandLine) status {
 	switch name {
 	case "rev-parse":
 		r.printLater(func() string { return r.revParse(l) })
@@ -71,10 +69,11 @@ func (r repository) run(name string, l line) status {
 	case "worktree list":
 		r.printLater(func() string { return r.listWorktrees(l) })
 	case "push":
-		r.mark(Effect{Op: Push})
+		r.noteCheckout(Effect{Op: Push})
 	case "fetch": // only looks at the remote, unless it names a local branch to set
-		if slices.ContainsFunc(l.after(1), func(refspec string) bool { return strings.Contains(refspec, ":") }) {
-			r.change(false)
+		setsBranch := func(refspec string) bool { return strings.Contains(refspec, ":") }
+		if slices.ContainsFunc(l.after(1), setsBranch) {
+			r.changeState(false)
 		}
 	case "commit":
 		r.commit(l)
@@ -83,11 +82,12 @@ func (r repository) run(name string, l line) status {
 	case "clone":
 		r.clone(l.operand(0), l.operand(1))
 	case "init":
-		r.create(cmp.Or(l.operand(0), "."))
+		r.createRepository(cmp.Or(l.operand(0), "."))
 	case "worktree add":
 		r.addWorktree(l.operand(0))
 	case "worktree remove", "worktree move":
-		if r.dropWorktree(l.operand(0)); name == "worktree move" {
+		r.dropWorktree(l.operand(0))
+		if name == "worktree move" {
 			r.addWorktree(l.operand(1))
 		}
 	case "submodule foreach":
@@ -95,13 +95,13 @@ func (r repository) run(name string, l line) status {
 		inner.dir = paths.Join(r.top(), unknownName)
 		inner.interpret([]string{"-c", strings.Join(l.operands, " ")})
 	case "submodule add":
-		r.change(false)
+		r.changeState(false)
 		r.clone(l.operand(0), l.operand(1))
 	case "bisect run":
-		r.change(false)
+		r.changeState(false)
 		r.execute(l.operands)
 	case "merge", "rebase", "cherry-pick", "revert", "pull":
-		r.change(l.has("--abort --continue --skip --quit"))
+		r.changeState(l.has("--abort --continue --skip --quit"))
 		for _, command := range l.all("--exec") {
 			r.interpret([]string{"-c", command})
 		}
@@ -111,118 +111,57 @@ func (r repository) run(name string, l line) status {
 	return unsure
 }
 
-// top returns the top of the checkout that holds the current folder, or that folder itself outside git.
-func (r repository) top() string {
-	if tree := r.global.last("--work-tree", r.exported("GIT_WORK_TREE")); tree != "" {
-		return r.realPath(tree)
-	}
-	start := r.realPath(".")
-	if !known(start) || r.namedGitDir() != "" {
-		return start
-	}
-	return r.topOf(start)
-}
-
-func (r repository) topOf(start string) string {
-	for dir := start; ; dir = r.Disk.Parent(dir) {
-		if r.kind(paths.Join(dir, ".git"), false) != paths.Missing {
-			return dir
-		}
-		if dir == r.Disk.Parent(dir) {
-			return start
-		}
-	}
-}
-
-func (r repository) namedGitDir() string { return r.global.last("--git-dir", r.exported("GIT_DIR")) }
-
-// owner returns the checkout whose index and HEAD the command uses, which --git-dir can set apart from top.
-func (r repository) owner() string {
-	start := r.realPath(cmp.Or(r.namedGitDir(), "."))
-	if !known(start) {
-		return start
-	}
-	if r.namedGitDir() != "" {
-		if dotGit := r.pointer(paths.Join(start, "gitdir"), ""); dotGit != "" {
-			return r.Disk.Parent(dotGit)
-		}
-		if path.Base(start) != ".git" {
-			return start
-		}
-	}
-	return r.topOf(start)
-}
-
-// pointer follows one of git's one-line files that name another place. It returns "" if there is none.
-func (r repository) pointer(file, prefix string) string {
-	_, node := r.resolve(file, true)
-	text, _ := node.Read()
-	if target, ok := strings.CutPrefix(strings.TrimSpace(text), prefix); ok && target != "" {
-		return r.realPath(r.under(dirName(file), target))
-	}
-	return ""
-}
-
-func (r repository) gitDir() string {
-	dotGit := r.realPath(cmp.Or(r.namedGitDir(), paths.Join(r.owner(), ".git")))
-	if r.kind(dotGit, true) == paths.File {
-		return cmp.Or(r.pointer(dotGit, "gitdir: "), unknown)
-	}
-	return dotGit
-}
-
-func (r repository) commonDir() string {
-	gitDir := r.gitDir()
-	if !known(gitDir) {
-		return unknown
-	}
-	return cmp.Or(r.pointer(paths.Join(gitDir, "commondir"), ""), gitDir)
-}
-
-// mark records an effect on the checkout as a whole.
-func (r repository) mark(e Effect) {
+// noteCheckout records an effect on the checkout as a whole.
+func (r repository) noteCheckout(e Effect) {
 	e.IsDir = true
 	owner := r.owner()
 	r.note(e, owner, true)
 	// Staging from another checkout's files only reads them.
-	if top := r.top(); top != owner && !among("add stage commit push", strings.TrimPrefix(r.by, "git ")) {
+	onlyReadsFiles := inList("add stage commit push", strings.TrimPrefix(r.by, "git "))
+	if top := r.top(); top != owner && !onlyReadsFiles {
 		r.note(e, top, true)
 	}
 }
 
-func (r repository) change(mends bool) {
-	r.mark(Effect{Op: ChangeGit, Mends: mends})
+// changeState notes a change to the index, HEAD or refs. mends is as in Effect.
+func (r repository) changeState(mends bool) {
+	r.noteCheckout(Effect{Op: ChangeGit, Mends: mends})
 	r.write(r.exported("GIT_INDEX_FILE"))
 }
 
+// disarm notes that the command turns the gate off, and how.
 func (r repository) disarm(how string) {
 	r.note(Effect{Op: Disarm, Note: how}, r.owner(), true)
 }
 
-func (r repository) commit(l line) {
-	r.change(false)
+// commit notes a commit, and whether it would get past git's hooks.
+func (r repository) commit(l commandLine) {
+	r.changeState(false)
 	settings := r.global.all("-c --config-env")
 	count, _ := strconv.Atoi(r.exported("GIT_CONFIG_COUNT"))
 	for i := range min(count, sampleMatches) {
 		settings = append(settings, r.exported("GIT_CONFIG_KEY_"+strconv.Itoa(i)))
 	}
 	settings = append(settings, r.exported("GIT_CONFIG_PARAMETERS"))
+	// Git takes any prefix of an option that no other option shares.
+	noVerify := l.has("-n --no-verify --no-verif --no-veri") && !l.has("--verify")
+	movesHooks := strings.Contains(strings.ToLower(strings.Join(settings, " ")), "core.hookspath")
 	switch {
-	case l.has("-n --no-verify --no-verif --no-veri") && !l.has("--verify"),
-		strings.Contains(strings.ToLower(strings.Join(settings, " ")), "core.hookspath"),
-		r.exported("HUSKY") == "0", among("0 false", r.exported("LEFTHOOK")):
+	case noVerify, movesHooks, r.exported("HUSKY") == "0", inList("0 false", r.exported("LEFTHOOK")):
 		r.disarm("commits with git's hooks off")
 	case r.exported("SKIP") != "":
 		r.disarm("commits with checks skipped")
 	}
 }
 
-func (r repository) config(l line) {
-	operands, changes := l.operands, l.has("--unset --unset-all --add --replace-all --remove-section --rename-section -e --edit")
+// config notes the file that "git config" changes, unless it only looks a value up.
+func (r repository) config(l commandLine) {
+	operands := l.operands
+	changes := l.has("--unset --unset-all --add --replace-all --remove-section --rename-section -e --edit")
 	switch verb := l.operand(0); {
-	case among("get list", verb):
+	case inList("get list", verb):
 		operands = nil
-	case among("set unset rename-section remove-section edit", verb):
+	case inList("set unset rename-section remove-section edit", verb):
 		operands, changes = operands[1:], true
 	}
 	if !changes && len(operands) < 2 {
@@ -231,46 +170,59 @@ func (r repository) config(l line) {
 	}
 	switch {
 	case l.has("--global"):
-		r.write(cmp.Or(r.exported("GIT_CONFIG_GLOBAL"), r.Getenv("GIT_CONFIG_GLOBAL"), paths.Join(r.value("HOME"), ".gitconfig")))
+		named := cmp.Or(r.exported("GIT_CONFIG_GLOBAL"), r.Getenv("GIT_CONFIG_GLOBAL"))
+		r.write(cmp.Or(named, paths.Join(r.value("HOME"), ".gitconfig")))
 	case l.has("--system"):
 		r.write("/etc/gitconfig")
 	case l.has("-f --file"):
 		r.write(l.last("-f --file", ""))
 		return
 	default:
-		r.change(false)
+		r.changeState(false)
 	}
 	if len(operands) > 0 && strings.EqualFold(operands[0], "core.hooksPath") {
 		r.disarm("moves git's hooks")
 	}
 }
 
+// clone notes a new repository in dir, or in a folder named after the address if dir is empty.
 func (sh *shell) clone(url, dir string) {
-	if url != "" {
-		sh.create(cmp.Or(dir, "./"+strings.TrimSuffix(baseName(url[strings.LastIndexByte(url, ':')+1:]), ".git")))
+	if url == "" {
+		return
 	}
+	withoutHost := url[strings.LastIndexByte(url, ':')+1:]
+	sh.createRepository(cmp.Or(dir, "./"+strings.TrimSuffix(baseName(withoutHost), ".git")))
 }
 
-// create notes a new repository, so that later git commands in it are not taken for the enclosing one's.
-func (sh *shell) create(dir string) {
+// createRepository notes a new repository, so that later git commands in it are not taken for the enclosing one's.
+func (sh *shell) createRepository(dir string) {
 	sh.writeUnder(dir)
-	sh.plant(dir)
+	sh.addDotGit(dir)
 }
 
-func (sh *shell) plant(dir string) {
-	if dotGit := paths.Join(sh.realPath(dir), ".git"); known(dotGit) && !sh.muted && sh.kind(dotGit, false) == paths.Missing {
-		sh.keep(dotGit, &paths.Node{Kind: paths.Dir})
+// addDotGit puts a .git in a folder that has none, which makes it the top of a checkout for later commands.
+func (sh *shell) addDotGit(dir string) {
+	dotGit := paths.Join(sh.realPath(dir), ".git")
+	if known(dotGit) && !sh.replaying && sh.kind(dotGit, false) == paths.Missing {
+		sh.putOnDisk(dotGit, &paths.Node{Kind: paths.Dir})
 	}
 }
 
+// addWorktree notes a new worktree of this repository.
 func (r repository) addWorktree(dir string) {
 	owner := r.owner()
-	if _, there := r.resolve(dir, true); dir == "" || len(there.List()) > 0 { // git refuses a folder that is in use
-		r.change(false)
-	} else if !known(owner) {
+	_, there := r.resolve(dir, true)
+	if dir == "" || len(there.List()) > 0 { // git refuses a folder that is in use
+		r.changeState(false)
+		return
+	}
+	if !known(owner) {
 		r.unreadable("its repository is not known")
-	} else if _, node := r.note(Effect{Op: AddWorktree, IsDir: true, Origin: owner}, dir, true); node != nil {
-		r.plant(dir)
+		return
+	}
+	_, node := r.note(Effect{Op: AddWorktree, IsDir: true, Origin: owner}, dir, true)
+	if node != nil {
+		r.addDotGit(dir)
 	}
 }
 

@@ -15,17 +15,28 @@ import (
 // files for another command, have it read. A nil one could not be read.
 type index struct {
 	repository
-	top   string
+	top   string            // the folder that the paths start from
 	files map[string]string // from a path to its entry's fixed part
 }
 
-// The fixed part of an entry, for SHA-1 repositories.
+// Offsets in the fixed part of an entry, for SHA-1 repositories. See gitformat-index(5).
 const (
-	entryMtime, entrySize, entryHash, entryFlags, entryName = 8, 36, 40, 60, 62
-
-	flagStage, flagExtended, flagAssumeValid = 0x3000, 0x4000, 0x8000
+	entryMtime = 8 // seconds, then nanoseconds
+	entrySize  = 36
+	entryHash  = 40
+	entryFlags = 60
+	entryName  = 62
 )
 
+// The bits of an entry's flags.
+const (
+	flagNameLength  = 0x0fff
+	flagStage       = 0x3000 // not zero for a file in conflict
+	flagExtended    = 0x4000 // two more bytes of flags follow, as after "git add -N"
+	flagAssumeValid = 0x8000
+)
+
+// index reads the checkout's index. It returns nil if there is none, or if it cannot be read.
 func (r repository) index() *index {
 	file := paths.Join(r.gitDir(), "index")
 	if r.kind(file, true) != paths.File {
@@ -38,19 +49,21 @@ func (r repository) index() *index {
 	if !ok {
 		return nil
 	}
-	return &index{r, r.top(), files}
+	return &index{repository: r, top: r.top(), files: files}
 }
 
-func number(data string, at int) uint32 { return binary.BigEndian.Uint32([]byte(data[at : at+4])) }
+// uint32At reads the big-endian number at an offset.
+func uint32At(data string, at int) uint32 { return binary.BigEndian.Uint32([]byte(data[at : at+4])) }
 
-func flagsOf(entry string) uint32 { return number(entry, entryFlags-2) & 0xffff }
+// flagsOf returns the 16 bits of an entry's flags.
+func flagsOf(entry string) uint32 { return uint32At(entry, entryFlags-2) & 0xffff }
 
 // parseIndex reads versions 2 to 4. It gives up on a split or sparse index, whose list is not whole.
 func parseIndex(data string) (files map[string]string, ok bool) {
 	if len(data) < 12 || data[:4] != "DIRC" {
 		return nil, false
 	}
-	version, count, rest := number(data, 4), number(data, 8), data[12:]
+	version, count, rest := uint32At(data, 4), uint32At(data, 8), data[12:]
 	files = map[string]string{}
 	name := ""
 	for range count {
@@ -63,23 +76,30 @@ func parseIndex(data string) (files map[string]string, ok bool) {
 		}
 		prefix := ""
 		if version == 4 { // each name starts with the one before, less so many bytes
+			// That number comes seven bits to a byte. The top bit says that another byte follows.
 			drop := int(rest[start] & 0x7f)
 			for ; rest[start]&0x80 != 0 && start+1 < len(rest) && drop <= len(name); start++ {
 				drop = (drop+1)<<7 | int(rest[start+1]&0x7f)
 			}
-			prefix, start = name[:max(len(name)-drop, 0)], start+1
+			prefix = name[:max(len(name)-drop, 0)]
+			start++
 		}
 		suffix, _, _ := strings.Cut(rest[start:], "\x00")
 		end := start + len(suffix) + 1
-		if version != 4 {
+		if version != 4 { // entries are padded to a multiple of eight bytes
 			end = (end + 7) &^ 7
 		}
-		if name = prefix + suffix; end > len(rest) || len(name) != int(flags&0xfff) || strings.HasSuffix(name, "/") {
+		name = prefix + suffix
+		isMalformed := end > len(rest) || len(name) != int(flags&flagNameLength)
+		isSparseFolder := strings.HasSuffix(name, "/")
+		if isMalformed || isSparseFolder {
 			return nil, false
 		}
-		files[name], rest = rest[:entryName], rest[end:]
+		files[name] = rest[:entryName]
+		rest = rest[end:]
 	}
-	return files, !strings.HasPrefix(rest, "link")
+	isSplit := strings.HasPrefix(rest, "link")
+	return files, !isSplit
 }
 
 // has says whether a file may be tracked.
@@ -101,9 +121,11 @@ func (x *index) differs(e entry) bool {
 	if staged == "" || info == nil || flagsOf(staged)&(flagStage|flagExtended|flagAssumeValid) != 0 {
 		return false
 	}
-	// The stamp comes first, since with CRLF conversion or a filter the hash of a clean file differs too.
-	if number(staged, entrySize) == uint32(info.Size()) && number(staged, entryMtime) == uint32(info.ModTime().Unix()) &&
-		number(staged, entryMtime+4) == uint32(info.ModTime().Nanosecond()) {
+	// Size and time come first, since with CRLF conversion or a filter the hash of a clean file differs too.
+	sameSize := uint32At(staged, entrySize) == uint32(info.Size())
+	sameTime := uint32At(staged, entryMtime) == uint32(info.ModTime().Unix()) &&
+		uint32At(staged, entryMtime+4) == uint32(info.ModTime().Nanosecond())
+	if sameSize && sameTime {
 		return false
 	}
 	text, ok := e.Read()
@@ -112,29 +134,35 @@ func (x *index) differs(e entry) bool {
 	return ok && string(hash[:]) != staged[entryHash:entryFlags]
 }
 
-// ignored reads the ignore files that bear on an entry, except one that core.excludesFile names.
+// ignored says whether git ignores an entry. It reads every ignore file except one that core.excludesFile names.
 func (r repository) ignored(e entry) bool {
 	top := r.top()
-	covers := func(file, dir string) bool {
-		if r.kind(file, true) != paths.File {
-			return false
-		}
-		_, node := r.resolve(file, true)
-		text, _ := node.Read()
-		var lines []string
-		for _, row := range r.lines(text) {
-			if row = strings.TrimSpace(row); row != "" && row[0] != '#' && !strings.Contains(row, `\`) {
-				lines = append(lines, row)
-			}
-		}
-		patterns, _ := checks.Compile(lines...) // matches nothing on an error
-		rel, _ := r.Disk.Rel(dir, e.path)
-		return patterns.Match(rel) || e.Node != nil && e.Kind == paths.Dir && patterns.MatchDir(rel)
-	}
 	for dir := e.path; dir != top && r.Disk.Holds(top, dir); {
-		if dir = r.Disk.Parent(dir); covers(path.Join(dir, ".gitignore"), dir) {
+		dir = r.Disk.Parent(dir)
+		if r.ignoredBy(path.Join(dir, ".gitignore"), dir, e) {
 			return true
 		}
 	}
-	return covers(r.commonDir()+"/info/exclude", top) || covers(r.value("HOME")+"/.config/git/ignore", top)
+	return r.ignoredBy(r.commonDir()+"/info/exclude", top, e) ||
+		r.ignoredBy(r.value("HOME")+"/.config/git/ignore", top, e)
+}
+
+// ignoredBy says whether one ignore file, whose patterns start from dir, matches an entry.
+func (r repository) ignoredBy(file, dir string, e entry) bool {
+	if r.kind(file, true) != paths.File {
+		return false
+	}
+	_, node := r.resolve(file, true)
+	text, _ := node.Read()
+	var lines []string
+	for _, row := range r.lines(text) {
+		row = strings.TrimSpace(row)
+		if row != "" && row[0] != '#' && !strings.Contains(row, `\`) {
+			lines = append(lines, row)
+		}
+	}
+	patterns, _ := checks.Compile(lines...) // matches nothing on an error
+	rel, _ := r.Disk.Rel(dir, e.path)
+	isDir := e.Node != nil && e.Kind == paths.Dir
+	return patterns.Match(rel) || isDir && patterns.MatchDir(rel)
 }

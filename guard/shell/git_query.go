@@ -9,14 +9,14 @@ import (
 	"turngate/guard/paths"
 )
 
-// listing is the output of a git command that only reads.
-func (r repository) listing(name string, l line) string {
+// readerOutput is the output of a git command that only reads.
+func (r repository) readerOutput(name string, l commandLine) string {
 	switch {
-	case among("describe symbolic-ref merge-base", name) || name == "branch" && l.has("--show-current"):
+	case inList("describe symbolic-ref merge-base", name) || name == "branch" && l.has("--show-current"):
 		return unknownName + "\n"
 	case name == "status" && l.has("-s --short --porcelain"):
 		return " M ./" + unknownName + "\n"
-	case !among("diff log show diff-tree diff-index diff-files", name) || !l.has("--name-only"):
+	case !inList("diff log show diff-tree diff-index diff-files", name) || !l.has("--name-only"):
 		return unknown + "\n"
 	}
 	// Which files differ is not worked out; they lie under the paths that the command is limited to.
@@ -35,7 +35,9 @@ func (r repository) listing(name string, l line) string {
 	return joinLines(names)
 }
 
-func (r repository) revParse(l line) string {
+// revParse returns the output of "git rev-parse" for the options that print a folder. Anything else is a name that
+// is not known, such as a hash.
+func (r repository) revParse(l commandLine) string {
 	top := r.top()
 	if !known(top) {
 		return unknown + "\n"
@@ -50,7 +52,8 @@ func (r repository) revParse(l line) string {
 		case "--git-common-dir":
 			lines = append(lines, r.commonDir())
 		case "--git-path":
-			if first, _, _ := strings.Cut(o.value, "/"); among("hooks config info objects refs", first) {
+			// These are shared by all worktrees.
+			if first, _, _ := strings.Cut(o.value, "/"); inList("hooks config info objects refs", first) {
 				lines = append(lines, paths.Join(r.commonDir(), o.value))
 			} else {
 				lines = append(lines, paths.Join(r.gitDir(), o.value))
@@ -75,7 +78,7 @@ func (r repository) worktrees() []string {
 	var linked []string
 	_, dir := r.resolve(paths.Join(common, "worktrees"), true)
 	for _, child := range dir.List() {
-		if dotGit := r.pointer(common+"/worktrees/"+child.Name()+"/gitdir", ""); dotGit != "" {
+		if dotGit := r.followPathFile(common+"/worktrees/"+child.Name()+"/gitdir", ""); dotGit != "" {
 			linked = append(linked, r.Disk.Parent(dotGit))
 		}
 	}
@@ -83,12 +86,14 @@ func (r repository) worktrees() []string {
 	return append([]string{strings.TrimSuffix(common, "/.git")}, linked...)
 }
 
-func (r repository) listWorktrees(l line) string {
+// listWorktrees returns the output of "git worktree list", with a made-up hash for each HEAD.
+func (r repository) listWorktrees(l commandLine) string {
 	var text strings.Builder
 	for _, top := range r.worktrees() {
 		branch := "HEAD"
 		if known(top) {
-			at := r.repository(line{options: []option{{"--git-dir", paths.Join(top, ".git")}}})
+			gitDir := option{name: "--git-dir", value: paths.Join(top, ".git")}
+			at := r.repository(commandLine{options: []option{gitDir}})
 			_, head := r.resolve(paths.Join(at.gitDir(), "HEAD"), true)
 			ref, _ := head.Read()
 			branch = strings.TrimPrefix(strings.TrimSpace(ref), "ref: refs/heads/")
@@ -109,6 +114,7 @@ type pathspec struct{ base, pattern string }
 func (r repository) pathspecs(operands []string) (specs []pathspec, excluded func(entry) bool) {
 	var unwanted []string
 	for _, operand := range operands {
+		// Git calls the prefix of :(top,exclude)name or :/!name its magic.
 		dir, magic := "", ""
 		if rest, ok := strings.CutPrefix(operand, ":("); ok {
 			magic, operand, _ = strings.Cut(rest, ")")
@@ -116,8 +122,10 @@ func (r repository) pathspecs(operands []string) (specs []pathspec, excluded fun
 			operand = strings.TrimLeft(rest, "/!^")
 			magic = rest[:len(rest)-len(operand)]
 		}
-		// A --work-tree that does not hold the current folder makes paths relative to its top.
-		if top := r.top(); strings.Contains(magic, "/") || strings.Contains(magic, "top") || !r.Disk.Holds(top, r.realPath(".")) {
+		top := r.top()
+		fromTop := strings.Contains(magic, "/") || strings.Contains(magic, "top")
+		// A --work-tree that does not hold the current folder also makes paths relative to its top.
+		if fromTop || !r.Disk.Holds(top, r.realPath(".")) {
 			dir = top
 		}
 		name := r.under(dir, cmp.Or(operand, "."))
@@ -129,7 +137,8 @@ func (r repository) pathspecs(operands []string) (specs []pathspec, excluded fun
 			specs = append(specs, pathspec{base: name})
 		default:
 			base, _ := path.Split(name[:wild])
-			specs = append(specs, pathspec{cmp.Or(base, "."), strings.ReplaceAll(name[len(base):], "**/", "*")})
+			pattern := strings.ReplaceAll(name[len(base):], "**/", "*")
+			specs = append(specs, pathspec{base: cmp.Or(base, "."), pattern: pattern})
 		}
 	}
 	if len(specs) == 0 && len(unwanted) > 0 {
@@ -155,26 +164,32 @@ func (r repository) tracked(operands []string, accepts func(entry, *index) bool)
 			names = append(names, spec.base)
 			continue
 		}
-		names = append(names, r.sample(spec.base, func(e entry) bool {
+		names = append(names, r.sampleFiles(spec.base, func(e entry) bool {
 			return r.covers(spec, e) && !excluded(e) && (e.Kind == paths.Dir || accepts(e, files))
 		})...)
 	}
 	return joinLines(names)
 }
 
-func (r repository) listFiles(l line) string {
+// listFiles returns the output of "git ls-files", where that is a plain list of names.
+func (r repository) listFiles(l commandLine) string {
 	if l.has("-s --stage -t -v -u --unmerged --eol --format") {
 		return unknown + "\n"
 	}
 	return r.tracked(l.operands, func(e entry, files *index) bool {
-		if l.has("-o --others") && !files.has(e) && (!l.has("--exclude-standard") || r.ignored(e) == l.has("-i --ignored")) {
+		if l.has("-o --others") && !files.has(e) {
+			return !l.has("--exclude-standard") || r.ignored(e) == l.has("-i --ignored")
+		}
+		if l.has("-m --modified") && files.differs(e) {
 			return true
 		}
-		return l.has("-m --modified") && files.differs(e) || files.has(e) && (l.has("-c --cached") || !l.has("-o --others -m --modified -d --deleted"))
+		listsTracked := l.has("-c --cached") || !l.has("-o --others -m --modified -d --deleted")
+		return listsTracked && files.has(e)
 	})
 }
 
-func (r repository) gitGrep(l line) string {
+// gitGrep returns the output of "git grep", where that is a list of files.
+func (r repository) gitGrep(l commandLine) string {
 	if !l.has("-l --files-with-matches --name-only") {
 		return unknown + "\n"
 	}
@@ -183,5 +198,5 @@ func (r repository) gitGrep(l line) string {
 		patterns, specs = []string{l.operand(0)}, l.after(1)
 	}
 	expr := r.grepExpr("grep", l, patterns)
-	return r.tracked(specs, func(e entry, files *index) bool { return files.has(e) && r.holds(e.Node, expr) })
+	return r.tracked(specs, func(e entry, files *index) bool { return files.has(e) && r.mayMatch(e.Node, expr) })
 }

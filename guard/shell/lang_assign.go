@@ -40,7 +40,7 @@ func (sh *shell) assignElement(name string, index syntax.ArithmExpr, word *synta
 	if key, ok := index.(*syntax.Word); ok {
 		sh.set(name+"["+sh.text(key)+"]", value)
 	} else {
-		sh.skim(index)
+		sh.runSubstitutions(index)
 	}
 	return value
 }
@@ -50,8 +50,10 @@ func (sh *shell) declare(c *syntax.DeclClause) {
 	var flags string
 	for _, a := range c.Args {
 		var name string
+		// An argument without a name is an option, or an assignment that appears only once it is expanded.
 		if a.Name != nil {
-			if name = a.Name.Value; !a.Naked {
+			name = a.Name.Value
+			if !a.Naked {
 				sh.assign(sh.lastOfBraces(a))
 			}
 		} else if word := sh.text(a.Value); strings.HasPrefix(word, "-") {
@@ -68,7 +70,8 @@ func (sh *shell) declare(c *syntax.DeclClause) {
 		if b := sh.binding(name); b != nil && exports {
 			sh.bind(binding{name: name, values: b.values, body: b.body, exported: !strings.Contains(flags, "n")})
 		}
-		if among("local declare typeset", c.Variant.Value) && !strings.Contains(flags, "g") {
+		isLocal := inList("local declare typeset", c.Variant.Value) && !strings.Contains(flags, "g")
+		if isLocal {
 			sh.set(localsKey, slices.Concat(sh.values(localsKey), []string{name})...)
 			sh.spend(len(sh.values(localsKey))/8, 0)
 		}

@@ -12,22 +12,18 @@ import (
 
 // simple runs a command made of assignments and words.
 func (sh shell) simple(c *syntax.CallExpr) []outcome {
-	var args []string
-	if len(c.Args) > 0 {
-		args = sh.fields(c.Args[:1], c.Args[0].Lit() != "[")
-		// Searching the disk would be wasted on a command that only reads, unless its output is followed.
-		idle := len(args) == 1 && sh.binding(args[0]+functionMark) == nil &&
-			(sh.out == nil && among("echo ls cat grep head tail", args[0]) || among(plainReaders, args[0]))
-		args = append(args, sh.fields(c.Args[1:], !idle)...)
-	}
+	args := sh.commandWords(c.Args)
 	inner := sh
 	for _, a := range c.Assigns {
-		if inner.assign(a); len(args) > 0 {
+		inner.assign(a)
+		if len(args) > 0 {
 			inner.export(a.Name.Value, inner.value(a.Name.Value))
 		}
 	}
 	if len(args) == 0 {
-		if len(c.Assigns) > 0 && !slices.ContainsFunc(c.Assigns, func(a *syntax.Assign) bool { return a.Value == nil || a.Value.Lit() == "" }) {
+		// An assignment has the status of its last substitution, so only plain text is sure to pass.
+		mayFail := func(a *syntax.Assign) bool { return a.Value == nil || a.Value.Lit() == "" }
+		if len(c.Assigns) > 0 && !slices.ContainsFunc(c.Assigns, mayFail) {
 			return inner.ends(passed)
 		}
 		return inner.ends(unsure)
@@ -38,6 +34,7 @@ func (sh shell) simple(c *syntax.CallExpr) []outcome {
 	} else {
 		outcomes = inner.builtin(args)
 	}
+	// The assignments before a command last only as long as it does.
 	for i := range outcomes {
 		after := sh.at(outcomes[i])
 		for _, a := range c.Assigns {
@@ -51,26 +48,49 @@ func (sh shell) simple(c *syntax.CallExpr) []outcome {
 	return outcomes
 }
 
+// commandWords expands the words of a simple command into a program and its arguments.
+func (sh *shell) commandWords(words []*syntax.Word) []string {
+	if len(words) == 0 {
+		return nil
+	}
+	args := sh.fields(words[:1], words[0].Lit() != "[")
+	// Searching the disk would be wasted on a command that only reads.
+	skipsGlobs := len(args) == 1 && sh.onlyReads(args[0])
+	return append(args, sh.fields(words[1:], !skipsGlobs)...)
+}
+
+// onlyReads says whether a command changes nothing, and prints nothing that a later command could use as a path.
+func (sh *shell) onlyReads(name string) bool {
+	if sh.binding(name+functionMark) != nil {
+		return false
+	}
+	printsUnread := sh.out == nil && inList("echo ls cat grep head tail", name)
+	return printsUnread || inList(plainReaders, name)
+}
+
+// builtins are the commands that change the shell itself. The others, such as echo, are rows in the tables.
+const builtins = "cd chdir pushd popd exit logout return break continue eval command builtin noglob nocorrect exec " +
+	"read mapfile readarray getopts set shift unset trap shopt setopt printf source ."
+
 // builtin runs the commands that change the shell itself, and hands the others to execute.
 func (sh shell) builtin(args []string) []outcome {
 	sh.enter()
 	defer sh.leave()
 	name, rest := args[0], args[1:]
-	if !among("cd chdir pushd popd exit logout return break continue eval command builtin noglob nocorrect exec read mapfile readarray "+
-		"getopts set shift unset trap shopt setopt printf source .", name) {
+	if !inList(builtins, name) {
 		return sh.ends(sh.execute(args))
 	}
-	sh.begin(name, args)
+	sh.beginCommand(name, args)
 	switch name {
 	case "cd", "chdir", "pushd":
 		return sh.cd(name == "pushd", grammar{ordered: true}.parse(rest))
 	case "popd":
-		if stack := sh.values(dirStackKey); len(stack) > 0 {
-			sh.set(dirStackKey, stack[1:]...)
-			sh.moveTo(stack[0])
-		} else {
+		stack := sh.values(dirStackKey)
+		if len(stack) == 0 {
 			return sh.ends(unsure)
 		}
+		sh.set(dirStackKey, stack[1:]...)
+		sh.moveTo(stack[0])
 	case "exit", "logout":
 		return []outcome{{state: sh.state, jump: exits}}
 	case "return":
@@ -93,30 +113,33 @@ func (sh shell) builtin(args []string) []outcome {
 			return sh.ends(unsure)
 		}
 	case "read":
+		// Two steps, so that the outcome has the variables that read sets.
 		result := sh.read(grammar{values: "-a -d -i -n -N -p -t -u"}.parse(rest))
 		return sh.ends(result)
 	default:
-		sh.setting(name, rest)
+		sh.setVariables(name, rest)
 	}
 	return sh.ends(passed)
 }
 
-// setting runs the builtins that only change variables or options.
-func (sh *shell) setting(name string, args []string) {
+// setVariables runs the builtins that only change variables or options.
+func (sh *shell) setVariables(name string, args []string) {
 	switch name {
 	case "mapfile", "readarray":
 		l := grammar{values: "-d -n -O -s -u -C -c"}.parse(args)
-		sh.set(append(l.operands, "MAPFILE")[0], sh.lines(sh.peek(sh.in))...)
+		sh.set(firstOr(l.operands, "MAPFILE"), sh.lines(sh.peek(sh.in))...)
 	case "getopts":
-		sh.set(line{operands: args}.operand(1), unknownName)
+		sh.set(commandLine{operands: args}.operand(1), unknownName)
 		sh.set("OPTARG", unknown)
 	case "set":
 		l := grammar{values: "-o", ordered: true}.parse(args)
-		if l.dashes >= 0 || len(l.operands) > 0 && !strings.HasPrefix(l.operands[0], "+") {
+		// "set +e" has an option where the parser sees an operand.
+		hasArguments := len(l.operands) > 0 && !strings.HasPrefix(l.operands[0], "+")
+		if l.dashes >= 0 || hasArguments {
 			sh.set(positionalKey, l.operands...)
 		}
 	case "shift":
-		n, err := strconv.Atoi(line{operands: args}.operand(0))
+		n, err := strconv.Atoi(commandLine{operands: args}.operand(0))
 		if err != nil {
 			n = 1
 		}
@@ -128,7 +151,11 @@ func (sh *shell) setting(name string, args []string) {
 		for _, variable := range l.operands {
 			if l.has("-f") {
 				sh.unbind(variable + functionMark)
-			} else if sh.unbind(variable); variable != "IFS" {
+				continue
+			}
+			sh.unbind(variable)
+			// An empty binding hides the environment's value. An unset IFS means the default instead.
+			if variable != "IFS" {
 				sh.bind(binding{name: variable})
 			}
 		}
@@ -138,7 +165,8 @@ func (sh *shell) setting(name string, args []string) {
 			sh.spend(len(sh.values(trapKey)), 0)
 		}
 	case "shopt", "setopt":
-		if !slices.Contains(args, "-u") && (slices.Contains(args, "dotglob") || slices.Contains(args, "globdots")) {
+		namesDotGlob := slices.Contains(args, "dotglob") || slices.Contains(args, "globdots")
+		if namesDotGlob && !slices.Contains(args, "-u") {
 			sh.set(dotGlobKey)
 		}
 	case "printf":
@@ -150,7 +178,8 @@ func (sh *shell) setting(name string, args []string) {
 	}
 }
 
-func (sh shell) cd(pushes bool, l line) []outcome {
+// cd runs cd and pushd. It fails only for a folder that is known to be missing.
+func (sh shell) cd(pushes bool, l commandLine) []outcome {
 	target, from := l.operand(0), sh.dir
 	stack := sh.values(dirStackKey)
 	switch {
@@ -169,7 +198,7 @@ func (sh shell) cd(pushes bool, l line) []outcome {
 	// The shell folds .. as text, and asks the kernel only if that leads nowhere.
 	case !l.has("-P") && sh.kind(sh.Disk.Clean(dir), true) == paths.Dir:
 		dir = sh.Disk.Clean(dir)
-	case sh.kind(dir, true) == paths.Dir || sh.unsettled:
+	case sh.kind(dir, true) == paths.Dir || sh.unnamedChanges:
 		dir, _ = sh.resolve(dir, true)
 	default:
 		return []outcome{{state: sh.state, status: failed, intended: sh.Disk.Clean(dir)}}
@@ -182,13 +211,15 @@ func (sh shell) cd(pushes bool, l line) []outcome {
 	return sh.ends(passed)
 }
 
+// moveTo changes the shell's folder, with $OLDPWD and $PWD.
 func (sh *shell) moveTo(dir string) {
 	sh.export("OLDPWD", sh.dir)
 	sh.unbind("PWD")
 	sh.dir = dir
 }
 
-func (sh *shell) read(l line) status {
+// read runs the builtin of that name: it takes one line of input and shares its fields out among variables.
+func (sh *shell) read(l commandLine) status {
 	in := sh.in
 	if l.has("-u") {
 		in = nil
@@ -213,6 +244,7 @@ func (sh *shell) read(l line) status {
 		sh.set(l.last("-a", ""), strings.FieldsFunc(text, isSeparator)...)
 		return result
 	}
+	// The last name takes the rest of the line.
 	names := l.operands
 	if len(names) == 0 {
 		names = []string{"REPLY"}
@@ -222,8 +254,10 @@ func (sh *shell) read(l line) status {
 		value := text
 		if end := strings.IndexFunc(text, isSeparator); i < len(names)-1 && end >= 0 {
 			value, text = text[:end], text[end:]
-		} else if text = ""; strings.Contains(value, unknown) {
+		} else if strings.Contains(value, unknown) { // which may hold further fields
 			text = unknown
+		} else {
+			text = ""
 		}
 		sh.set(name, value)
 	}

@@ -34,7 +34,7 @@ func (sh *shell) condition(expr syntax.TestExpr) status {
 			return both(sh.condition(e.X).not(), sh.condition(e.Y).not()).not()
 		case !isWord || right == nil:
 		case e.Op == syntax.TsMatch || e.Op == syntax.TsMatchShort:
-			return sh.fits(sh.pattern(right), sh.text(left))
+			return sh.matchStatus(sh.pattern(right), sh.text(left))
 		case e.Op == syntax.TsReMatch && right.Lit() != "":
 			subject := sh.text(left)
 			if expr := sh.compile(right.Lit(), true, false); expr != nil && known(subject) {
@@ -43,13 +43,14 @@ func (sh *shell) condition(expr syntax.TestExpr) status {
 			}
 			return unsure
 		case e.Op == syntax.TsNoMatch:
-			return sh.fits(sh.pattern(right), sh.text(left)).not()
+			return sh.matchStatus(sh.pattern(right), sh.text(left)).not()
 		}
 	}
-	sh.skim(expr)
+	sh.runSubstitutions(expr)
 	return unsure
 }
 
+// both is the status of "a and b".
 func both(a, b status) status {
 	switch {
 	case a == failed || b == failed:
@@ -60,8 +61,8 @@ func both(a, b status) status {
 	return unsure
 }
 
-// fits says whether a value matches a pattern.
-func (sh *shell) fits(pattern, value string) status {
+// matchStatus says whether a value matches a pattern.
+func (sh *shell) matchStatus(pattern, value string) status {
 	if pattern == "*" {
 		return passed
 	}
@@ -79,7 +80,7 @@ func (sh *shell) test(args []string) status {
 	switch {
 	case len(args) == 1:
 		return statusOf(args[0] != "")
-	case len(args) == 3 && (args[1] == "=" || args[1] == "==" || args[1] == "!="):
+	case len(args) == 3 && inList("= == !=", args[1]):
 		return statusOf((args[0] == args[2]) == (args[1] != "!="))
 	case len(args) > 1 && len(args) < 5 && args[0] == "!":
 		return sh.test(args[1:]).not()
@@ -87,11 +88,19 @@ func (sh *shell) test(args []string) status {
 		return unsure
 	case args[0] == "-z" || args[0] == "-n":
 		return statusOf((args[1] == "") == (args[0] == "-z"))
-	case !among("-e -f -d -L -h", args[0]) || sh.unsettled || sh.doubtful || !known(sh.dir) || args[1] == "":
+	}
+	return sh.testFile(args[0], args[1])
+}
+
+// testFile evaluates a test such as -f FILE. It answers only while what is on the disk is certain.
+func (sh *shell) testFile(operator, name string) status {
+	diskIsKnown := !sh.unnamedChanges && !sh.diskUncertain && known(sh.dir)
+	if !diskIsKnown || name == "" || !inList("-e -f -d -L -h", operator) {
 		return unsure
 	}
-	_, node := sh.resolve(args[1], args[0] != "-L" && args[0] != "-h")
-	switch args[0] {
+	follow := operator != "-L" && operator != "-h"
+	_, node := sh.resolve(name, follow)
+	switch operator {
 	case "-e":
 		return statusOf(node.Kind != paths.Missing)
 	case "-f":
@@ -102,8 +111,9 @@ func (sh *shell) test(args []string) status {
 	return statusOf(node.Kind == paths.Link)
 }
 
-// skim runs the substitutions in syntax whose own value is not worked out, such as arithmetic.
-func (sh *shell) skim(root syntax.Node) {
+// runSubstitutions runs the substitutions in syntax whose own value is not worked out, such as arithmetic.
+func (sh *shell) runSubstitutions(root syntax.Node) {
+	// A variable that arithmetic assigns to holds a number that is not known.
 	changed := func(operand syntax.ArithmExpr) {
 		if word, ok := operand.(*syntax.Word); ok && word.Lit() != "" {
 			sh.set(word.Lit(), unknownName)
@@ -111,7 +121,7 @@ func (sh *shell) skim(root syntax.Node) {
 	}
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch n := node.(type) {
-		case nil:
+		case nil: // Walk has finished a node's children
 			sh.leave()
 			return true
 		case *syntax.CmdSubst:
@@ -121,7 +131,7 @@ func (sh *shell) skim(root syntax.Node) {
 			sh.substitute(n.Stmts)
 			return false
 		case *syntax.BinaryArithm:
-			if op := n.Op.String(); strings.HasSuffix(op, "=") && !among("== != <= >=", op) {
+			if op := n.Op.String(); strings.HasSuffix(op, "=") && !inList("== != <= >=", op) {
 				changed(n.X)
 			}
 		case *syntax.UnaryArithm:
@@ -134,7 +144,8 @@ func (sh *shell) skim(root syntax.Node) {
 	})
 }
 
-func (sh *shell) truth(name string, args []string) status {
+// testStatus runs true, false, ":", test and "[".
+func (sh *shell) testStatus(name string, args []string) status {
 	switch name {
 	case "false":
 		return failed

@@ -10,11 +10,12 @@ import (
 type status uint8
 
 const (
-	unsure status = iota
+	unsure status = iota // it may pass or fail
 	passed
 	failed
 )
 
+// statusOf is the status of a test whose answer is known.
 func statusOf(ok bool) status {
 	if ok {
 		return passed
@@ -22,6 +23,7 @@ func statusOf(ok bool) status {
 	return failed
 }
 
+// not is the status after "!". One that is not known stays so.
 func (s status) not() status { return [...]status{unsure: unsure, passed: failed, failed: passed}[s] }
 
 // A jump leaves the enclosing loop, function or shell.
@@ -46,8 +48,10 @@ type outcome struct {
 	failedAt state
 }
 
+// ends is the single outcome of a command that leaves the shell as it is now.
 func (sh shell) ends(s status) []outcome { return []outcome{{state: sh.state, status: s}} }
 
+// at returns the shell as an outcome left it.
 func (sh shell) at(o outcome) shell {
 	sh.state = o.state
 	return sh
@@ -73,9 +77,11 @@ func (sh shell) then(outcomes []outcome, next func(shell, outcome) []outcome) []
 func (sh shell) merge(outcomes []outcome) []outcome {
 	kept := outcomes[:0]
 	for _, o := range outcomes {
-		crowded := len(kept) >= sampleBranches
+		// With too many states, those in the same folder become one, at the cost of the variables that differ.
+		tooMany := len(kept) >= sampleBranches
 		i := slices.IndexFunc(kept, func(k outcome) bool {
-			return k.jump == o.jump && k.dir == o.dir && (crowded || sh.sameVars(k.vars, o.vars))
+			samePlace := k.jump == o.jump && k.dir == o.dir
+			return samePlace && (tooMany || sh.sameVars(k.vars, o.vars))
 		})
 		if i < 0 {
 			sh.spend(len(kept), 0)
@@ -85,8 +91,8 @@ func (sh shell) merge(outcomes []outcome) []outcome {
 		if kept[i].status != o.status {
 			kept[i].status = unsure
 		}
-		if crowded {
-			kept[i].state = sh.at(kept[i]).blur(sh.at(o))
+		if tooMany {
+			kept[i].state = sh.at(kept[i]).forgetDifferences(sh.at(o))
 		}
 	}
 	return kept
@@ -95,15 +101,16 @@ func (sh shell) merge(outcomes []outcome) []outcome {
 // sameVars compares two lists up to the tail that they share.
 func (a *analysis) sameVars(x, y *binding) bool {
 	for ; x != y; x, y = x.next, y.next {
-		if a.spend(0, 4); x == nil || y == nil || x.name != y.name || !x.same(y) {
+		a.spend(0, 4)
+		if x == nil || y == nil || x.name != y.name || !x.same(y) {
 			return false
 		}
 	}
 	return true
 }
 
-// blur forgets the variables on which two shells disagree.
-func (sh shell) blur(other shell) state {
+// forgetDifferences forgets the variables on which two shells disagree.
+func (sh shell) forgetDifferences(other shell) state {
 	for b := other.vars; b != nil; b = b.next {
 		if own := sh.binding(b.name); own == nil || b.body != nil {
 			sh.bind(*b)
@@ -114,6 +121,7 @@ func (sh shell) blur(other shell) state {
 	return sh.state
 }
 
+// list runs statements one after another, each from every outcome of the one before.
 func (sh shell) list(stmts []*syntax.Stmt) []outcome {
 	outcomes := sh.ends(passed)
 	for _, stmt := range stmts {
@@ -141,12 +149,15 @@ func (sh shell) finish(outcomes []outcome) status {
 	return result
 }
 
+// stmt runs a command with its redirections, its "!" and its "&".
 func (sh shell) stmt(stmt *syntax.Stmt) []outcome {
 	sh.enter()
 	defer sh.leave()
 	inner, blocked := sh, false
 	for _, redirect := range stmt.Redirs {
-		blocked = !inner.redirect(redirect) || blocked
+		if !inner.redirect(redirect) {
+			blocked = true
+		}
 	}
 	if blocked && !stmt.Negated && !stmt.Background {
 		// The command does not run, but what it was meant to do is still judged.
@@ -159,20 +170,26 @@ func (sh shell) stmt(stmt *syntax.Stmt) []outcome {
 		return sh.ends(passed)
 	}
 	// A file may fail to open, however sure the command itself is to pass.
-	opens := slices.ContainsFunc(stmt.Redirs, func(r *syntax.Redirect) bool {
-		return r.Hdoc == nil && r.Op != syntax.WordHdoc && r.Op != syntax.DplOut && !isStream(r.Word.Lit())
-	})
+	opens := slices.ContainsFunc(stmt.Redirs, opensFile)
 	for i := range outcomes {
 		if opens && outcomes[i].status == passed {
 			outcomes[i].status = unsure
 		}
 		if stmt.Negated {
-			outcomes[i].status, outcomes[i].intended = outcomes[i].status.not(), ""
+			outcomes[i].status = outcomes[i].status.not()
+			outcomes[i].intended = ""
 		}
 	}
 	return outcomes
 }
 
+// opensFile says whether a redirection names a file, as opposed to a heredoc, a descriptor or a device.
+func opensFile(r *syntax.Redirect) bool {
+	isText := r.Hdoc != nil || r.Op == syntax.WordHdoc
+	return !isText && r.Op != syntax.DplOut && !isStream(r.Word.Lit())
+}
+
+// command runs one command of the syntax tree, going by its kind.
 func (sh shell) command(command syntax.Command) []outcome {
 	switch c := command.(type) {
 	case nil: // only redirections, as in $(<file)
@@ -204,7 +221,7 @@ func (sh shell) command(command syntax.Command) []outcome {
 		sh.declare(c)
 		return sh.ends(passed)
 	case *syntax.TestClause:
-		result := sh.condition(c.X)
+		result := sh.condition(c.X) // a step of its own, since it may set variables
 		return sh.ends(result)
 	case *syntax.TimeClause:
 		if c.Stmt != nil {
@@ -213,11 +230,12 @@ func (sh shell) command(command syntax.Command) []outcome {
 	case *syntax.CoprocClause:
 		sh.finish(sh.stmt(c.Stmt))
 	default:
-		sh.skim(command)
+		sh.runSubstitutions(command)
 	}
 	return sh.ends(unsure)
 }
 
+// isPipe tells | and |& from && and ||, which the parser gives the same node.
 func isPipe(c *syntax.BinaryCmd) bool { return c.Op == syntax.Pipe || c.Op == syntax.PipeAll }
 
 // chain lists the links of a && b || c, or of a | b | c, in order. The tree is as deep as the chain is long.
@@ -226,7 +244,8 @@ func chain(last *syntax.BinaryCmd) []*syntax.BinaryCmd {
 	for {
 		left := links[len(links)-1].X
 		link, ok := left.Cmd.(*syntax.BinaryCmd)
-		if !ok || isPipe(link) != isPipe(last) || left.Negated || len(left.Redirs) > 0 {
+		standsAlone := left.Negated || len(left.Redirs) > 0
+		if !ok || isPipe(link) != isPipe(last) || standsAlone {
 			slices.Reverse(links)
 			return links
 		}
@@ -234,6 +253,7 @@ func chain(last *syntax.BinaryCmd) []*syntax.BinaryCmd {
 	}
 }
 
+// pipeline runs each stage in a subshell, with the output of one as the input of the next.
 func (sh shell) pipeline(last *syntax.BinaryCmd) []outcome {
 	links := chain(last)
 	stage, stmt := sh, links[0].X

@@ -9,8 +9,8 @@ import (
 // A loop holds the outcomes that go round again, and those that have left.
 type loop struct{ live, done []outcome }
 
-// round sorts the outcomes of one pass through the body.
-func (l *loop) round(sh shell, outcomes []outcome) {
+// addRound sorts the outcomes of one pass through the body.
+func (l *loop) addRound(sh shell, outcomes []outcome) {
 	l.live = nil
 	for _, o := range outcomes {
 		switch o.jump {
@@ -25,27 +25,33 @@ func (l *loop) round(sh shell, outcomes []outcome) {
 	l.live, l.done = sh.merge(l.live), sh.merge(l.done)
 }
 
+// end returns every outcome with which the loop may be over.
 func (l *loop) end(sh shell) []outcome { return sh.merge(append(l.done, l.live...)) }
 
+// forLoop runs the body once for each word. A loop that counts, as in for ((...)), runs it once.
 func (sh shell) forLoop(c *syntax.ForClause) []outcome {
 	var name string
 	items := []string{unknownName}
-	if iter, ok := c.Loop.(*syntax.WordIter); !ok {
-		sh.skim(c.Loop)
-	} else if name = iter.Name.Value; iter.InPos.IsValid() {
-		items = sh.fields(iter.Items, true)
+	if iter, ok := c.Loop.(*syntax.WordIter); ok {
+		name = iter.Name.Value
+		if iter.InPos.IsValid() {
+			items = sh.fields(iter.Items, true)
+		} else {
+			items = sh.positionals()
+		}
 	} else {
-		items = sh.positionals()
+		sh.runSubstitutions(c.Loop)
 	}
 	sh.inLoop = true
 	l := loop{live: sh.ends(passed)}
 	for _, item := range items {
-		l.round(sh, sh.then(l.live, func(next shell, _ outcome) []outcome {
+		afterBody := sh.then(l.live, func(next shell, _ outcome) []outcome {
 			if name != "" {
 				next.set(name, item)
 			}
 			return next.list(c.Do)
-		}))
+		})
+		l.addRound(sh, afterBody)
 	}
 	return l.end(sh)
 }
@@ -56,10 +62,10 @@ func (sh shell) whileLoop(c *syntax.WhileClause) []outcome {
 	sh.inLoop = true
 	l := loop{live: sh.ends(passed)}
 	for idle := 0; len(l.live) > 0 && idle < sampleRounds; {
-		before, consumed, sure := slices.Clone(l.live), sh.consumed, true
-		l.round(sh, sh.then(sh.then(l.live, func(next shell, _ outcome) []outcome {
-			return next.list(c.Cond)
-		}), func(next shell, cond outcome) []outcome {
+		before, consumed := slices.Clone(l.live), sh.consumed
+		sure := true // that the body runs
+		afterCond := sh.then(l.live, func(next shell, _ outcome) []outcome { return next.list(c.Cond) })
+		afterBody := sh.then(afterCond, func(next shell, cond outcome) []outcome {
 			if c.Until {
 				cond.status = cond.status.not()
 			}
@@ -68,10 +74,11 @@ func (sh shell) whileLoop(c *syntax.WhileClause) []outcome {
 			}
 			sure = sure && cond.status == passed
 			return next.list(c.Do)
-		}))
+		})
+		l.addRound(sh, afterBody)
 		switch {
-		case sh.consumed != consumed:
-		case slices.Equal(before, l.live):
+		case sh.consumed != consumed: // it reads its input, which will end
+		case slices.Equal(before, l.live): // another round would do the same
 			idle = sampleRounds
 		case sure:
 			idle++
@@ -82,11 +89,13 @@ func (sh shell) whileLoop(c *syntax.WhileClause) []outcome {
 	return l.end(sh)
 }
 
+// A function is a shell function that the command line defines.
 type function struct {
 	body    *syntax.Stmt
-	running int
+	running int // calls of it that have not yet returned
 }
 
+// define binds a function to its name, or in zsh to several.
 func (sh shell) define(c *syntax.FuncDecl) []outcome {
 	names := c.Names
 	if c.Name != nil {
@@ -101,6 +110,7 @@ func (sh shell) define(c *syntax.FuncDecl) []outcome {
 	return sh.ends(passed)
 }
 
+// callFunction runs a function's body, then gives the caller back its arguments and the variables that were local.
 func (sh shell) callFunction(f *function, args []string) []outcome {
 	// What ends a recursion is seldom known, and a few levels show what all of them do.
 	if f.running == 3 {
@@ -126,6 +136,7 @@ func (sh shell) callFunction(f *function, args []string) []outcome {
 	return sh.merge(outcomes)
 }
 
+// positionals returns $1, $2 and so on. Those of the outermost shell are not known.
 func (sh *shell) positionals() []string {
 	if values, found := sh.lookup(positionalKey); found {
 		return values

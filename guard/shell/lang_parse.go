@@ -42,16 +42,19 @@ func (sh shell) script(text string) []outcome {
 	return sh.list(file)
 }
 
+// parse returns the statements that come before the first syntax error, and that error.
 func parse(text string, language syntax.LangVariant) (stmts []*syntax.Stmt, failure error) {
 	// The loop runs to its end, since the parser may yield a second error even after being told to stop.
 	for stmt, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(&meteredReader{rest: text}) {
-		if failure = cmp.Or(failure, err); failure == nil {
+		failure = cmp.Or(failure, err)
+		if failure == nil {
 			stmts = append(stmts, stmt)
 		}
 	}
 	return stmts, failure
 }
 
+// unclosedHeredoc says whether a parse failed for want of a heredoc's last line, and returns that line.
 func unclosedHeredoc(err error) (delimiter string, ok bool) {
 	if err == nil {
 		return "", false
@@ -64,29 +67,33 @@ func unclosedHeredoc(err error) (delimiter string, ok bool) {
 // A meteredReader feeds the parser, which has no limits of its own, and checks on it as it goes.
 // Counting brackets in the text would not do: in a heredoc they are ordinary and cost nothing.
 type meteredReader struct {
-	rest      string
-	given     int
+	rest      string // not yet handed to the parser
+	given     int    // bytes handed to it so far
 	allocated uint64 // by the process, when first looked at
 }
 
+// Read hands out the text in small chunks. Every so often it stops a parser that is too deep or has used too much
+// memory.
 func (r *meteredReader) Read(buffer []byte) (int, error) {
 	const chunk, depthEvery, meterEvery = 1 << 10, 4 << 10, 64 << 10
 	n, err := strings.NewReader(r.rest).Read(buffer[:min(len(buffer), chunk)])
+	// Callers finds a frame only if the stack is deeper than the number that it is told to skip.
 	var frame [1]uintptr
 	if r.given/depthEvery != (r.given+n)/depthEvery && runtime.Callers(maxParseFrames, frame[:]) > 0 {
 		panic(tooDeep)
 	}
 	if r.given/meterEvery != (r.given+n)/meterEvery {
-		r.meter()
+		r.checkMemory()
 	}
 	r.rest, r.given = r.rest[n:], r.given+n
 	return n, err
 }
 
-// meter is kept out of Read, whose frame would otherwise grow the stack for every command.
+// checkMemory checks the parser's memory. It is kept out of Read, whose frame would otherwise grow the stack for
+// every command.
 //
 //go:noinline
-func (r *meteredReader) meter() {
+func (r *meteredReader) checkMemory() {
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
 	if r.allocated == 0 {

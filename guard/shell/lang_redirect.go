@@ -8,7 +8,7 @@ import (
 	"turngate/guard/paths"
 )
 
-// redirect returns false for a file that is known not to open.
+// redirect applies one redirection to the shell. It returns false for a file that is known not to open.
 func (sh *shell) redirect(r *syntax.Redirect) (opens bool) {
 	number := ""
 	if r.N != nil {
@@ -21,7 +21,8 @@ func (sh *shell) redirect(r *syntax.Redirect) (opens bool) {
 	case syntax.WordHdoc:
 		in = streamOf(sh.text(r.Word) + "\n")
 	case syntax.RdrIn, syntax.DplIn:
-		name, reader := sh.text(r.Word), *sh
+		name := sh.text(r.Word)
+		reader := *sh
 		in = &stream{pending: []func() string{func() string { return reader.readFile(name) }}}
 	default:
 		return sh.redirectOutput(r, number == "" || number == "1")
@@ -29,11 +30,13 @@ func (sh *shell) redirect(r *syntax.Redirect) (opens bool) {
 	if number == "" || number == "0" {
 		sh.in = in
 	} else {
+		// For "read -u N" to find.
 		sh.bind(binding{name: "<" + number, values: []string{sh.peek(in)}})
 	}
 	return true
 }
 
+// redirectOutput notes the write of a redirection such as > or >>. It returns false if that is known to fail.
 func (sh *shell) redirectOutput(r *syntax.Redirect, isStdout bool) (opens bool) {
 	writer := *sh
 	writer.by, writer.argv = r.Op.String(), nil
@@ -45,7 +48,8 @@ func (sh *shell) redirectOutput(r *syntax.Redirect, isStdout bool) (opens bool) 
 	opens = len(names) < 2
 	for _, name := range names {
 		// >&2 and >&- name descriptors, but >&log is a file.
-		if r.Op == syntax.DplOut && (strings.Trim(name, "0123456789-"+unknown+unknownName) == "" || name == "p") {
+		isDescriptor := strings.Trim(name, "0123456789-"+unknown+unknownName) == "" || name == "p"
+		if r.Op == syntax.DplOut && isDescriptor {
 			continue
 		}
 		if sh.lacksFolder(name) {
@@ -54,20 +58,28 @@ func (sh *shell) redirectOutput(r *syntax.Redirect, isStdout bool) (opens bool) 
 			continue
 		}
 		file := writer.write(name)
-		if file != nil && isStdout && (r.Op == syntax.RdrOut || r.Op == syntax.RdrClob) {
+		truncates := r.Op == syntax.RdrOut || r.Op == syntax.RdrClob
+		if file != nil && isStdout && truncates {
 			// A later command may read it back, as a list of files or as a patch.
 			content := &stream{}
-			sh.out, file.Text = content, func() string { return writer.peek(content) }
+			sh.out = content
+			file.Text = func() string { return writer.peek(content) }
 		}
 	}
 	return opens
 }
 
-// lacksFolder leaves out absolute names, of which a shell may have its own: /dev/tcp, or Git Bash's /tmp.
+// lacksFolder says whether a file's folder is known to be missing. It leaves out absolute names, of which a shell
+// may have its own: /dev/tcp, or Git Bash's /tmp.
 func (sh *shell) lacksFolder(name string) bool {
-	return strings.IndexByte(name, '/') > 0 && !sh.unsettled && !sh.doubtful && known(sh.abs(name)) && sh.kind(dirName(name), true) == paths.Missing
+	inRelativeFolder := strings.IndexByte(name, '/') > 0
+	if !inRelativeFolder || sh.unnamedChanges || sh.diskUncertain {
+		return false
+	}
+	return known(sh.abs(name)) && sh.kind(dirName(name), true) == paths.Missing
 }
 
+// heredoc returns the text of << or <<-, expanded unless the delimiter is quoted.
 func (sh *shell) heredoc(r *syntax.Redirect) string {
 	if r.Hdoc == nil {
 		return ""
@@ -90,8 +102,8 @@ func (sh *shell) heredoc(r *syntax.Redirect) string {
 		return body.String()
 	}
 	var trimmed strings.Builder
-	for line := range strings.Lines(body.String()) {
-		trimmed.WriteString(strings.TrimLeft(line, "\t"))
+	for row := range strings.Lines(body.String()) {
+		trimmed.WriteString(strings.TrimLeft(row, "\t"))
 	}
 	return trimmed.String()
 }

@@ -7,8 +7,9 @@ import (
 	"turngate/guard/paths"
 )
 
+// source runs "source" and ".". It follows only a script that comes through a pipe, as in source <(...).
 func (sh shell) source(args []string) []outcome {
-	switch name := (line{operands: args}).operand(0); {
+	switch name := (commandLine{operands: args}).operand(0); {
 	case isStream(name):
 		return sh.scriptFrom(sh.readFile(name))
 	case !strings.HasSuffix(name, "/bin/activate"): // a Python environment's, which only sets variables
@@ -36,7 +37,7 @@ func (sh shell) interpret(args []string) status {
 	inner := sh.child()
 	var text string
 	switch {
-	case l.has("-n"):
+	case l.has("-n"): // only checks the syntax
 		return unsure
 	case l.has("-c"):
 		text = l.operand(0)
@@ -51,14 +52,14 @@ func (sh shell) interpret(args []string) status {
 	default:
 		sh.unreadable("it runs a script")
 		sh.print(unknown + "\n")
-		sh.followScript(sh.written(l.operands[0]), l.operands)
+		sh.followScript(sh.writtenText(l.operands[0]), l.operands)
 		return unsure
 	}
 	return inner.finish(inner.scriptFrom(text))
 }
 
-// written returns the text that this command line itself put in a file, or "".
-func (sh *shell) written(name string) string {
+// writtenText returns the text that this command line itself put in a file, or "".
+func (sh *shell) writtenText(name string) string {
 	if len(sh.journal) == 0 || sh.kind(name, true) != paths.File {
 		return ""
 	}
@@ -82,5 +83,6 @@ func (sh shell) followScript(text string, args []string) {
 
 // startsShell says whether a script's first line asks for a shell.
 func startsShell(text string) bool {
-	return strings.HasPrefix(text, "#!") && slices.ContainsFunc(strings.Fields(firstLine(text)), func(word string) bool { return among(shells, baseName(word)) })
+	isShell := func(word string) bool { return inList(shells, baseName(word)) }
+	return strings.HasPrefix(text, "#!") && slices.ContainsFunc(strings.Fields(firstLine(text)), isShell)
 }

@@ -12,25 +12,26 @@ const (
 	unknownName = "\x02" // text within one file name, such as a date or a number
 )
 
+// known says whether a value has no unknown part.
 func known(value string) bool {
 	return !strings.Contains(value, unknown) && !strings.Contains(value, unknownName)
 }
 
-// show spells the parts of a value that are not known as *.
-func show(value string) string {
+// withStars spells the parts of a value that are not known as *.
+func withStars(value string) string {
 	return strings.ReplaceAll(strings.ReplaceAll(value, unknown, "*"), unknownName, "*")
 }
 
 // Bindings that are not variables have names that no variable can have.
 const (
-	positionalKey = "@"
-	zeroKey       = "0"
-	dirStackKey   = "(dirs)"
-	trapKey       = "(trap)"
-	localsKey     = "(locals)"
-	dotGlobKey    = "(dotglob)"
-	functionMark  = "()"
-	keyedMark     = "[]" // after the name of an array whose indexes are not 0, 1, 2...
+	positionalKey = "@"         // $1, $2 and so on
+	zeroKey       = "0"         // the script's name
+	dirStackKey   = "(dirs)"    // the folders that pushd left, the latest first
+	trapKey       = "(trap)"    // the scripts to run when the shell ends
+	localsKey     = "(locals)"  // the names to restore when the function returns
+	dotGlobKey    = "(dotglob)" // bound if wildcards match hidden files
+	functionMark  = "()"        // after the name of a function
+	keyedMark     = "[]"        // after the name of an array whose indexes are not 0, 1, 2...
 )
 
 // A shell is a process at one moment. It is passed by value, so a copy is a subshell.
@@ -46,24 +47,28 @@ type shell struct {
 	inLoop bool
 }
 
-// A state is never changed in place: two states are the same if they are ==.
+// A state is a shell's folder and variables. It is never changed in place, so a copy is cheap, and two states are
+// the same if they are ==.
 type state struct {
 	dir  string // as cd spells it, symlinks included
 	vars *binding
 }
 
+// A binding is a variable or a function, and one link in the list of them. States share the tail of their lists.
 type binding struct {
 	name     string
 	values   []string // one, unless it is an array
 	exported bool
-	body     *function
+	body     *function // nil for a variable
 	next     *binding
 }
 
+// same says whether two bindings hold the same thing, whatever their names.
 func (b *binding) same(other *binding) bool {
 	return b.exported == other.exported && b.body == other.body && slices.Equal(b.values, other.values)
 }
 
+// binding finds a name in the list. It returns nil if the command line has not bound it.
 func (sh *shell) binding(name string) *binding {
 	passed := 0
 	b := sh.vars
@@ -85,6 +90,7 @@ func (sh *shell) bind(fresh binding) {
 	sh.vars = &fresh
 }
 
+// unbind drops the binding of a name, copying the part of the list that leads to it.
 func (sh *shell) unbind(name string) {
 	old := sh.binding(name)
 	if old == nil {
@@ -93,8 +99,9 @@ func (sh *shell) unbind(name string) {
 	b, link := sh.vars, &sh.vars
 	for ; b != old; b = b.next {
 		sh.spend(0, 16)
-		twin := *b
-		*link, link = &twin, &twin.next
+		clone := *b
+		*link = &clone
+		link = &clone.next
 	}
 	*link = old.next
 }
@@ -108,11 +115,14 @@ func (sh *shell) restore(name string, earlier shell) {
 	}
 }
 
+// set assigns to a variable. One that was exported, or that came from the environment, stays exported.
 func (sh *shell) set(name string, values ...string) {
 	old := sh.binding(name)
-	sh.bind(binding{name: name, values: values, exported: old != nil && old.exported || sh.inherited(name) != ""})
+	wasExported := old != nil && old.exported
+	sh.bind(binding{name: name, values: values, exported: wasExported || sh.inherited(name) != ""})
 }
 
+// export assigns to a variable and hands it to the programs that the shell starts.
 func (sh *shell) export(name, value string) {
 	sh.bind(binding{name: name, values: []string{value}, exported: true})
 }
@@ -144,7 +154,8 @@ func (sh *shell) lookup(name string) (values []string, found bool) {
 	switch name {
 	case "PWD":
 		return []string{sh.dir}, true
-	case "$", "!", "?", "RANDOM", "SRANDOM", "BASHPID", "PPID", "UID", "EUID", "SECONDS", "EPOCHSECONDS", "LINENO", "HOSTNAME":
+	case "$", "!", "?", "RANDOM", "SRANDOM", "BASHPID", "PPID", "UID", "EUID",
+		"SECONDS", "EPOCHSECONDS", "LINENO", "HOSTNAME":
 		return []string{unknownName}, true
 	}
 	if value := sh.inherited(name); value != "" {
@@ -177,11 +188,13 @@ func (sh *shell) inherited(name string) string {
 // child returns the shell as a program that it starts would see it.
 func (sh shell) child() shell {
 	b := sh.vars
-	for sh.vars = nil; b != nil; b = b.next {
+	sh.vars = nil
+	for ; b != nil; b = b.next {
 		if b.exported {
 			sh.spend(1, 0)
-			twin := *b
-			twin.next, sh.vars = sh.vars, &twin
+			clone := *b
+			clone.next = sh.vars
+			sh.vars = &clone
 		}
 	}
 	return sh
@@ -189,7 +202,7 @@ func (sh shell) child() shell {
 
 // unreadable notes that the current command does something that cannot be worked out.
 func (sh *shell) unreadable(why string) {
-	e := Effect{Op: Run, IsDir: true, By: show(sh.by), Args: sh.argv, Note: why}
+	e := Effect{Op: Run, IsDir: true, By: withStars(sh.by), Args: sh.argv, Note: why}
 	if known(sh.dir) {
 		e.Path, _ = sh.Disk.Resolve(sh.dir, true)
 	}

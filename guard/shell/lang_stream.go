@@ -8,11 +8,12 @@ import (
 
 // A stream is text on its way through a pipe. Most output is never looked at, so it is made on demand.
 type stream struct {
-	pending []func() string
-	text    string // made and not yet read
-	making  bool
+	pending []func() string // output that is not yet made, in order
+	text    string          // made and not yet read
+	making  bool            // set while pending runs, so that a stream that feeds itself ends
 }
 
+// streamOf is a stream whose text is already known.
 func streamOf(text string) *stream { return &stream{text: text} }
 
 // print adds to the shell's output.
@@ -22,6 +23,7 @@ func (sh *shell) print(text string) {
 	}
 }
 
+// printLater adds output that is costly to work out. The function is called only if something reads the stream.
 func (sh *shell) printLater(text func() string) {
 	if sh.out != nil {
 		sh.out.pending = append(sh.out.pending, text)
@@ -49,6 +51,7 @@ func (a *analysis) peek(s *stream) string {
 	return s.text
 }
 
+// lines splits a text into lines without their newlines.
 func (a *analysis) lines(text string) []string {
 	if text == "" {
 		return nil
@@ -57,6 +60,7 @@ func (a *analysis) lines(text string) []string {
 	return strings.Split(strings.TrimSuffix(text, "\n"), "\n")
 }
 
+// joinLines undoes lines.
 func joinLines(lines []string) string {
 	if len(lines) == 0 {
 		return ""
@@ -101,6 +105,7 @@ func (sh *shell) input(files []string) string {
 	return text.String()
 }
 
+// printInput passes the files, or stdin if there are none, on to the output, as cat does.
 func (sh shell) printInput(files ...string) {
 	sh.printLater(func() string { return sh.input(files) })
 }

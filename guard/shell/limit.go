@@ -6,6 +6,7 @@ import "time"
 type limit string
 
 const (
+	// Past one of these the analysis stops.
 	maxCommand     = 4 << 20  // bytes of text given to the parser at once
 	maxParseMemory = 40 << 20 // bytes that parsing it may allocate
 	maxParseFrames = 3000     // stack frames of the parser, about ten to a level of nesting
@@ -27,6 +28,7 @@ const (
 	sampleBranches = 16   // more possible states are merged
 	sampleRounds   = 32   // of a loop that reads no input
 
+	// What the user is told of each limit.
 	tooLong        limit = "the command is longer than 4 MiB"
 	tooComplex     limit = "the command takes more than 40 MiB to parse"
 	tooDeep        limit = "the command is nested more than 200 deep"
@@ -40,15 +42,20 @@ const (
 	tooManyVisits  limit = "the command searches more than 150,000 files"
 )
 
+// spend counts work, in steps and in bytes of text, and stops the analysis once there has been too much.
 func (a *analysis) spend(steps, bytes int) {
-	if a.steps += steps; a.steps > maxSteps {
+	a.steps += steps
+	if a.steps > maxSteps {
 		panic(tooManySteps)
 	}
-	if a.bytes += bytes; a.bytes > maxBytes {
+	a.bytes += bytes
+	if a.bytes > maxBytes {
 		panic(tooMuchText)
 	}
+	a.spendCalls++
 	// An ordinary command ends before the clock is first read, so a stalled machine cannot fail it.
-	if a.charges++; a.charges > 2000 && a.charges%32 == 0 && a.Patience > 0 {
+	readsClock := a.spendCalls > 2000 && a.spendCalls%32 == 0
+	if readsClock && a.Patience > 0 {
 		if a.deadline.IsZero() {
 			a.deadline = time.Now().Add(a.Patience)
 		} else if time.Now().After(a.deadline) {
@@ -57,18 +64,23 @@ func (a *analysis) spend(steps, bytes int) {
 	}
 }
 
-func (a *analysis) visit(entries int) {
+// countVisits counts folder entries that were looked at.
+func (a *analysis) countVisits(entries int) {
 	a.spend(0, 0)
-	if a.visits += entries; a.visits > maxVisits {
+	a.visits += entries
+	if a.visits > maxVisits {
 		panic(tooManyVisits)
 	}
 }
 
+// enter counts one more level of nesting. Every recursive function calls it, so that no input can overflow the stack.
 func (a *analysis) enter() {
 	a.spend(1, 0)
-	if a.depth++; a.depth > maxDepth {
+	a.depth++
+	if a.depth > maxDepth {
 		panic(tooDeep)
 	}
 }
 
+// leave undoes enter.
 func (a *analysis) leave() { a.depth-- }

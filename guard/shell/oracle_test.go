@@ -20,29 +20,47 @@ import (
 // The commands start six folders down, and climb fewer than that, so that they stay in the scratch folder.
 const (
 	oracleStart = "/1/2/3/4/5/6/work"
-	oracleSetUp = `mkdir -p home tmp .` + oracleStart + ` && cd .` + oracleStart + ` && mkdir -p d/e 's p' ../side &&
-		echo a | tee a b.txt c.txt d/f d/e/g.txt 's p/h' ../side/i.txt && ln -s d/e deep && ln -s ../side out && ln -s d/f alias && ln -s ../side/new dangling`
+	oracleSetUp = `mkdir -p home tmp .` + oracleStart + ` && cd .` + oracleStart + ` &&
+		mkdir -p d/e 's p' ../side &&
+		echo a | tee a b.txt c.txt d/f d/e/g.txt 's p/h' ../side/i.txt &&
+		ln -s d/e deep && ln -s ../side out && ln -s d/f alias && ln -s ../side/new dangling`
 	// The analysis takes a change to the disk to succeed, so bash ends its own process group where one does not.
 	oraclePrelude = `cd .` + oracleStart + `; set -E; trap 'kill -9 -$$' ERR
-		for p in tee touch mkdir rm rmdir cp mv ln gzip sed sort uniq tar dd; do eval "$p() { command $p \"\$@\" || kill -9 -$$; }"; done; `
+		for p in tee touch mkdir rm rmdir cp mv ln gzip sed sort uniq tar dd; do
+			eval "$p() { command $p \"\$@\" || kill -9 -$$; }"
+		done; `
 )
 
+// The pieces that commands are drawn from. In a form, F is a file, D a folder and C a command.
 var (
-	oracleFiles = []string{"a", "b.txt", "new", "d/f", "d/new", "d/e/g.txt", `'s p/h'`, `s\ p/new`, "alias", "dangling", "deep/../f", "out/i.txt", "out/new",
-		"./*.txt", "d/*", "./[ab]*", "{a,new}", "n{1..2}", "~/x", `"$TMPDIR/t"`, `"$PWD/a"`, `"$v"`, `"${v%.txt}.bak"`, `"${v##*/}"`, `"${u:-b.txt}"`,
-		`"$(pwd)/new"`, `"$(dirname "$v")/sib"`, "$(echo c.txt)", `"${list[@]}"`}
-	oracleDirs = []string{"d", "d/", "d/e", "deep", "out", `"s p"`, "made", "made/sub", ".", `"$TMPDIR"`}
-	// F is a file, D a folder and C a command.
-	oracleSimple = []string{"echo x > F", "echo x >> F", "cat F 2> F", "echo x | tee F F", "touch F", "mkdir -p D", "mkdir D", "rm -f F", "rm -rf D/*", "rm -rf made deep",
-		"rm -r d", "rmdir D", "cp F F", "cp F D", "cp -R d/e D", "cp -R d/. made", "mv F F", "mv F D", "mv d/e D", "mv d made", "ln -s F F", "ln -sf F D", "ln -sfn D deep",
-		"chmod 600 F", "chmod -R go-rwx D", "sed -i.bak s/a/b/ F", "sed -n 'w new' F", `awk '{ print > "new" }' F`, "sort -o F F", "uniq F F", "dd if=a of=d/new", "gzip F",
-		"tar cf F a", "find D -name '*.txt' -delete", "find D -type f -exec touch {}.seen ';'", "find . -name 'g*' | xargs rm", "echo F | xargs touch",
-		"ls d | while read -r n; do touch \"$n\"; done", "mktemp made.XXXXXX", "cd D", "cd -", "pushd D", "popd", "v=F", "v=d/e/g.txt", "unset u", "u=d/new", "list+=(F)",
-		"true", "false", "[ -f F ]", "[ -d D ]", `[ "$v" = b.txt ]`}
-	oracleCompound = []string{"C; C", "C; C; C", "C && C", "C || C", "( C )", "{ C; } > ~/log", "{ C; } | cat", "if C; then C; else C; fi", "for v in F F; do C; done",
-		"case $v in *.txt) C ;; *) C ;; esac", "f() { local v=F; C; }; f", `w=$( C )`}
+	oracleFiles = []string{
+		"a", "b.txt", "new", "d/f", "d/new", "d/e/g.txt", `'s p/h'`, `s\ p/new`,
+		"alias", "dangling", "deep/../f", "out/i.txt", "out/new",
+		"./*.txt", "d/*", "./[ab]*", "{a,new}", "n{1..2}",
+		"~/x", `"$TMPDIR/t"`, `"$PWD/a"`, `"$v"`, `"${v%.txt}.bak"`, `"${v##*/}"`, `"${u:-b.txt}"`,
+		`"$(pwd)/new"`, `"$(dirname "$v")/sib"`, "$(echo c.txt)", `"${list[@]}"`,
+	}
+	oracleDirs   = []string{"d", "d/", "d/e", "deep", "out", `"s p"`, "made", "made/sub", ".", `"$TMPDIR"`}
+	oracleSimple = []string{
+		"echo x > F", "echo x >> F", "cat F 2> F", "echo x | tee F F", "touch F", "mkdir -p D", "mkdir D",
+		"rm -f F", "rm -rf D/*", "rm -rf made deep", "rm -r d", "rmdir D",
+		"cp F F", "cp F D", "cp -R d/e D", "cp -R d/. made", "mv F F", "mv F D", "mv d/e D", "mv d made",
+		"ln -s F F", "ln -sf F D", "ln -sfn D deep", "chmod 600 F", "chmod -R go-rwx D",
+		"sed -i.bak s/a/b/ F", "sed -n 'w new' F", `awk '{ print > "new" }' F`,
+		"sort -o F F", "uniq F F", "dd if=a of=d/new", "gzip F", "tar cf F a",
+		"find D -name '*.txt' -delete", "find D -type f -exec touch {}.seen ';'", "find . -name 'g*' | xargs rm",
+		"echo F | xargs touch", "ls d | while read -r n; do touch \"$n\"; done", "mktemp made.XXXXXX",
+		"cd D", "cd -", "pushd D", "popd", "v=F", "v=d/e/g.txt", "unset u", "u=d/new", "list+=(F)",
+		"true", "false", "[ -f F ]", "[ -d D ]", `[ "$v" = b.txt ]`,
+	}
+	oracleCompound = []string{
+		"C; C", "C; C; C", "C && C", "C || C", "( C )", "{ C; } > ~/log", "{ C; } | cat",
+		"if C; then C; else C; fi", "for v in F F; do C; done", "case $v in *.txt) C ;; *) C ;; esac",
+		"f() { local v=F; C; }; f", `w=$( C )`,
+	}
 )
 
+// drawCommand makes up a command that nests at most depth levels.
 func drawCommand(t *rapid.T, depth int) string {
 	forms := oracleSimple
 	if depth > 0 && rapid.IntRange(0, 3).Draw(t, "nests") > 0 {
@@ -51,7 +69,9 @@ func drawCommand(t *rapid.T, depth int) string {
 	var command strings.Builder
 	form := " " + rapid.SampledFrom(forms).Draw(t, "form") + " "
 	for i := 1; i < len(form)-1; i++ {
-		switch alone := strings.ContainsAny(form[i-1:i], " =(") && strings.ContainsAny(form[i+1:i+2], " ;/)"); {
+		// A letter stands for something only as a word of its own.
+		alone := strings.ContainsAny(form[i-1:i], " =(") && strings.ContainsAny(form[i+1:i+2], " ;/)")
+		switch {
 		case alone && form[i] == 'F':
 			command.WriteString(rapid.SampledFrom(oracleFiles).Draw(t, "file"))
 		case alone && form[i] == 'D':
@@ -73,7 +93,8 @@ func snapshot(t *rapid.T, dir string) map[string]string {
 		if err != nil || statErr != nil {
 			return statErr
 		}
-		if files[name] = info.Mode().String(); !entry.IsDir() {
+		files[name] = info.Mode().String()
+		if !entry.IsDir() {
 			target, _ := os.Readlink(name)
 			files[name] += fmt.Sprint(info.Size(), info.ModTime(), target)
 		}
@@ -92,7 +113,8 @@ func predicts(e Effect, changed string, isDir bool) bool {
 		pattern = strings.TrimRight(pattern, "0123456789")
 	}
 	matched, _ := path.Match(pattern, changed)
-	return e.Op != Run && (matched || e.Path == changed || isDir && strings.HasPrefix(e.Path, changed+"/"))
+	isOnTheWay := isDir && strings.HasPrefix(e.Path, changed+"/")
+	return e.Op != Run && (matched || e.Path == changed || isOnTheWay)
 }
 
 // Real bash is the oracle: whatever a generated command changes must have been predicted.
@@ -127,7 +149,8 @@ func TestEveryChangeIsPredicted(t *testing.T) {
 					continue
 				}
 				changes++
-				if !slices.ContainsFunc(result.Effects, func(e Effect) bool { return predicts(e, name, state[0] == 'd') }) {
+				isDir := state[0] == 'd'
+				if !slices.ContainsFunc(result.Effects, func(e Effect) bool { return predicts(e, name, isDir) }) {
 					rt.Fatalf("%s\nchanged %s\noutput: %s\npredicted: %+v", command, name, output, result)
 				}
 			}

@@ -24,6 +24,7 @@ func envAt(dir string) Env {
 	}
 }
 
+// scratchDir is a temporary folder with its symlinks resolved, as the paths of effects are.
 func scratchDir(t testing.TB) string {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
@@ -33,37 +34,43 @@ func scratchDir(t testing.TB) string {
 	return dir
 }
 
+// TestLimits checks that each kind of runaway input meets its own limit, and within a bound on memory.
 func TestLimits(t *testing.T) {
 	dir := scratchDir(t)
 	repeat := strings.Repeat
+	loops := repeat("for i in {1..100}; do ", 6) + "true" + repeat("; done", 6)
+	copies := "mkdir -p a/{1..200}/{1..40};" + repeat("mv a b; mv b a;", 100)
+	// Each function calls the one before it eight times.
+	functions := "a(){ :;};b(){ a;a;a;a;a;a;a;a;};c(){ b;b;b;b;b;b;b;b;};d(){ c;c;c;c;c;c;c;c;};" +
+		"e(){ d;d;d;d;d;d;d;d;};f(){ e;e;e;e;e;e;e;e;};g(){ f;f;f;f;f;f;f;f;};g;g"
 	for name, c := range map[string]struct {
 		command string
 		want    limit
 	}{
-		"length":         {"echo " + repeat("a", maxCommand), tooLong},
-		"subshells":      {repeat("( ", 1_000_000), tooDeep},
-		"substitutions":  {"echo " + repeat("$(", 1_000_000), tooDeep},
-		"closed nesting": {repeat("{ ", 300) + "true" + repeat("; }", 300), tooDeep},
-		"parameters":     {"echo " + repeat("${a:-", 500_000), tooDeep},
-		"arithmetic":     {"echo $((" + repeat("1+", 100_000) + "1))", tooDeep},
-		"conditions":     {"[[ " + repeat("! ", 1_000_000), tooDeep},
-		"eval":           {`x='eval "$x"'; eval "$x"`, tooDeep},
-		"wrappers":       {repeat("nice ", 1000) + "ls", tooDeep},
-		"find":           {"find " + repeat(`\( `, 100_000), tooDeep},
-		"nested braces":  {"touch " + repeat("{a,", 100_000) + repeat("}", 100_000), tooDeep},
-		"statements":     {repeat("a;", 2_000_000), tooComplex},
-		"sequence":       {"touch {1..99999999999}", tooManyWords},
-		"braces":         {"touch " + repeat("{a,b}", 40), tooManyWords},
-		"many braces":    {"echo" + repeat(" {1..200}{1..200}", 100), tooManySteps},
-		"loops":          {repeat("for i in {1..100}; do ", 6) + "true" + repeat("; done", 6), tooManySteps},
-		"functions":      {"a(){ :;};b(){ a;a;a;a;a;a;a;a;};c(){ b;b;b;b;b;b;b;b;};d(){ c;c;c;c;c;c;c;c;};e(){ d;d;d;d;d;d;d;d;};f(){ e;e;e;e;e;e;e;e;};g(){ f;f;f;f;f;f;f;f;};g;g", tooManySteps},
-		"doubling":       {"a=x;" + repeat("a=$a$a;", 64), tooMuchText},
-		"matching":       {"a=" + repeat("a", 50_000) + "; echo ${a%%*b}", tooMuchText},
-		"many sequences": {"touch" + repeat(" {1..16000}", 100), tooManySteps},
-		"options":        {"cp " + repeat("-f ", 5000), tooManyOptions},
-		"folders":        {"touch " + repeat("a/", 100_000), tooManyFolders},
-		"effects":        {"touch {1..200}-{1..200}", tooManyEffects},
-		"copies":         {"mkdir -p a/{1..200}/{1..40};" + repeat("mv a b; mv b a;", 100), tooManyVisits},
+		"length":         {command: "echo " + repeat("a", maxCommand), want: tooLong},
+		"subshells":      {command: repeat("( ", 1_000_000), want: tooDeep},
+		"substitutions":  {command: "echo " + repeat("$(", 1_000_000), want: tooDeep},
+		"closed nesting": {command: repeat("{ ", 300) + "true" + repeat("; }", 300), want: tooDeep},
+		"parameters":     {command: "echo " + repeat("${a:-", 500_000), want: tooDeep},
+		"arithmetic":     {command: "echo $((" + repeat("1+", 100_000) + "1))", want: tooDeep},
+		"conditions":     {command: "[[ " + repeat("! ", 1_000_000), want: tooDeep},
+		"eval":           {command: `x='eval "$x"'; eval "$x"`, want: tooDeep},
+		"wrappers":       {command: repeat("nice ", 1000) + "ls", want: tooDeep},
+		"find":           {command: "find " + repeat(`\( `, 100_000), want: tooDeep},
+		"nested braces":  {command: "touch " + repeat("{a,", 100_000) + repeat("}", 100_000), want: tooDeep},
+		"statements":     {command: repeat("a;", 2_000_000), want: tooComplex},
+		"sequence":       {command: "touch {1..99999999999}", want: tooManyWords},
+		"braces":         {command: "touch " + repeat("{a,b}", 40), want: tooManyWords},
+		"many braces":    {command: "echo" + repeat(" {1..200}{1..200}", 100), want: tooManySteps},
+		"loops":          {command: loops, want: tooManySteps},
+		"functions":      {command: functions, want: tooManySteps},
+		"doubling":       {command: "a=x;" + repeat("a=$a$a;", 64), want: tooMuchText},
+		"matching":       {command: "a=" + repeat("a", 50_000) + "; echo ${a%%*b}", want: tooMuchText},
+		"many sequences": {command: "touch" + repeat(" {1..16000}", 100), want: tooManySteps},
+		"options":        {command: "cp " + repeat("-f ", 5000), want: tooManyOptions},
+		"folders":        {command: "touch " + repeat("a/", 100_000), want: tooManyFolders},
+		"effects":        {command: "touch {1..200}-{1..200}", want: tooManyEffects},
+		"copies":         {command: copies, want: tooManyVisits},
 	} {
 		t.Run(name, func(t *testing.T) {
 			env := envAt(dir)
@@ -83,14 +90,17 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+// TestLargeButOrdinary checks that size alone meets no limit.
 func TestLargeButOrdinary(t *testing.T) {
 	dir := scratchDir(t)
-	if result := Analyse("for i in {1..5000}; do a $i; b $i; c $i; d $i; e $i; done", envAt(dir)); result.Limit != "" {
+	const codeLine = "a line of some code with $HOME in it\n"
+	const manyPrograms = "for i in {1..5000}; do a $i; b $i; c $i; d $i; e $i; done"
+	if result := Analyse(manyPrograms, envAt(dir)); result.Limit != "" {
 		t.Errorf("many programs: limit %q", result.Limit)
 	}
 	for name, command := range map[string]string{
 		"quoted heredoc":   "cat > out <<'EOF'\n" + strings.Repeat("((({[ $(x) `y` \"\n", 200_000) + "EOF",
-		"expanded heredoc": "cat > out <<EOF\n" + strings.Repeat("a line of some code with $HOME in it\n", 30_000) + "EOF",
+		"expanded heredoc": "cat > out <<EOF\n" + strings.Repeat(codeLine, 30_000) + "EOF",
 		"long argument":    "echo '" + strings.Repeat("{a,b} (", 400_000) + "' > out",
 		"long chain":       strings.Repeat("true && ", 5000) + "touch out",
 		"long pipeline":    strings.Repeat("cat | ", 5000) + "tee out",
@@ -139,18 +149,27 @@ func TestSamplingKeepsGuardedPaths(t *testing.T) {
 		env := envAt(dir)
 		env.Guarded = func(path string, _ bool) bool { return env.Disk.Holds(path, dir+kept) }
 		result := Analyse(command, env)
-		if !slices.ContainsFunc(result.Effects, func(e Effect) bool { return e.Path == dir+kept }) || len(result.Effects) > 2*sampleMatches || result.Limit != "" {
+		found := slices.ContainsFunc(result.Effects, func(e Effect) bool { return e.Path == dir+kept })
+		if !found || len(result.Effects) > 2*sampleMatches || result.Limit != "" {
 			t.Errorf("%s: %d effects, limit %q; want a few, with %s", command, len(result.Effects), result.Limit, kept)
 		}
 	}
 }
 
+// TestIndexVersions has real git write each version of the index. Only the files whose content changed count as edited.
 func TestIndexVersions(t *testing.T) {
 	for _, version := range []string{"2", "3", "4"} {
 		dir := scratchDir(t)
 		long := strings.Repeat("long-name/", 20)
-		bash(t, dir, "git init -q; mkdir -p "+long+"; echo one | tee edited same touched "+long+"a z; git add .; echo new > later; git add -N later;"+
-			"git update-index --index-version "+version+"; echo two | tee edited z; touch -t 200001010000 edited z touched")
+		bash(t, dir, `git init -q
+			mkdir -p `+long+`
+			echo one | tee edited same touched `+long+`a z
+			git add .
+			echo new > later
+			git add -N later
+			git update-index --index-version `+version+`
+			echo two | tee edited z
+			touch -t 200001010000 edited z touched`)
 		var changed []string
 		for _, e := range Analyse("git restore .", envAt(dir)).Effects {
 			if e.Op == Write {
@@ -190,13 +209,22 @@ func bash(t testing.TB, dir, script string) {
 	}
 }
 
+// bashCommand prepares a script to run in dir, with a home and a temporary folder of its own.
 func bashCommand(dir, script string) *exec.Cmd {
 	cmd := exec.Command("bash", "-c", script)
 	cmd.Dir = dir
-	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir + "/home", "TMPDIR=" + dir + "/tmp", "LC_ALL=C", "GIT_CONFIG_NOSYSTEM=1"}
+	cmd.Env = []string{
+		"PATH=" + os.Getenv("PATH"),
+		"HOME=" + dir + "/home",
+		"TMPDIR=" + dir + "/tmp",
+		"LC_ALL=C",
+		"GIT_CONFIG_NOSYSTEM=1",
+	}
 	return cmd
 }
 
+// FuzzAnalyse checks that no command line panics, and that every path reported is clean and absolute. Its seeds
+// are the guard's own cases.
 func FuzzAnalyse(f *testing.F) {
 	files, _ := filepath.Glob("../testdata/commands/*.txt")
 	for _, file := range files {
@@ -205,13 +233,18 @@ func FuzzAnalyse(f *testing.F) {
 			f.Fatal(err)
 		}
 		for text := range strings.Lines(strings.ReplaceAll(string(data), "\n|", "\r")) {
-			if label, command, _ := strings.Cut(text, " "); among("pass ask deny", label) {
+			if label, command, _ := strings.Cut(text, " "); inList("pass ask deny", label) {
 				f.Add(strings.NewReplacer("\r", "\n", "@/", "../").Replace(command))
 			}
 		}
 	}
 	dir := scratchDir(f)
-	bash(f, dir, "git init -q app; mkdir -p tmp home app/src app/config; cd app; echo a b | tee README.md src/a.js config/release.json; ln -s src lib; git add .")
+	bash(f, dir, `git init -q app
+		mkdir -p tmp home app/src app/config
+		cd app
+		echo a b | tee README.md src/a.js config/release.json
+		ln -s src lib
+		git add .`)
 	f.Fuzz(func(t *testing.T, command string) {
 		env := envAt(dir)
 		env.Dir += "/app"
@@ -226,6 +259,7 @@ func FuzzAnalyse(f *testing.F) {
 	})
 }
 
+// FuzzParseIndex checks that a damaged index neither panics nor yields an entry that is cut short.
 func FuzzParseIndex(f *testing.F) {
 	for _, version := range []string{"2", "4"} {
 		dir := scratchDir(f)

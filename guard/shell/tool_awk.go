@@ -8,13 +8,15 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-func (sh shell) awk(l line) {
+// awk notes the files that an awk program writes and the commands that it runs.
+func (sh shell) awk(l commandLine) {
 	code, files := strings.Join(l.all("-e --source"), "\n"), l.operands
 	if l.has("-f --file") {
 		code += "\n" + sh.input(l.all("-f --file"))
 	} else if !l.has("-e --source") {
 		code, files = l.operand(0), l.after(1)
 	}
+	// An operand of the form name=value sets a variable, and is no file.
 	assignments := slices.Concat(l.all("-v --assign"), files)
 	files = slices.DeleteFunc(slices.Clone(files), func(operand string) bool {
 		name, _, ok := strings.Cut(operand, "=")
@@ -36,9 +38,13 @@ func (sh shell) awk(l line) {
 // A regular expression becomes one token that starts with a slash.
 func (sh *shell) awkTokens(code string) (tokens []string) {
 	isWord := func(r rune) bool {
-		return r == '_' || r == '$' || '0' <= r && r <= '9' || 'a' <= r|0x20 && r|0x20 <= 'z'
+		isDigit := '0' <= r && r <= '9'
+		isLetter := 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+		return isDigit || isLetter || r == '_' || r == '$'
 	}
-	for afterValue := false; code != ""; {
+	// After a value a slash divides. Anywhere else it starts a regular expression.
+	afterValue := false
+	for code != "" {
 		sh.spend(1, 0)
 		token, rest := code[:1], code[1:]
 		switch c := code[0]; {
@@ -57,8 +63,10 @@ func (sh *shell) awkTokens(code string) (tokens []string) {
 		case strings.HasPrefix(code, "||") || strings.HasPrefix(code, ">>") || strings.HasPrefix(code, ">="):
 			token, rest = code[:2], code[2:]
 		}
-		afterValue = token[0] == '"' || among(") ]", token) || isWord(rune(token[0])) && token != "print"
-		tokens, code = append(tokens, token), rest
+		isName := isWord(rune(token[0])) && token != "print"
+		afterValue = isName || token[0] == '"' || inList(") ]", token)
+		tokens = append(tokens, token)
+		code = rest
 	}
 	return tokens
 }
@@ -71,6 +79,7 @@ func (sh *shell) awkEffects(tokens, assignments []string) {
 		case "print", "printf":
 			printing, depth = true, 0
 		case ";", "}", "\n":
+			// A statement goes on past a newline that follows a comma.
 			printing = printing && token == "\n" && tokens[i-1] == ","
 		case "(", "[":
 			depth++
@@ -82,7 +91,7 @@ func (sh *shell) awkEffects(tokens, assignments []string) {
 			switch {
 			case printing:
 				sh.awkCommand(tokens[i+1:], assignments)
-			case i > 1 && among("{ ; (", tokens[i-2]): // "command" | getline
+			case i > 1 && inList("{ ; (", tokens[i-2]): // "command" | getline
 				sh.awkCommand(tokens[i-1:i], assignments)
 			default:
 				sh.awkCommand(nil, nil)
@@ -117,7 +126,8 @@ func (sh *shell) awkString(tokens, assignments []string) (text string) {
 			text += token[1:]
 		default:
 			sh.spend(len(assignments), 0)
-			if i := slices.IndexFunc(assignments, func(a string) bool { return strings.HasPrefix(a, token+"=") }); i >= 0 {
+			setsToken := func(assignment string) bool { return strings.HasPrefix(assignment, token+"=") }
+			if i := slices.IndexFunc(assignments, setsToken); i >= 0 {
 				text += assignments[i][len(token)+1:]
 			} else {
 				text += unknown
@@ -133,7 +143,8 @@ func (sh *shell) awkOutput(tokens []string, separator string, files []string) st
 	if open < 0 || len(tokens) < open+4 || tokens[open+1] != "print" {
 		return unknown + "\n"
 	}
-	body, exits := strings.CutSuffix(strings.TrimSuffix(strings.ReplaceAll(strings.Join(tokens[open+2:], ""), ";", ""), "}"), "exit")
+	body := strings.ReplaceAll(strings.Join(tokens[open+2:], ""), ";", "")
+	body, exits := strings.CutSuffix(strings.TrimSuffix(body, "}"), "exit")
 	from, isSubstr := strings.CutPrefix(body, "substr($0,")
 	field := strings.TrimPrefix(strings.TrimSuffix(from, ")"), "$")
 	n, err := strconv.Atoi(field)
@@ -147,7 +158,10 @@ func (sh *shell) awkOutput(tokens []string, separator string, files []string) st
 	case open == 1 && selector[0] == '/':
 		lines = sh.matching(lines, sh.compile(selector[1:], true, false), false)
 	case strings.HasPrefix(selector, `$1=="`) && open == 4:
-		lines = slices.DeleteFunc(lines, func(text string) bool { return known(text) && !strings.HasPrefix(text+" ", tokens[3][1:]+" ") })
+		firstField := tokens[3][1:]
+		lines = slices.DeleteFunc(lines, func(text string) bool {
+			return known(text) && !strings.HasPrefix(text+" ", firstField+" ")
+		})
 	case open > 0:
 		return unknown + "\n"
 	}
@@ -165,9 +179,9 @@ func (sh *shell) awkOutput(tokens []string, separator string, files []string) st
 		case isSubstr:
 			lines[i] = text[min(max(n-1, 0), len(text)):]
 		case field == "NF":
-			lines[i] = line{operands: fields}.operand(len(fields) - 1)
+			lines[i] = commandLine{operands: fields}.operand(len(fields) - 1)
 		default:
-			lines[i] = line{operands: fields}.operand(n - 1)
+			lines[i] = commandLine{operands: fields}.operand(n - 1)
 		}
 	}
 	return joinLines(lines)

@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"turngate/guard/paths"
@@ -12,7 +10,7 @@ import (
 type placement struct{ from, to string }
 
 // placements pairs the sources of cp, mv, ln or install with their destinations.
-func (sh *shell) placements(name string, l line) (list []placement) {
+func (sh *shell) placements(name string, l commandLine) (list []placement) {
 	sources, target, intoDir := l.operands, l.last("-t --target-directory", ""), true
 	switch {
 	case target != "":
@@ -25,25 +23,36 @@ func (sh *shell) placements(name string, l line) (list []placement) {
 		return nil
 	default:
 		sources, target = sources[:len(sources)-1], sources[len(sources)-1]
-		keepsLink := name == "ln" && l.has("-n -h --no-dereference")
-		intoDir = !l.has("-T --no-target-directory") && (len(sources) > 1 || sh.kind(target, !keepsLink) == paths.Dir ||
-			strings.HasSuffix(target, "/") && sh.kind(sources[0], true) != paths.Dir)
+		intoDir = sh.copiesIntoDir(name, l, sources, target)
 	}
 	for _, source := range sources {
 		sh.spend(1, 0)
-		switch {
-		case !intoDir:
-			list = append(list, placement{source, target})
-		case l.has("--parents"):
-			list = append(list, placement{source, paths.Join(target, source)})
-		default:
-			list = append(list, placement{source, paths.Join(target, baseName(source))})
+		to := target
+		if intoDir && l.has("--parents") {
+			to = paths.Join(target, source)
+		} else if intoDir {
+			to = paths.Join(target, baseName(source))
 		}
+		list = append(list, placement{from: source, to: to})
 	}
 	return list
 }
 
-func (sh *shell) copy(name string, l line) {
+// copiesIntoDir says whether the last operand is a folder to put the sources in, as opposed to their new name.
+func (sh *shell) copiesIntoDir(name string, l commandLine, sources []string, target string) bool {
+	if l.has("-T --no-target-directory") {
+		return false
+	}
+	keepsLink := name == "ln" && l.has("-n -h --no-dereference")
+	if len(sources) > 1 || sh.kind(target, !keepsLink) == paths.Dir {
+		return true
+	}
+	// A missing "new/" can be the new name of a folder, but not of a file.
+	return strings.HasSuffix(target, "/") && sh.kind(sources[0], true) != paths.Dir
+}
+
+// copy runs cp, mv, ln, link and install.
+func (sh *shell) copy(name string, l commandLine) {
 	if name == "install" && l.has("-d --directory") {
 		each(l.operands, sh.makeDir)
 		return
@@ -55,7 +64,7 @@ func (sh *shell) copy(name string, l line) {
 		switch {
 		case name == "mv":
 			sh.move(p)
-		case name == "ln" || name == "link" || name == "cp" && l.has("-s --symbolic-link"):
+		case name == "ln", name == "link", name == "cp" && l.has("-s --symbolic-link"):
 			sh.link(p, l.has("-s --symbolic --symbolic-link") && !l.has("-r --relative"))
 		case name == "cp" && l.has("-r -R -a --recursive --archive") && sh.kind(p.from, true) == paths.Dir:
 			sh.copyTree(p, nil)
@@ -67,28 +76,33 @@ func (sh *shell) copy(name string, l line) {
 	}
 }
 
+// copyFile notes the copy of one file. If this command line wrote the source, the copy has the same text.
 func (sh *shell) copyFile(p placement, follow bool) {
 	var text func() string
 	if sh.kind(p.from, true) == paths.File {
 		_, source := sh.resolve(p.from, true)
 		text = source.Text
 	}
-	if file := sh.put(p.to, follow); file != nil {
+	file := sh.writeFile(p.to, follow)
+	if file != nil {
 		file.Text = text
 	}
 }
 
-// link also notes a hard link as a symlink, since writing through either changes the source.
+// link notes a new link, whose target is as it was typed if verbatim is set. It also notes a hard link as a
+// symlink, since writing through either changes the source.
 func (sh *shell) link(p placement, verbatim bool) {
 	target := p.from
 	if !verbatim {
 		target = sh.abs(target)
 	}
-	if path, node := sh.note(Effect{Op: Write}, p.to, false); node != nil && node.Kind != paths.Dir && known(target) {
-		sh.keep(path, &paths.Node{Kind: paths.Link, Target: target})
+	path, node := sh.note(Effect{Op: Write}, p.to, false)
+	if node != nil && node.Kind != paths.Dir && known(target) {
+		sh.putOnDisk(path, &paths.Node{Kind: paths.Link, Target: target})
 	}
 }
 
+// move notes the removal of the source and the write of the destination, and puts what the source held there.
 func (sh *shell) move(p placement) {
 	kind := sh.kind(p.from, false)
 	if kind == paths.Missing {
@@ -99,17 +113,19 @@ func (sh *shell) move(p placement) {
 	_, source := sh.resolve(p.from, false)
 	moved := sh.duplicate(source)
 	sh.remove(p.from)
-	if path, node := sh.note(Effect{Op: Write, IsDir: kind == paths.Dir}, p.to, false); node != nil {
-		sh.keep(path, moved)
-		sh.spread(Effect{Op: Write}, path, false)
+	path, node := sh.note(Effect{Op: Write, IsDir: kind == paths.Dir}, p.to, false)
+	if node != nil {
+		sh.putOnDisk(path, moved)
+		sh.noteRecursive(Effect{Op: Write}, path, false)
 	}
 }
 
+// duplicate copies a node with all that it holds, so that later changes to one do not show in the other.
 func (sh *shell) duplicate(node *paths.Node) *paths.Node {
 	made := 0
-	twin := node.Copy(&made)
-	sh.visit(made)
-	return twin
+	clone := node.Copy(&made)
+	sh.countVisits(made)
+	return clone
 }
 
 // copyTree copies what the folder p.from holds into the folder p.to, except for the names that skips accepts.
@@ -123,18 +139,24 @@ func (sh *shell) copyTree(p placement, skips func(rel string) bool) {
 	source = sh.duplicate(source)
 	if target.Kind != paths.Dir {
 		target = &paths.Node{Kind: paths.Dir}
-		sh.keep(to, target)
+		sh.putOnDisk(to, target)
 	}
 	sh.mergeInto(source, entry{Node: target, path: to}, skips)
 }
 
+// mergeInto copies the entries of source into dir. It notes only a sample of the guarded paths, and the symlinks
+// that the copy would write through: the note on the folder stands for the rest.
 func (sh *shell) mergeInto(source *paths.Node, dir entry, skips func(rel string) bool) {
 	sh.enter()
 	defer sh.leave()
 	children, sampled := source.List(), 0
-	sh.visit(len(children))
+	sh.countVisits(len(children))
 	for _, child := range children {
-		e := entry{Node: sh.Disk.Child(dir.Node, child.Name()), rel: paths.Join(dir.rel, child.Name()), path: paths.Join(dir.path, child.Name())}
+		e := entry{
+			Node: sh.Disk.Child(dir.Node, child.Name()),
+			rel:  paths.Join(dir.rel, child.Name()),
+			path: paths.Join(dir.path, child.Name()),
+		}
 		if skips != nil && skips(e.rel) {
 			continue
 		}
@@ -144,86 +166,17 @@ func (sh *shell) mergeInto(source *paths.Node, dir entry, skips func(rel string)
 			sampled++
 			sh.note(Effect{Op: Write, IsDir: isDir, Unmatched: isDir, Origin: dir.path}, e.path, true)
 		}
+		worthEntering := guarded || e.Kind == paths.Link || sh.visits < sampleVisits
 		switch {
 		case isDir && guarded && e.Kind == paths.Missing:
 			e.Node = &paths.Node{Kind: paths.Dir}
-			sh.keep(e.path, e.Node)
+			sh.putOnDisk(e.path, e.Node)
 			sh.mergeInto(child, e, skips)
 		case e.Kind == paths.Missing:
-			sh.keep(e.path, child)
-		case isDir && (guarded || e.Kind == paths.Link || sh.visits < sampleVisits):
+			sh.putOnDisk(e.path, child)
+		case isDir && worthEntering:
 			e.path, e.Node = sh.resolve(e.path, true)
 			sh.mergeInto(child, e, skips)
 		}
 	}
-}
-
-// isRemote says whether an operand of rsync or scp is host:path.
-func (sh *shell) isRemote(operand string) bool {
-	host, _, found := strings.Cut(operand, ":")
-	return found && !strings.Contains(host, "/") && !sh.Disk.IsAbs(sh.Disk.Slash(operand))
-}
-
-// transfer runs rsync, scp and ditto.
-func (sh *shell) transfer(name string, l line) {
-	if len(l.operands) < 2 {
-		return
-	}
-	sources, target := l.operands[:len(l.operands)-1], l.operands[len(l.operands)-1]
-	if l.has("--remove-source-files") {
-		each(slices.DeleteFunc(slices.Clone(sources), sh.isRemote), sh.remove)
-	}
-	if sh.isRemote(target) {
-		sh.unreadable("it copies to another machine")
-		return
-	}
-	if l.has("--files-from --exclude-from --include-from --filter -f") {
-		sh.writeUnder(target)
-		return
-	}
-	for _, source := range sources {
-		p, isDir := placement{source, target}, sh.kind(source, true) == paths.Dir
-		contents := name == "ditto" && isDir || name == "rsync" && (strings.HasSuffix(source, "/") || path.Base(source) == ".")
-		switch {
-		case name == "rsync" && l.has("-R --relative"):
-			p.to = paths.Join(target, source)
-		case !contents && (isDir && name == "rsync" || len(sources) > 1 || strings.HasSuffix(target, "/") || sh.kind(target, true) == paths.Dir):
-			p.to = paths.Join(target, baseName(source[strings.IndexByte(source, ':')+1:]))
-		}
-		switch {
-		case isDir:
-			sh.synchronise(p, l, contents)
-		case contents:
-			sh.writeUnder(p.to)
-		default:
-			sh.copyFile(p, name == "scp")
-		}
-	}
-}
-
-func (sh *shell) synchronise(p placement, l line, contents bool) {
-	skips := func(rel string) bool {
-		if !contents {
-			rel = paths.Join(baseName(p.from), rel)
-		}
-		for _, o := range l.options {
-			pattern := strings.TrimSuffix(strings.TrimSuffix(o.value, "/***"), "/")
-			if among("--exclude --include", o.name) && (sh.match(strings.TrimPrefix(pattern, "/"), rel) || sh.match("*/"+pattern, rel)) {
-				return o.name == "--exclude"
-			}
-		}
-		return false
-	}
-	if slices.ContainsFunc(l.options, func(o option) bool { return strings.HasPrefix(o.name, "--del") && o.name != "--delay-updates" }) && known(sh.abs(p.to)) {
-		sh.guardedUnder(p.to, func(e entry) bool {
-			if skips(e.rel) {
-				return false
-			}
-			if sh.kind(paths.Join(p.from, e.rel), false) == paths.Missing {
-				sh.remove(e.path)
-			}
-			return true
-		})
-	}
-	sh.copyTree(p, skips)
 }

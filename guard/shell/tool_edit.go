@@ -8,7 +8,7 @@ import (
 )
 
 // editFiles runs the stream editors, which can also edit in place.
-func (sh shell) editFiles(name string, l line) {
+func (sh shell) editFiles(name string, l commandLine) {
 	switch name {
 	case "sed":
 		sh.sed(l)
@@ -30,17 +30,19 @@ func (sh *shell) inPlace(files []string, suffix string, follow bool) {
 			sh.note(Effect{Op: Write, Unmatched: true}, file, false)
 			continue
 		}
-		sh.put(file, follow)
+		sh.writeFile(file, follow)
+		// A suffix asks for a backup. A * in it stands for the file's name.
 		if strings.Contains(suffix, "*") {
-			sh.overwrite(sh.under(dirName(file), strings.ReplaceAll(suffix, "*", baseName(file))))
+			backup := strings.ReplaceAll(suffix, "*", baseName(file))
+			sh.overwrite(sh.under(dirName(file), backup))
 		} else if suffix != "" && file != "" {
 			sh.overwrite(file + suffix)
 		}
 	}
 }
 
-// oneLiner runs perl and ruby. Only perl that filters lines and uses none of its other powers counts as read.
-func (sh *shell) oneLiner(name string, l line) {
+// oneLiner runs perl and ruby. Only perl that filters lines, and can do nothing else, counts as understood.
+func (sh *shell) oneLiner(name string, l commandLine) {
 	files, code := l.operands, strings.Join(l.all("-e -E"), "\n")
 	if !l.has("-e -E") {
 		if l.has("-v -V -c") {
@@ -53,13 +55,22 @@ func (sh *shell) oneLiner(name string, l line) {
 	} else {
 		sh.print(unknown + "\n")
 	}
-	words := strings.FieldsFunc(withoutMatch(code), func(r rune) bool { return (r < 'a' || r > 'z') && r != '_' })
-	powerful := slices.ContainsFunc(words, func(word string) bool {
-		return among("open sysopen system exec qx fork syscall unlink rename mkdir rmdir link symlink chmod chown utime truncate dbmopen eval do require use kill", word)
-	})
-	if name != "perl" || code == "" || !l.has("-n -p") || l.has("-M -m") || powerful || strings.ContainsAny(code, "`") || strings.Contains(code, "$^I") {
+	filtersLines := name == "perl" && code != "" && l.has("-n -p")
+	loadsModules := l.has("-M -m")
+	if !filtersLines || loadsModules || perlMayHaveEffects(code) {
 		sh.unreadable("it runs a script")
 	}
+}
+
+// perlMayHaveEffects says whether code has a word or a sign with which perl can change files or run commands.
+func perlMayHaveEffects(code string) bool {
+	const functions = "open sysopen system exec qx fork syscall unlink rename mkdir rmdir link symlink " +
+		"chmod chown utime truncate dbmopen eval do require use kill"
+	words := strings.FieldsFunc(withoutMatch(code), func(r rune) bool { return (r < 'a' || r > 'z') && r != '_' })
+	callsFunction := slices.ContainsFunc(words, func(word string) bool { return inList(functions, word) })
+	runsCommand := strings.Contains(code, "`")
+	turnsOnInPlace := strings.Contains(code, "$^I")
+	return callsFunction || runsCommand || turnsOnInPlace
 }
 
 // withoutMatch drops the pattern of perl's "if /pattern/", whose words are text unless it holds code.

@@ -7,12 +7,13 @@ import (
 )
 
 // filter runs the programs that pass lines on, which may be names for a later command.
-func (sh shell) filter(name string, l line, args []string) {
+func (sh shell) filter(name string, l commandLine, args []string) {
 	files := l.operands
 	switch name {
 	case "tee":
 		for _, file := range files {
-			if written := sh.write(file); written != nil && !l.has("-a --append") {
+			written := sh.write(file)
+			if written != nil && !l.has("-a --append") {
 				written.Text = func() string { return sh.peek(sh.in) }
 			}
 		}
@@ -33,7 +34,7 @@ func (sh shell) filter(name string, l line, args []string) {
 		case name == "cut":
 			return sh.cut(l, input)
 		case name == "head" || name == "tail":
-			return sh.someLines(name, l, args, input)
+			return sh.headOrTail(name, l, args, input)
 		case name == "cat" || name == "uniq" && l.has("-c --count"):
 			return unknown + "\n"
 		}
@@ -48,10 +49,11 @@ func (sh shell) filter(name string, l line, args []string) {
 	})
 }
 
-func translate(l line, input string) string {
+// translate returns the output of tr. It works out lower-casing, squeezing spaces, and changing one character.
+func translate(l commandLine, input string) string {
 	from, to := decodeEscapes(l.operand(0)), decodeEscapes(l.operand(1))
 	switch {
-	case among("A-Z [:upper:]", from) && among("a-z [:lower:]", to):
+	case inList("A-Z [:upper:]", from) && inList("a-z [:lower:]", to):
 		return strings.ToLower(input)
 	case l.has("-s") && from == " " && to == "":
 		for strings.Contains(input, "  ") {
@@ -59,12 +61,13 @@ func translate(l line, input string) string {
 		}
 		return input
 	case len(from) != 1 || len(to) > 1 || l.has("-c -C"):
-		return vague(input) + "\n"
+		return unknownPartOf(input) + "\n"
 	}
 	return strings.ReplaceAll(input, from, to)
 }
 
-func (sh *shell) cut(l line, input string) string {
+// cut returns the output of cut. It works out one field or character, as in -f2, and all from one on, as in -f2-.
+func (sh *shell) cut(l commandLine, input string) string {
 	spec, separator := l.last("-f --fields", ""), l.last("-d --delimiter", "\t")
 	if spec == "" {
 		spec, separator = l.last("-c -b --characters --bytes", ""), ""
@@ -77,7 +80,8 @@ func (sh *shell) cut(l line, input string) string {
 	for i, text := range lines {
 		sh.spend(len(text)/16, 0)
 		if fields := strings.Split(text, separator); len(fields) > 1 {
-			if fields = fields[min(n-1, len(fields)):]; !strings.HasSuffix(spec, "-") {
+			fields = fields[min(n-1, len(fields)):]
+			if !strings.HasSuffix(spec, "-") {
 				fields = fields[:min(len(fields), 1)]
 			}
 			lines[i] = strings.Join(fields, separator)
@@ -86,9 +90,10 @@ func (sh *shell) cut(l line, input string) string {
 	return joinLines(lines)
 }
 
-// someLines runs head and tail.
-func (sh *shell) someLines(name string, l line, args []string, input string) string {
+// headOrTail runs head and tail.
+func (sh *shell) headOrTail(name string, l commandLine, args []string, input string) string {
 	count := l.last("-n --lines", "10")
+	// The old spelling, as in head -5.
 	if len(args) > 0 && len(args[0]) > 1 && strings.Trim(args[0], "-0123456789") == "" {
 		count = args[0][1:]
 	}
@@ -96,7 +101,7 @@ func (sh *shell) someLines(name string, l line, args []string, input string) str
 	lines := sh.lines(input)
 	switch {
 	case l.has("-c --bytes"):
-		return vague(input) + "\n"
+		return unknownPartOf(input) + "\n"
 	case err != nil || n < 0 || !known(input): // an unknown line may stand for many
 	case name == "head":
 		lines = lines[:min(n, len(lines))]

@@ -15,82 +15,93 @@ import (
 // A candidate is a file that find's expression is tried on.
 type candidate struct {
 	entry
-	name    string // as find would print it
-	pruned  bool
-	actions []*findNode // that it may reach
-	doubted int         // how many tests that cannot be worked out lead to this point
+	name        string      // as find would print it
+	pruned      bool        // the search is sure not to enter it
+	actions     []*findNode // that it may reach
+	unsureTests int         // how many tests that cannot be worked out lead to this point
 }
 
+// evaluate tries an expression on a file, and adds the actions that the file may reach to c. A test that cannot be
+// worked out stops nothing, so the actions after it count.
 func (f *finder) evaluate(node *findNode, c *candidate) status {
 	f.spend(0, 4)
 	switch node.name {
 	case "!":
-		return f.evaluate(node.kids[0], c).not()
+		return f.evaluate(node.children[0], c).not()
 	case "-a", "-o":
-		decisive, doubted := statusOf(node.name == "-o"), c.doubted
-		defer func() { c.doubted = doubted }()
+		// One pass decides an "or", and one failure an "and".
+		decisive := statusOf(node.name == "-o")
+		before := c.unsureTests
+		defer func() { c.unsureTests = before }()
 		result := decisive.not()
-		for _, kid := range node.kids {
-			switch f.evaluate(kid, c) {
+		for _, child := range node.children {
+			switch f.evaluate(child, c) {
 			case decisive:
 				return decisive
 			case unsure:
 				result = unsure
-				c.doubted++
+				c.unsureTests++
 			}
 		}
 		return result
 	case "-prune":
-		c.pruned = c.pruned || c.doubted == 0
+		c.pruned = c.pruned || c.unsureTests == 0
 		return passed
 	}
 	if slices.Contains(f.actions, node) {
-		if c.actions = append(c.actions, node); strings.HasPrefix(node.name, "-exec") {
+		c.actions = append(c.actions, node)
+		if strings.HasPrefix(node.name, "-exec") {
 			return f.execStatus(node, c)
 		}
 		return passed
 	}
-	return f.findTest(node, line{operands: node.args}.operand(0), c)
+	return f.findTest(node, firstOr(node.args, ""), c)
 }
 
-// execStatus knows the one command that is commonly used as a test.
+// execStatus is the status of -exec. It knows only grep, the one command that is commonly used as a test.
 func (f *finder) execStatus(node *findNode, c *candidate) status {
 	if last := len(node.args) - 1; node.name == "-exec" && node.args[0] == "grep" && node.args[last] == ";" {
-		return f.grepStatus("grep", grammar{values: grepValues}.parse(f.replaceAll(node.args[1:last], "{}", c.name)))
+		args := f.replaceAll(node.args[1:last], "{}", c.name)
+		return f.grepStatus("grep", grammar{values: grepValues}.parse(args))
 	}
 	return unsure
 }
 
+// findTest tries one test, such as -name, on a file.
 func (f *finder) findTest(node *findNode, arg string, c *candidate) status {
 	switch node.name {
 	case "-name":
-		return f.fits(arg, path.Base(c.name))
+		return f.matchStatus(arg, path.Base(c.name))
 	case "-iname":
-		return f.fits(strings.ToLower(arg), strings.ToLower(path.Base(c.name)))
+		return f.matchStatus(strings.ToLower(arg), strings.ToLower(path.Base(c.name)))
 	case "-path", "-wholename":
-		return f.fits(arg, c.name)
+		return f.matchStatus(arg, c.name)
 	case "-ipath", "-iwholename":
-		return f.fits(strings.ToLower(arg), strings.ToLower(c.name))
+		return f.matchStatus(strings.ToLower(arg), strings.ToLower(c.name))
 	case "-regex", "-iregex", "-name-regex":
-		return f.fitsRegexp(node, arg, c.name)
+		return f.testRegexp(node, arg, c.name)
 	case "-type":
 		if c.Kind == paths.Link && f.follows {
 			return unsure
 		}
-		return statusOf(strings.Contains(arg, [...]string{paths.Missing: "-", paths.File: "f", paths.Dir: "d", paths.Link: "l"}[c.Kind]))
+		letters := [...]string{paths.Missing: "-", paths.File: "f", paths.Dir: "d", paths.Link: "l"}
+		return statusOf(strings.Contains(arg, letters[c.Kind]))
 	case "-xtype":
-		return statusOf(strings.Contains(arg, [...]string{paths.Missing: "l", paths.File: "f", paths.Dir: "d", paths.Link: "l"}[f.kind(c.path, true)]))
+		// The kind of what a symlink leads to. One that leads nowhere counts as a link.
+		letters := [...]string{paths.Missing: "l", paths.File: "f", paths.Dir: "d", paths.Link: "l"}
+		return statusOf(strings.Contains(arg, letters[f.kind(c.path, true)]))
 	case "-false":
 		return failed
 	case "-true", "-and", "-maxdepth", "-mindepth", "-depth", "-xdev", "-mount", "-regextype", "-quit":
 		return passed
 	case "-empty", "-size", "-mtime", "-mmin", "-newer", "-perm":
-		return f.fitsMetadata(node.name, arg, c)
+		return f.testMetadata(node.name, arg, c)
 	}
 	return unsure
 }
 
-func (f *finder) fitsRegexp(node *findNode, pattern, name string) status {
+// testRegexp tries -regex and its like. The dialect is told from the pattern: \( or \| means a basic expression.
+func (f *finder) testRegexp(node *findNode, pattern, name string) status {
 	expr, compiled := f.regexps[node]
 	if !compiled {
 		switch extended := !strings.Contains(pattern, `\(`) && !strings.Contains(pattern, `\|`); {
@@ -109,14 +120,16 @@ func (f *finder) fitsRegexp(node *findNode, pattern, name string) status {
 	if expr == nil {
 		return unsure
 	}
-	if f.spend(0, len(name)); node.name == "-name-regex" {
+	f.spend(0, len(name))
+	if node.name == "-name-regex" {
 		name = path.Base(name)
 	}
 	return statusOf(expr.MatchString(name))
 }
 
-func (f *finder) fitsMetadata(test, arg string, c *candidate) status {
-	f.visit(1)
+// testMetadata tries a test of a file's size, age or mode. A file that this command line made has none yet.
+func (f *finder) testMetadata(test, arg string, c *candidate) status {
+	f.countVisits(1)
 	if test == "-empty" && c.Kind == paths.Dir {
 		return statusOf(len(c.List()) == 0)
 	}
@@ -129,7 +142,7 @@ func (f *finder) fitsMetadata(test, arg string, c *candidate) status {
 	case "-empty":
 		return statusOf(info.Size() == 0)
 	case "-perm":
-		return fitsMode(arg, uint64(info.Mode().Perm()))
+		return testMode(arg, uint64(info.Mode().Perm()))
 	case "-newer":
 		if _, reference := f.resolve(arg, true); reference.Info() != nil {
 			return statusOf(info.ModTime().After(reference.Info().ModTime()))
@@ -139,10 +152,12 @@ func (f *finder) fitsMetadata(test, arg string, c *candidate) status {
 		have = math.Floor(time.Since(info.ModTime()).Hours() / 24)
 	case "-mmin":
 		have = time.Since(info.ModTime()).Minutes()
-	default:
+	default: // -size, in blocks unless a letter names the unit
 		unit := 512.0
 		if at := strings.IndexAny(arg, "ckMG"); at >= 0 {
-			unit, arg = math.Pow(1024, float64(strings.IndexByte("ckMG", arg[at]))), arg[:at]
+			power := strings.IndexByte("ckMG", arg[at])
+			unit = math.Pow(1024, float64(power))
+			arg = arg[:at]
 		}
 		have = math.Ceil(float64(info.Size()) / unit)
 	}
@@ -158,8 +173,8 @@ func (f *finder) fitsMetadata(test, arg string, c *candidate) status {
 	return statusOf(math.Ceil(have) == want)
 }
 
-// fitsMode reads the octal forms of -perm: exactly these bits, all of them after a dash, or any after a slash.
-func fitsMode(arg string, mode uint64) status {
+// testMode reads the octal forms of -perm: exactly these bits, all of them after a dash, or any after a slash.
+func testMode(arg string, mode uint64) status {
 	bits, err := strconv.ParseUint(strings.TrimLeft(arg, "-/"), 8, 9)
 	switch {
 	case err != nil:

@@ -11,17 +11,17 @@ import (
 	"turngate/guard/paths"
 )
 
-// produce runs the programs whose output can be worked out, since it often ends up in a path.
-func (sh shell) produce(name string, l line, args []string) status {
+// printOutput runs the programs whose output can be worked out, since it often ends up in a path.
+func (sh shell) printOutput(name string, l commandLine, args []string) status {
 	if name == "mktemp" {
 		sh.print(sh.mktemp(l) + "\n")
 		return passed
 	}
 	result := passed
-	if among("ls which realpath readlink", name) {
+	if inList("ls which realpath readlink", name) {
 		result = unsure
 	}
-	if sh.out == nil {
+	if sh.out == nil { // nothing reads the output
 		return result
 	}
 	var lines []string
@@ -35,7 +35,8 @@ func (sh shell) produce(name string, l line, args []string) status {
 	case "which":
 		lines = []string{sh.which(l.operand(0))}
 	case "pwd":
-		if lines = []string{sh.dir}; l.has("-P") {
+		lines = []string{sh.dir}
+		if l.has("-P") {
 			lines[0] = sh.realPath(".")
 		}
 	case "dirname":
@@ -61,7 +62,8 @@ func (sh shell) produce(name string, l line, args []string) status {
 	return result
 }
 
-// which goes by the guard's own PATH, which may lack folders that the agent's shell adds.
+// which returns where a program is. It goes by the guard's own PATH, which may lack folders that the agent's shell
+// adds.
 func (sh *shell) which(program string) string {
 	for _, dir := range filepath.SplitList(sh.value("PATH")) {
 		if file := paths.Join(dir, program); sh.kind(file, true) == paths.File {
@@ -71,10 +73,13 @@ func (sh *shell) which(program string) string {
 	return unknown
 }
 
+// echo returns the output of bash's echo.
 func echo(args []string) string {
 	var flags string
-	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == "" {
-		flags, args = flags+args[0], args[1:]
+	isFlags := func(arg string) bool { return len(arg) > 1 && arg[0] == '-' && strings.Trim(arg[1:], "neE") == "" }
+	for len(args) > 0 && isFlags(args[0]) {
+		flags += args[0]
+		args = args[1:]
 	}
 	text := strings.Join(args, " ")
 	if strings.Contains(flags, "e") {
@@ -86,38 +91,50 @@ func echo(args []string) string {
 	return text
 }
 
+// printf returns the output of printf. The format is used again for as long as it takes arguments.
 func (sh *shell) printf(args []string) string {
 	if len(args) == 0 {
 		return ""
 	}
 	var text strings.Builder
 	format, args := decodeEscapes(args[0]), args[1:]
-	for rest, before := format, len(args); ; {
-		plain, spec, found := strings.Cut(rest, "%")
-		sh.spend(1, len(plain))
-		text.WriteString(plain)
-		if verb := strings.TrimLeft(spec, "-+ #.0123456789"); found && verb != "" {
-			switch rest = verb[1:]; {
-			case verb[0] == '%':
-				text.WriteByte('%')
-			case len(args) == 0:
-			case len(verb) == len(spec) && strings.IndexByte("sbqd", verb[0]) >= 0:
-				text.WriteString(args[0])
-				args = args[1:]
-			default:
-				text.WriteString(vague(args[0]))
-				args = args[1:]
-			}
-			continue
-		}
-		// The format is used again while it takes arguments.
-		if len(args) == 0 || len(args) == before {
+	for {
+		left := sh.printfOnce(&text, format, args)
+		if len(left) == 0 || len(left) == len(args) {
 			return text.String()
 		}
-		rest, before = format, len(args)
+		args = left
 	}
 }
 
+// printfOnce goes through a format once, and returns the arguments that it did not take. An argument with a width
+// or a precision becomes unknown text.
+func (sh *shell) printfOnce(text *strings.Builder, format string, args []string) []string {
+	for {
+		plain, directive, found := strings.Cut(format, "%")
+		sh.spend(1, len(plain))
+		text.WriteString(plain)
+		verb := strings.TrimLeft(directive, "-+ #.0123456789")
+		if !found || verb == "" {
+			return args
+		}
+		format = verb[1:]
+		hasFlags := len(verb) < len(directive)
+		switch {
+		case verb[0] == '%':
+			text.WriteByte('%')
+		case len(args) == 0:
+		case !hasFlags && strings.IndexByte("sbqd", verb[0]) >= 0:
+			text.WriteString(args[0])
+			args = args[1:]
+		default:
+			text.WriteString(unknownPartOf(args[0]))
+			args = args[1:]
+		}
+	}
+}
+
+// realPath resolves the symlinks in a name. One that is partly unknown is only made absolute.
 func (sh *shell) realPath(name string) string {
 	if strings.HasPrefix(name, unknown) {
 		return unknown
@@ -129,7 +146,8 @@ func (sh *shell) realPath(name string) string {
 	return path
 }
 
-func (sh *shell) linkOrPath(name string, l line, operand string) string {
+// linkOrPath returns what realpath or readlink prints for one operand.
+func (sh *shell) linkOrPath(name string, l commandLine, operand string) string {
 	path := sh.realPath(operand)
 	switch {
 	case l.has("--relative-to") && known(path) && known(sh.realPath(l.last("--relative-to", ""))):
@@ -146,9 +164,10 @@ func (sh *shell) linkOrPath(name string, l line, operand string) string {
 }
 
 // mktemp notes the new file or folder, under a name that stands for the random one.
-func (sh *shell) mktemp(l line) string {
+func (sh *shell) mktemp(l commandLine) string {
 	sh.temporaries++
-	name := strings.TrimRight(cmp.Or(l.operand(0), "tmp."), "X") + "XXXXXX" + strconv.Itoa(sh.temporaries) + l.last("--suffix", "")
+	prefix := strings.TrimRight(cmp.Or(l.operand(0), "tmp."), "X")
+	name := prefix + "XXXXXX" + strconv.Itoa(sh.temporaries) + l.last("--suffix", "")
 	if len(l.operands) == 0 || l.has("-t -p --tmpdir") {
 		dir := l.last("-p --tmpdir", "")
 		if values, found := sh.lookup("TMPDIR"); dir == "" && found && len(values) > 0 {
@@ -166,9 +185,11 @@ func (sh *shell) mktemp(l line) string {
 	return name
 }
 
+// ls returns the output of ls, where that is a plain list of names.
 func (sh *shell) ls(args []string) string {
 	l := grammar{}.parse(args)
-	if slices.ContainsFunc(l.options, func(o option) bool { return !among("-1 -a -A -d -t -r -S --color", o.name) }) {
+	changesFormat := func(o option) bool { return !inList("-1 -a -A -d -t -r -S --color", o.name) }
+	if slices.ContainsFunc(l.options, changesFormat) {
 		return unknown + "\n"
 	}
 	var names []string
@@ -179,17 +200,19 @@ func (sh *shell) ls(args []string) string {
 		case kind == paths.Dir && !l.has("-d"):
 			_, dir := sh.resolve(operand, true)
 			for _, child := range dir.List() {
-				if sh.visit(1); child.Name()[0] != '.' || l.has("-a -A") {
+				sh.countVisits(1)
+				if child.Name()[0] != '.' || l.has("-a -A") {
 					names = append(names, child.Name())
 				}
 			}
-		case kind != paths.Missing || sh.unsettled:
+		case kind != paths.Missing || sh.unnamedChanges:
 			names = append(names, operand)
 		}
 	}
 	return joinLines(names)
 }
 
+// baseName is basename(1). Whatever is unknown in the result lies within one name.
 func baseName(name string) string { return strings.ReplaceAll(path.Base(name), unknown, unknownName) }
 
 // dirName is dirname(1), which unlike path.Dir leaves ".." alone.

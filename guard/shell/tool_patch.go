@@ -7,9 +7,10 @@ import (
 	"turngate/guard/paths"
 )
 
-func (sh *shell) patch(l line) {
+// patch runs patch(1), which changes the file that it is given, or else those that its diff names.
+func (sh *shell) patch(l commandLine) {
 	switch {
-	case l.has("-o --output"):
+	case l.has("-o --output"): // which the row has noted
 	case len(l.operands) > 0:
 		sh.overwrite(l.operands[0])
 	default:
@@ -23,49 +24,57 @@ func (sh *shell) patch(l line) {
 
 // applyDiff notes the files that a diff changes under dir. A strip of -1 keeps only each file's own name.
 func (sh *shell) applyDiff(diff, dir string, strip int, byGit bool) {
+	// This much holds even if the diff cannot be read.
 	sh.note(Effect{Op: WriteUnder, IsDir: true, Unmatched: true}, dir, true)
-	locate := func(header string, strip int) string {
-		name := diffName(header)
-		if name == "/dev/null" || name == "" {
-			return ""
-		}
-		if strip < 0 && sh.kind(sh.under(dir, name), false) == paths.Missing {
-			name = baseName(name)
-		}
-		for n := 0; n < strip && name != ""; n++ {
-			_, name, _ = strings.Cut(name, "/")
-		}
-		if name == "" {
-			return ""
-		}
-		return sh.under(dir, name)
-	}
-	var old string
-	for text, body := diff, 0; text != ""; {
+	// What is left of the current hunk is counted, since one of its lines may look like a header.
+	hunkLeft := 0
+	for diff != "" {
 		var row string
-		row, text, _ = strings.Cut(text, "\n")
+		row, diff, _ = strings.Cut(diff, "\n")
 		kind, rest, _ := strings.Cut(strings.TrimSuffix(row, "\r"), " ")
+		isHunkLine := row == "" || strings.ContainsAny(row[:1], " +-\\")
+		isUnifiedHeader := kind == "---" && strings.HasPrefix(diff, "+++ ")
+		isContextHeader := kind == "***" && strings.HasPrefix(diff, "--- ")
 		switch {
-		case body > 0 && (row == "" || strings.ContainsAny(row[:1], " +-\\")):
-			body -= hunkShare(row)
+		case hunkLeft > 0 && isHunkLine:
+			hunkLeft -= hunkLineWeight(row)
 		case kind == "@@":
-			body = hunkSize(rest)
-		case kind == "---" && strings.HasPrefix(text, "+++ "), kind == "***" && strings.HasPrefix(text, "--- "):
-			old = locate(rest, strip)
-			_, next, _ := strings.Cut(firstLine(text), " ")
-			sh.patchFile(old, locate(next, strip), byGit)
+			hunkLeft = hunkSize(rest)
+		case isUnifiedHeader || isContextHeader:
+			_, next, _ := strings.Cut(firstLine(diff), " ")
+			sh.patchFile(sh.diffPath(rest, dir, strip), sh.diffPath(next, dir, strip), byGit)
 		case kind == "diff" && strings.HasPrefix(rest, "--git "):
 			// This is all that names the file of a binary or mode change.
 			if at := strings.LastIndex(rest, " b/"); at >= 0 {
-				sh.overwrite(locate(rest[at+1:], strip))
+				sh.overwrite(sh.diffPath(rest[at+1:], dir, strip))
 			}
-			body = 0
+			hunkLeft = 0
 		case kind == "rename" && strings.HasPrefix(rest, "from "):
-			sh.remove(locate(rest[len("from "):], max(strip-1, 0)))
+			// The name comes without its "a/".
+			sh.remove(sh.diffPath(rest[len("from "):], dir, max(strip-1, 0)))
 		}
 	}
 }
 
+// diffPath returns the file under dir that a diff's header names, less strip leading folders. It is "" for none.
+func (sh *shell) diffPath(header, dir string, strip int) string {
+	name := diffName(header)
+	if name == "/dev/null" || name == "" {
+		return ""
+	}
+	if strip < 0 && sh.kind(sh.under(dir, name), false) == paths.Missing {
+		name = baseName(name)
+	}
+	for n := 0; n < strip && name != ""; n++ {
+		_, name, _ = strings.Cut(name, "/")
+	}
+	if name == "" {
+		return ""
+	}
+	return sh.under(dir, name)
+}
+
+// patchFile notes the change to one file, given the two names in its header. An empty new name deletes the file.
 func (sh *shell) patchFile(old, fresh string, byGit bool) {
 	switch {
 	case fresh == "":
@@ -99,8 +108,8 @@ func hunkSize(header string) (size int) {
 	return size
 }
 
-// hunkShare is how many of a hunk's two counts a line belongs to.
-func hunkShare(row string) int {
+// hunkLineWeight is how many of a hunk's two counts a line belongs to.
+func hunkLineWeight(row string) int {
 	switch {
 	case row == "" || row[0] == ' ':
 		return 2
@@ -110,6 +119,7 @@ func hunkShare(row string) int {
 	return 1
 }
 
+// applyPatcher runs one of Env.Patchers on the patch in its arguments, or on its input if it has none.
 func (sh *shell) applyPatcher(patcher func(string) (writes, removes []string), args []string) {
 	text := strings.Join(args, "\n")
 	if len(args) == 0 {

@@ -11,11 +11,12 @@ import (
 // perform notes what a program does, going by its row.
 func (sh shell) perform(p program, args []string) status {
 	name := sh.by
-	p, l, args := sh.settle(p, args)
+	p, l, args := sh.resolveRow(p, args)
 	for file := range strings.FieldsSeq(p.files) {
 		if p.does != installs {
 			sh.write(file)
 		} else if sh.kind(file, true) == paths.File && len(l.operands) > 0 {
+			// Only an install that names packages changes the manifest, and only one that the project has.
 			sh.note(Effect{Op: Install}, file, true)
 		}
 	}
@@ -35,12 +36,12 @@ func (sh shell) perform(p program, args []string) status {
 		each(operands, sh.makeDir)
 	case formats:
 		each(orDot(operands), sh.format)
-	case fills:
+	case writesHere:
 		sh.writeUnder(".")
-	case fillsOne:
+	case writesInDir:
 		sh.writeUnder(orDot(operands)[0])
 	case installs:
-		sh.fill(Install, ".")
+		sh.noteFolder(Install, ".")
 	case wraps:
 		if len(operands) > 0 && operands[0] == "--" {
 			operands = operands[1:]
@@ -54,24 +55,25 @@ func (sh shell) perform(p program, args []string) status {
 	case scripts:
 		return sh.interpret([]string{"-c", strings.Join(operands, " ")})
 	default:
-		return sh.act(p.does, name, l, args)
+		return sh.dispatch(p.does, name, l, args)
 	}
 	return unsure
 }
 
-// act runs the programs that a row alone cannot describe.
-func (sh shell) act(does action, name string, l line, args []string) status {
+// dispatch runs the programs that a row alone cannot describe.
+func (sh shell) dispatch(does action, name string, l commandLine, args []string) status {
 	switch does {
 	case tests:
-		return sh.truth(name, args)
+		return sh.testStatus(name, args)
 	case interprets:
 		return sh.interpret(args)
 	case prints:
-		return sh.produce(name, l, args)
+		return sh.printOutput(name, l, args)
 	case filters:
 		sh.filter(name, l, args)
 	case searches:
-		if sh.printLater(func() string { return sh.grep(name, l) }); sh.inLoop {
+		sh.printLater(func() string { return sh.grep(name, l) })
+		if sh.inLoop {
 			return sh.grepStatus(name, l)
 		}
 	case copies:
@@ -98,18 +100,20 @@ func (sh shell) act(does action, name string, l line, args []string) status {
 		return sh.withEnv(name, l)
 	case isGit:
 		return sh.git(l)
-	default:
+	case special:
 		return sh.special(name, l, args)
 	}
 	return unsure
 }
 
+// each calls do with every name in turn.
 func each(names []string, do func(string)) {
 	for _, name := range names {
 		do(name)
 	}
 }
 
+// writeOperands notes a write to the operands that one of the writes actions picks. A "-" is the standard output.
 func (sh *shell) writeOperands(does action, operands []string) {
 	switch {
 	case len(operands) == 0:
@@ -134,12 +138,14 @@ func (sh *shell) format(operand string) {
 	}
 	names := []string{operand}
 	switch {
-	case operand == "-" || strings.HasPrefix(operand, "!"):
+	case operand == "-" || strings.HasPrefix(operand, "!"): // the standard input, or a pattern to leave out
 		return
 	case strings.HasPrefix(strings.TrimPrefix(operand, "./"), "**"): // no more than naming the folder
 		names[0] = "."
 	case strings.ContainsAny(operand, "*?{") && sh.kind(operand, false) == paths.Missing:
-		names = sh.fields([]*syntax.Word{{Parts: []syntax.WordPart{&syntax.Lit{Value: operand}}}}, true)
+		// The formatter expands a quoted glob itself, much as the shell would.
+		word := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: operand}}}
+		names = sh.fields([]*syntax.Word{word}, true)
 	}
 	for _, name := range names {
 		switch kind := sh.kind(name, true); {

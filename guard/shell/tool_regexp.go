@@ -8,13 +8,19 @@ import (
 
 // compile reads a POSIX regular expression. It returns nil for one that Go's engine would read otherwise.
 func (sh *shell) compile(pattern string, extended, ignoreCase bool) *regexp.Regexp {
-	if len(pattern) > 256 || !known(pattern) || strings.Contains(pattern, `\<`) || strings.Contains(pattern, `\>`) || strings.Contains(pattern, "{") {
+	hasWordEdge := strings.Contains(pattern, `\<`) || strings.Contains(pattern, `\>`)
+	readsOtherwise := hasWordEdge || strings.Contains(pattern, "{")
+	if len(pattern) > 256 || !known(pattern) || readsOtherwise {
 		return nil
 	}
 	sh.spend(100, 0)
 	if !extended {
 		// In a basic expression these are operators only after a backslash.
-		pattern = strings.NewReplacer(`\\`, `\\`, `\|`, `|`, `\(`, `(`, `\)`, `)`, `\+`, `+`, `\?`, `?`, `|`, `\|`, `(`, `\(`, `)`, `\)`, `+`, `\+`, `?`, `\?`).Replace(pattern)
+		pattern = strings.NewReplacer(
+			`\\`, `\\`,
+			`\|`, `|`, `\(`, `(`, `\)`, `)`, `\+`, `+`, `\?`, `?`,
+			`|`, `\|`, `(`, `\(`, `)`, `\)`, `+`, `\+`, `?`, `\?`,
+		).Replace(pattern)
 	}
 	if ignoreCase {
 		pattern = "(?i)" + pattern

@@ -1,16 +1,19 @@
 package shell
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
 
-func (sh shell) sed(l line) {
+// sed notes the files that sed edits in place, and those that its script writes.
+func (sh shell) sed(l commandLine) {
 	files, suffix := l.operands, l.last("-i -I --in-place", "")
 	inPlace := l.has("-i -I --in-place")
 	// BSD sed takes the suffix as an argument of its own.
-	if first := l.operand(0); inPlace && suffix == "" && len(files) > 1 &&
-		(first == "" || among(".bak .orig .old .tmp .backup .bk ~", first)) {
+	first := l.operand(0)
+	looksLikeSuffix := first == "" || inList(".bak .orig .old .tmp .backup .bk ~", first)
+	if inPlace && suffix == "" && len(files) > 1 && looksLikeSuffix {
 		files, suffix = files[1:], first
 	}
 	script := strings.Join(l.all("-e --expression"), "\n")
@@ -24,7 +27,9 @@ func (sh shell) sed(l line) {
 		if c.file != "" {
 			sh.write(c.file)
 		}
-		if c.name == 'e' || c.name == unknown[0] && c.address == "" && strings.TrimSpace(script) == unknown || strings.Contains(c.flags, "e") {
+		executes := c.name == 'e' || strings.Contains(c.flags, "e")
+		isUnknownScript := c.name == unknown[0] && c.address == "" && strings.TrimSpace(script) == unknown
+		if executes || isUnknownScript {
 			sh.unreadable("its script may run commands")
 		}
 	}
@@ -35,9 +40,10 @@ func (sh shell) sed(l line) {
 	sh.printLater(func() string { return sh.sedOutput(commands, l, sh.input(files)) })
 }
 
+// A sedCommand is one command of a sed script.
 type sedCommand struct {
-	address           string
-	name              byte
+	address           string // the lines that it applies to; empty for all
+	name              byte   // its letter, or the mark for unknown text
 	old, fresh, flags string // of s
 	file              string // that it writes
 }
@@ -47,7 +53,8 @@ func (sh *shell) parseSed(script string) (commands []sedCommand) {
 	sh.spend(0, len(script))
 	for {
 		sh.spend(8, 0)
-		if script = strings.TrimLeft(script, " \t\n;{}"); script == "" {
+		script = strings.TrimLeft(script, " \t\n;{}")
+		if script == "" {
 			break
 		}
 		rest := skipSedAddress(script)
@@ -71,9 +78,9 @@ func (sh *shell) parseSed(script string) (commands []sedCommand) {
 			}
 		case c.name == 'w' || c.name == 'W':
 			c.file, script, _ = strings.Cut(script, "\n")
-		case strings.IndexByte("aicrRe#", c.name) >= 0:
+		case strings.IndexByte("aicrRe#", c.name) >= 0: // the rest of the line is text
 			_, script = cutUnescaped(script, '\n', false)
-		case strings.IndexByte("btT:", c.name) >= 0:
+		case strings.IndexByte("btT:", c.name) >= 0: // a label follows
 			script = strings.TrimLeftFunc(script, func(r rune) bool { return r != ';' && r != '\n' })
 		}
 		c.file = strings.TrimSpace(c.file)
@@ -82,10 +89,11 @@ func (sh *shell) parseSed(script string) (commands []sedCommand) {
 	return commands
 }
 
+// skipSedAddress returns a script from its first command's letter on, past line numbers and /patterns/.
 func skipSedAddress(script string) string {
 	for {
 		script = strings.TrimLeft(script, "0123456789$,~+! \t"+unknown+unknownName)
-		if len(script) > 1 && script[0] == '\\' {
+		if len(script) > 1 && script[0] == '\\' { // as in \,pattern, with a delimiter of its own
 			script = script[1:]
 		} else if !strings.HasPrefix(script, "/") {
 			return script
@@ -96,15 +104,19 @@ func skipSedAddress(script string) string {
 }
 
 // sedOutput follows the scripts that pick or trim a path, such as 1p and s/^worktree //.
-func (sh *shell) sedOutput(commands []sedCommand, l line, input string) string {
+func (sh *shell) sedOutput(commands []sedCommand, l commandLine, input string) string {
 	lines, quiet := sh.lines(input), l.has("-n --quiet --silent")
 	for _, c := range commands {
-		if c.address == "1" && (c.name == 'p' && quiet || c.name == 'q' || c.name == 's' && quiet) {
+		printsWhenQuiet := c.name == 'p' || c.name == 's'
+		keepsFirstLine := c.address == "1" && (c.name == 'q' || quiet && printsWhenQuiet)
+		switch {
+		case keepsFirstLine && c.name != 's':
 			lines = lines[:min(len(lines), 1)]
-			if quiet = quiet && c.name == 's'; !quiet {
-				continue
-			}
-		} else if c.name != 's' || c.address != "" {
+			quiet = false
+			continue
+		case keepsFirstLine:
+			lines = lines[:min(len(lines), 1)]
+		case c.name != 's' || c.address != "":
 			return unknown + "\n"
 		}
 		expr := sh.compile(c.old, l.has("-E -r --regexp-extended"), false)
@@ -114,18 +126,30 @@ func (sh *shell) sedOutput(commands []sedCommand, l line, input string) string {
 		if quiet {
 			lines = slices.DeleteFunc(lines, func(text string) bool { return known(text) && !expr.MatchString(text) })
 		}
-		template := strings.NewReplacer(`\1`, "${1}", `\2`, "${2}", `\3`, "${3}", `\&`, "&", `\/`, "/", `\.`, ".", `\`, unknown, "&", "${0}", "$", "$$").Replace(c.fresh)
-		for i, text := range lines {
-			sh.spend(1, len(text)*len(c.old))
-			matches := expr.FindAllStringSubmatchIndex(text, sampleMatches)
-			if !strings.Contains(c.flags, "g") {
-				matches = matches[:min(len(matches), 1)]
-			}
-			for _, at := range slices.Backward(matches) {
-				sh.spend(0, len(text)*(1+len(template)))
-				lines[i] = text[:at[0]] + string(expr.ExpandString(nil, template, text, at)) + lines[i][at[1]:]
-			}
-		}
+		sh.sedSubstitute(lines, c, expr)
 	}
 	return joinLines(lines)
+}
+
+// sedSubstitute applies an s command, whose pattern is expr, to each of the lines in place.
+func (sh *shell) sedSubstitute(lines []string, c sedCommand, expr *regexp.Regexp) {
+	// The replacement, respelled for Go. An escape that is not listed becomes unknown text.
+	template := strings.NewReplacer(
+		`\1`, "${1}", `\2`, "${2}", `\3`, "${3}",
+		`\&`, "&", `\/`, "/", `\.`, ".", `\`, unknown,
+		"&", "${0}", "$", "$$",
+	).Replace(c.fresh)
+	for i, text := range lines {
+		sh.spend(1, len(text)*len(c.old))
+		matches := expr.FindAllStringSubmatchIndex(text, sampleMatches)
+		if !strings.Contains(c.flags, "g") {
+			matches = matches[:min(len(matches), 1)]
+		}
+		// From the last to the first, so that the offsets of those still to do stay right.
+		for _, at := range slices.Backward(matches) {
+			sh.spend(0, len(text)*(1+len(template)))
+			replacement := expr.ExpandString(nil, template, text, at)
+			lines[i] = text[:at[0]] + string(replacement) + lines[i][at[1]:]
+		}
+	}
 }

@@ -8,16 +8,10 @@ import (
 )
 
 // special runs the programs whose arguments follow no pattern that another shares.
-func (sh shell) special(name string, l line, args []string) status {
+func (sh shell) special(name string, l commandLine, args []string) status {
 	switch name {
 	case "touch":
-		for _, file := range l.operands {
-			if kind := sh.kind(file, !l.has("-h --no-dereference")); kind == paths.Missing {
-				sh.write(file)
-			} else { // the content stays
-				sh.note(Effect{Op: Write}, file, kind != paths.Link)
-			}
-		}
+		sh.touch(l)
 	case "rmdir":
 		each(l.operands, sh.removeIfEmpty)
 	case "dos2unix", "unix2dos", "mac2unix":
@@ -38,7 +32,7 @@ func (sh shell) special(name string, l line, args []string) status {
 			}
 		}
 	case "split":
-		sh.write(append(l.after(1), "x")[0] + unknownName)
+		sh.write(firstOr(l.after(1), "x") + unknownName)
 	case "csplit":
 		sh.write(l.last("-f --prefix", "xx") + unknownName)
 	case "strip":
@@ -51,18 +45,14 @@ func (sh shell) special(name string, l line, args []string) status {
 		sh.sqlite(l)
 	case "su", "runuser", "script":
 		if name == "script" {
-			sh.write(append(l.operands, "typescript")[0])
+			sh.write(firstOr(l.operands, "typescript"))
 		}
 		if l.has("-c --command") {
 			return sh.interpret([]string{"-c", l.last("-c --command", "")})
 		}
 		sh.unreadable("it starts a shell")
 	case "ar":
-		if key := strings.TrimPrefix(line{operands: args}.operand(0), "-"); strings.Contains(key, "x") {
-			sh.writeUnder(".")
-		} else if strings.ContainsAny(key, "rqdms") {
-			sh.write(line{operands: args}.operand(1))
-		}
+		sh.ar(commandLine{operands: args})
 	case "zipfile", "tarfile":
 		if l.has("-c --create") {
 			sh.write(l.operand(0))
@@ -73,28 +63,59 @@ func (sh shell) special(name string, l line, args []string) status {
 		return sh.flock(l)
 	case "python", "pypy", "py":
 		return sh.python(args)
-	case "turngate", "pre-commit", "prek", "lefthook":
+	case "turngate", "pre-commit", "prek", "lefthook": // uninstall
 		sh.record(Effect{Op: Disarm, By: sh.by, Note: "removes the hooks"})
 	case "gh", "glab":
-		sh.forge(l)
-	case "docker", "podman", "docker-compose":
+		sh.hostingCommand(l)
+	case "docker", "podman", "docker-compose": // cp, whose container:path reads like host:path
 		sh.transfer("scp", l)
-	default: // an editor, driven by a script
-		if !l.has("-R") {
-			sh.writeOperands(writes, slices.DeleteFunc(l.operands, func(operand string) bool { return strings.HasPrefix(operand, "+") }))
-		}
-		sh.unreadable("it runs editor commands")
+	case "ed", "red", "ex", "vi", "vim", "nvim", "nano", "emacs":
+		sh.editor(l)
+	default:
+		sh.unreadable(noRule)
 	}
 	return unsure
 }
 
-func (sh *shell) yq(l line) {
+// touch makes the files that are missing. The others count as written, but keep their content.
+func (sh *shell) touch(l commandLine) {
+	follow := !l.has("-h --no-dereference")
+	for _, file := range l.operands {
+		if kind := sh.kind(file, follow); kind == paths.Missing {
+			sh.write(file)
+		} else {
+			sh.note(Effect{Op: Write}, file, kind != paths.Link)
+		}
+	}
+}
+
+// ar runs the archiver, whose first word holds the operation, with or without a dash.
+func (sh *shell) ar(words commandLine) {
+	operation := strings.TrimPrefix(words.operand(0), "-")
+	if strings.Contains(operation, "x") {
+		sh.writeUnder(".")
+	} else if strings.ContainsAny(operation, "rqdms") {
+		sh.write(words.operand(1))
+	}
+}
+
+// editor runs a text editor. With no terminal a script drives it, which may save its files or do anything else.
+func (sh *shell) editor(l commandLine) {
+	if !l.has("-R") { // read-only
+		isCommand := func(operand string) bool { return strings.HasPrefix(operand, "+") }
+		sh.writeOperands(writes, slices.DeleteFunc(l.operands, isCommand))
+	}
+	sh.unreadable("it runs editor commands")
+}
+
+// yq notes the file that yq -i rewrites: the first after any subcommand and the expression.
+func (sh *shell) yq(l commandLine) {
 	if !l.has("-i --inplace --in-place") {
 		sh.print(unknown + "\n")
 		return
 	}
 	files := l.operands
-	if among("e eval ea eval-all", l.operand(0)) {
+	if inList("e eval ea eval-all", l.operand(0)) {
 		files = files[1:]
 	}
 	if len(files) > 1 && !l.has("--from-file --expression") {
@@ -103,21 +124,29 @@ func (sh *shell) yq(l line) {
 	sh.writeOperands(writesFirst, files)
 }
 
-func (sh *shell) sqlite(l line) {
+// sqlite runs sqlite3, going by the first word of each statement. It stops at one that it does not know.
+func (sh *shell) sqlite(l commandLine) {
 	sh.print(unknown + "\n")
 	sql := strings.Join(append(l.all("-cmd"), l.after(1)...), ";")
 	if len(l.operands) < 2 {
 		sql += sh.peek(sh.in)
 	}
+	const (
+		outputVerbs  = ".output .once .backup .save"
+		readingVerbs = "select explain .tables .schema .indexes .dump .databases .mode .headers .header .quit"
+		writingVerbs = "insert update delete create drop alter replace vacuum .import"
+	)
+	isWritable := l.operand(0) != ":memory:" && !l.has("-readonly --readonly")
+	// A dot command starts a statement without a semicolon before it.
 	for statement := range strings.SplitSeq(strings.ReplaceAll(sql, "\n.", ";."), ";") {
 		statement = strings.TrimSpace(statement)
 		verb := strings.ToLower(statement[:strings.IndexAny(statement+" ", " \t\n(")])
 		switch words := strings.Fields(statement); {
-		case among(".output .once .backup .save", verb) && len(words) == 2 && !strings.ContainsAny(words[1], "|-"):
+		case inList(outputVerbs, verb) && len(words) == 2 && !strings.ContainsAny(words[1], "|-"):
 			sh.write(strings.Trim(words[1], `'"`))
-		case verb == "" || among("select explain .tables .schema .indexes .dump .databases .mode .headers .header .quit", verb):
+		case verb == "" || inList(readingVerbs, verb):
 		case verb == "pragma" && !strings.Contains(statement, "="):
-		case among("insert update delete create drop alter replace vacuum .import", verb) && l.operand(0) != ":memory:" && !l.has("-readonly --readonly"):
+		case inList(writingVerbs, verb) && isWritable:
 			sh.write(l.operand(0))
 		default:
 			sh.unreadable("what the SQL does cannot be read from the command")
@@ -126,18 +155,25 @@ func (sh *shell) sqlite(l line) {
 	}
 }
 
-// forge runs the subcommands of gh and glab that need more than a row.
-func (sh *shell) forge(l line) {
+// hostingCommand runs the subcommands of gh and glab that need more than a row.
+func (sh *shell) hostingCommand(l commandLine) {
 	switch {
 	case strings.HasSuffix(sh.by, "clone"):
-		sh.clone(l.operand(0), line{operands: l.beforeDashes()}.operand(1))
-	case !strings.HasSuffix(sh.by, "api"):
-		sh.repository(line{}).change(false)
-	case l.operand(0) == "graphql" && !l.has("--input") && !strings.Contains(strings.Join(sh.argv, " "), "mutation"),
-		strings.EqualFold(l.last("-X --method", ""), "GET"),
-		!l.has("-X --method -f -F --field --raw-field --input"):
+		sh.clone(l.operand(0), commandLine{operands: l.beforeDashes()}.operand(1))
+	case !strings.HasSuffix(sh.by, "api"): // checkout
+		sh.repository(commandLine{}).changeState(false)
+	case sh.apiOnlyReads(l):
 		sh.print(unknown + "\n")
 	default:
 		sh.unreadable("it sends a change to a server")
 	}
+}
+
+// apiOnlyReads says whether "gh api" sends a query or a GET. A field makes it a POST, unless the method is given.
+func (sh *shell) apiOnlyReads(l commandLine) bool {
+	mayMutate := l.has("--input") || strings.Contains(strings.Join(sh.argv, " "), "mutation")
+	isQuery := l.operand(0) == "graphql" && !mayMutate
+	asksForGet := strings.EqualFold(l.last("-X --method", ""), "GET")
+	defaultsToGet := !l.has("-X --method -f -F --field --raw-field --input")
+	return isQuery || asksForGet || defaultsToGet
 }

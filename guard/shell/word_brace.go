@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,14 +20,16 @@ func (sh *shell) braces(word *syntax.Word) [][]syntax.WordPart {
 	if opened > maxDepth {
 		panic(tooDeep)
 	}
+	// SplitBraces changes its word, and a loop may come to this one again.
 	split := syntax.Word{Parts: word.Parts}
 	if opened == 0 || !syntax.SplitBraces(&split) {
 		return [][]syntax.WordPart{word.Parts}
 	}
-	return sh.multiply(split.Parts)
+	return sh.combineBraces(split.Parts)
 }
 
-func (sh *shell) multiply(parts []syntax.WordPart) [][]syntax.WordPart {
+// combineBraces returns a word for every way to pick one choice from each brace in the parts.
+func (sh *shell) combineBraces(parts []syntax.WordPart) [][]syntax.WordPart {
 	words := [][]syntax.WordPart{nil}
 	for _, part := range parts {
 		choices := [][]syntax.WordPart{{part}}
@@ -42,7 +45,7 @@ func (sh *shell) multiply(parts []syntax.WordPart) [][]syntax.WordPart {
 		for _, word := range words {
 			for _, choice := range choices {
 				sh.spend(1, 16*(len(word)+len(choice)))
-				longer = append(longer, append(word[:len(word):len(word)], choice...))
+				longer = append(longer, append(slices.Clip(word), choice...))
 			}
 		}
 		words = longer
@@ -50,6 +53,7 @@ func (sh *shell) multiply(parts []syntax.WordPart) [][]syntax.WordPart {
 	return words
 }
 
+// choices lists what one pair of braces stands for, with any braces inside it expanded.
 func (sh *shell) choices(brace *syntax.BraceExp) (choices [][]syntax.WordPart) {
 	if brace.Sequence {
 		for _, item := range sh.sequence(brace.Elems) {
@@ -58,7 +62,7 @@ func (sh *shell) choices(brace *syntax.BraceExp) (choices [][]syntax.WordPart) {
 		return choices
 	}
 	for _, elem := range brace.Elems {
-		choices = append(choices, sh.multiply(elem.Parts)...)
+		choices = append(choices, sh.combineBraces(elem.Parts)...)
 	}
 	return choices
 }
@@ -66,9 +70,10 @@ func (sh *shell) choices(brace *syntax.BraceExp) (choices [][]syntax.WordPart) {
 // sequence spells out {from..to} and {from..to..step}, in numbers or letters.
 func (sh *shell) sequence(bounds []*syntax.Word) (items []string) {
 	first, last := bounds[0].Lit(), bounds[1].Lit()
-	from, notNumber := strconv.ParseFloat(first, 64)
+	from, err := strconv.ParseFloat(first, 64)
 	to, _ := strconv.ParseFloat(last, 64)
-	if notNumber != nil {
+	isLetters := err != nil
+	if isLetters {
 		from, to = float64(first[0]), float64(last[0])
 	}
 	step := 1.0
@@ -82,18 +87,21 @@ func (sh *shell) sequence(bounds []*syntax.Word) (items []string) {
 	count := (to-from)/step + 1
 	if count > maxWords {
 		panic(tooManyWords)
-	} else if count > sampleSequence {
+	}
+	if count > sampleSequence {
 		sh.spend(int(count), 0)
 		return []string{unknownName}
 	}
+	// A bound with a leading zero, as in {01..10}, pads every item.
+	isPadded := func(bound string) bool { return len(bound) > 1 && bound[0] == '0' }
 	width := 0
-	if len(first) > 1 && first[0] == '0' || len(last) > 1 && last[0] == '0' {
+	if isPadded(first) || isPadded(last) {
 		width = max(len(first), len(last))
 	}
 	for i := range int(count) {
 		n := int(from + float64(i)*step)
 		item := strconv.Itoa(n)
-		if notNumber != nil {
+		if isLetters {
 			item = string(rune(n))
 		}
 		items = append(items, strings.Repeat("0", max(width-len(item), 0))+item)

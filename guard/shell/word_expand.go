@@ -24,11 +24,12 @@ const (
 // An expansion collects what one word turns into.
 type expansion struct {
 	mode    mode
-	fields  []string
-	current []byte
-	started bool // an empty current is still a field, as for ""
+	fields  []string // that are complete
+	current []byte   // the field being built
+	started bool     // an empty current is still a field, as for ""
 }
 
+// quoted adds text whose wildcards stand for themselves.
 func (e *expansion) quoted(text string) {
 	e.started = true
 	if e.mode != asText {
@@ -37,12 +38,13 @@ func (e *expansion) quoted(text string) {
 	e.current = append(e.current, text...)
 }
 
-// bare adds text whose wildcards are live.
-func (e *expansion) bare(text string) {
+// unquoted adds text whose wildcards are live.
+func (e *expansion) unquoted(text string) {
 	e.started = e.started || text != ""
 	e.current = append(e.current, text...)
 }
 
+// split ends the current field, if one was started.
 func (e *expansion) split() {
 	if e.started {
 		e.fields = append(e.fields, string(e.current))
@@ -54,6 +56,7 @@ func (e *expansion) split() {
 func (sh *shell) fields(words []*syntax.Word, glob bool) []string {
 	args := make([]string, 0, len(words))
 	for _, word := range words {
+		// Most words are plain text.
 		if text := word.Lit(); text != "" && !strings.ContainsAny(text, `\*?[{~(`) {
 			sh.spend(1, len(text))
 			args = append(args, text)
@@ -76,10 +79,14 @@ func (sh *shell) fields(words []*syntax.Word, glob bool) []string {
 	return args
 }
 
-func (sh *shell) text(word *syntax.Word) string    { return sh.single(word, asText) }
-func (sh *shell) pattern(word *syntax.Word) string { return sh.single(word, asPattern) }
+// text expands a word to one string, without splitting it or matching files.
+func (sh *shell) text(word *syntax.Word) string { return sh.expandToString(word, asText) }
 
-func (sh *shell) single(word *syntax.Word, m mode) string {
+// pattern expands a word to one pattern, as after "case" or "==".
+func (sh *shell) pattern(word *syntax.Word) string { return sh.expandToString(word, asPattern) }
+
+// expandToString expands a word in a mode that does not split it. A nil word is empty.
+func (sh *shell) expandToString(word *syntax.Word, m mode) string {
 	if word == nil {
 		return ""
 	}
@@ -88,6 +95,7 @@ func (sh *shell) single(word *syntax.Word, m mode) string {
 	return string(e.current)
 }
 
+// expand adds the parts of a word to an expansion, and runs the commands that are substituted in them.
 func (sh *shell) expand(e *expansion, parts []syntax.WordPart, inQuotes bool) {
 	sh.enter()
 	defer sh.leave()
@@ -108,18 +116,20 @@ func (sh *shell) expand(e *expansion, parts []syntax.WordPart, inQuotes bool) {
 		case *syntax.ParamExp:
 			sh.parameter(e, p, inQuotes)
 		case *syntax.CmdSubst:
-			sh.insert(e, strings.TrimRight(sh.peek(sh.substitute(p.Stmts)), "\n"), inQuotes)
+			output := sh.peek(sh.substitute(p.Stmts))
+			sh.insert(e, strings.TrimRight(output, "\n"), inQuotes)
 		case *syntax.ProcSubst:
 			e.quoted(sh.substituteFile(p))
 		case *syntax.ExtGlob:
-			e.bare(groupOpen + p.Op.String()[:1] + p.Pattern.Value + groupClose)
-		default:
-			sh.skim(part)
+			e.unquoted(groupOpen + p.Op.String()[:1] + p.Pattern.Value + groupClose)
+		default: // arithmetic
+			sh.runSubstitutions(part)
 			e.quoted(unknownName)
 		}
 	}
 }
 
+// literal adds text as it was typed. Only in the first part of a word is a tilde expanded.
 func (sh *shell) literal(e *expansion, text string, inQuotes, first bool) {
 	sh.spend(0, len(text))
 	if inQuotes {
@@ -128,7 +138,7 @@ func (sh *shell) literal(e *expansion, text string, inQuotes, first bool) {
 	}
 	// A tilde also counts after the = of a word that looks like an assignment, as in dd of=~/file.
 	if name, _, ok := strings.Cut(text, "=~"); first && ok && syntax.ValidName(name) {
-		e.bare(name + "=")
+		e.unquoted(name + "=")
 		text = text[len(name)+1:]
 	}
 	if first && strings.HasPrefix(text, "~") {
@@ -139,9 +149,10 @@ func (sh *shell) literal(e *expansion, text string, inQuotes, first bool) {
 	if e.mode == asText {
 		text = unescape(text)
 	}
-	e.bare(text)
+	e.unquoted(text)
 }
 
+// home returns the folder that ~user stands for. Another user's is not known.
 func (sh *shell) home(user string) string {
 	switch user {
 	case "", sh.Getenv("USER"):
@@ -161,23 +172,24 @@ func (sh *shell) insert(e *expansion, value string, inQuotes bool) {
 	case inQuotes || e.mode == asText:
 		e.quoted(value)
 	case e.mode == asPattern:
-		e.bare(value)
+		e.unquoted(value)
 	default:
 		separators := sh.separators()
 		for {
 			end := strings.IndexAny(value, separators)
 			if end < 0 {
-				e.bare(strings.ReplaceAll(value, `\`, `\\`))
+				e.unquoted(strings.ReplaceAll(value, `\`, `\\`))
 				return
 			}
 			sh.spend(1, 0)
-			e.bare(strings.ReplaceAll(value[:end], `\`, `\\`))
+			e.unquoted(strings.ReplaceAll(value[:end], `\`, `\\`))
 			e.split()
 			value = value[end+1:]
 		}
 	}
 }
 
+// separators returns the characters at which an unquoted value is split.
 func (sh *shell) separators() string {
 	if values := sh.values("IFS"); len(values) > 0 {
 		return values[0]
@@ -206,4 +218,5 @@ func (sh *shell) substituteFile(p *syntax.ProcSubst) string {
 	return name
 }
 
+// pipePrefix starts the made-up name of each process substitution.
 const pipePrefix = "/dev/pipe-"

@@ -15,9 +15,10 @@ func (sh *shell) glob(pattern string) []string {
 	return []string{unescape(pattern)}
 }
 
-// matches reads ** as zsh does, which covers what bash matches.
+// matches returns the names that a pattern matches, sorted. It reads ** as zsh does, which covers what bash matches.
 func (sh *shell) matches(pattern string) []string {
-	if !known(pattern) || !known(sh.dir) && !sh.Disk.IsAbs(pattern) {
+	hasStart := known(sh.dir) || sh.Disk.IsAbs(pattern)
+	if !known(pattern) || !hasStart {
 		return nil
 	}
 	names := []string{""}
@@ -28,7 +29,8 @@ func (sh *shell) matches(pattern string) []string {
 		for _, prefix := range names {
 			sh.spend(1, len(prefix))
 			for _, name := range sh.matchSegment(prefix, segment, last) {
-				if !last && (name != "" || segment != "**") {
+				isNoFolder := name == "" && segment == "**" // as when a/**/b matches a/b
+				if !last && !isNoFolder {
 					name += "/"
 				}
 				next = append(next, prefix+name)
@@ -41,45 +43,64 @@ func (sh *shell) matches(pattern string) []string {
 }
 
 // matchSegment lists what one segment of a pattern matches in the folder spelled by prefix.
-func (sh *shell) matchSegment(prefix, segment string, last bool) (names []string) {
+func (sh *shell) matchSegment(prefix, segment string, last bool) []string {
 	switch {
 	case !known(prefix): // under a folder that the search skipped
 		return []string{strings.ReplaceAll(unescape(segment), "*", unknownName)}
 	case !hasWildcard(segment) && !last:
 		return []string{unescape(segment)}
 	case !hasWildcard(segment):
-		if _, node := sh.resolve(prefix+unescape(segment), false); node.Kind == paths.Missing || segment == "" && node.Kind != paths.Dir {
+		_, node := sh.resolve(prefix+unescape(segment), false)
+		wantsFolder := segment == "" // the pattern ends in a slash
+		if node.Kind == paths.Missing || wantsFolder && node.Kind != paths.Dir {
 			return nil
 		}
 		return []string{unescape(segment)}
 	}
-	dotted := strings.HasPrefix(unescape(segment), ".") || sh.binding(dotGlobKey) != nil
+	withHidden := strings.HasPrefix(unescape(segment), ".") || sh.binding(dotGlobKey) != nil
 	if segment == "**" {
-		if !last {
-			names = []string{""}
-		}
-		skipped := sh.search(prefix+".", func(e entry) bool {
-			visible := dotted || e.Name()[0] != '.'
-			if visible && (last || e.Kind == paths.Dir) && (len(names) < sampleMatches || sh.Guarded(e.path, e.Kind == paths.Dir)) {
-				names = append(names, e.rel)
-			}
-			return visible
-		})
-		if skipped || len(names) >= sampleMatches {
-			names = append(names, unknownName)
-		}
-		return names
+		return sh.matchAnyDepth(prefix, last, withHidden)
 	}
+	return sh.matchChildren(prefix, segment, withHidden)
+}
+
+// matchAnyDepth lists what ** matches: the folders at any depth, and the files too if it ends the pattern. Past a
+// sample it lists only guarded paths, and one unknown name for the rest.
+func (sh *shell) matchAnyDepth(prefix string, last, withHidden bool) (names []string) {
+	if !last {
+		names = []string{""}
+	}
+	skipped := sh.search(prefix+".", func(e entry) bool {
+		visible := withHidden || e.Name()[0] != '.'
+		isDir := e.Kind == paths.Dir
+		matches := visible && (last || isDir)
+		if matches && (len(names) < sampleMatches || sh.Guarded(e.path, isDir)) {
+			names = append(names, e.rel)
+		}
+		return visible
+	})
+	if skipped || len(names) >= sampleMatches {
+		names = append(names, unknownName)
+	}
+	return names
+}
+
+// matchChildren lists the entries of one folder that a segment matches. Past a sample it lists only guarded paths
+// and symlinks, which may lead to one, and one unknown name for the rest.
+func (sh *shell) matchChildren(prefix, segment string, withHidden bool) (names []string) {
 	path, dir := sh.resolve(prefix+".", true)
 	children := dir.List()
-	sh.visit(len(children))
+	sh.countVisits(len(children))
 	skipped := false
 	for _, child := range children {
-		switch {
-		case !dotted && child.Name()[0] == '.' || !sh.match(segment, child.Name()):
-		case len(names) < sampleMatches || child.Kind == paths.Link || sh.Guarded(paths.Join(path, child.Name()), child.Kind == paths.Dir):
+		visible := withHidden || child.Name()[0] != '.'
+		if !visible || !sh.match(segment, child.Name()) {
+			continue
+		}
+		alwaysListed := len(names) < sampleMatches || child.Kind == paths.Link
+		if alwaysListed || sh.Guarded(paths.Join(path, child.Name()), child.Kind == paths.Dir) {
 			names = append(names, child.Name())
-		default:
+		} else {
 			skipped = true
 		}
 	}

@@ -11,12 +11,13 @@ import (
 
 // parameter expands $name and ${name...}.
 func (sh *shell) parameter(e *expansion, p *syntax.ParamExp, inQuotes bool) {
+	// Zsh's nested expansions and flags, and ${!prefix*}, are not worked out.
 	if p.Param == nil || p.Flags != nil || p.Names != 0 {
-		sh.skim(p)
+		sh.runSubstitutions(p)
 		e.quoted(unknown)
 		return
 	}
-	values, found, isList := sh.selected(p)
+	values, found, isList := sh.selectValues(p)
 	if p.Exp != nil && sh.alternative(e, p, values, inQuotes) {
 		return
 	}
@@ -31,7 +32,8 @@ func (sh *shell) parameter(e *expansion, p *syntax.ParamExp, inQuotes bool) {
 	default:
 		values = sh.edit(p, values)
 	}
-	if !isList || e.mode != asFields || inQuotes && p.Param.Value == "*" {
+	joinsList := e.mode != asFields || inQuotes && p.Param.Value == "*"
+	if !isList || joinsList {
 		sh.insert(e, strings.Join(values, " "), inQuotes)
 		return
 	}
@@ -43,11 +45,13 @@ func (sh *shell) parameter(e *expansion, p *syntax.ParamExp, inQuotes bool) {
 	}
 }
 
-// selected returns the values that a name and its index pick.
-func (sh *shell) selected(p *syntax.ParamExp) (values []string, found, isList bool) {
+// selectValues returns the values that a name and its index pick. isList is set for $@, ${name[@]} and their like,
+// which make a field of each value.
+func (sh *shell) selectValues(p *syntax.ParamExp) (values []string, found, isList bool) {
 	name := p.Param.Value
 	if p.Excl && p.Index != nil { // ${!name[@]} lists the indexes
-		if values, found = sh.lookup(name); !found || sh.binding(name+keyedMark) != nil {
+		values, found = sh.lookup(name)
+		if !found || sh.binding(name+keyedMark) != nil {
 			return []string{unknown}, true, true
 		}
 		indexes := make([]string, len(values))
@@ -56,15 +60,16 @@ func (sh *shell) selected(p *syntax.ParamExp) (values []string, found, isList bo
 		}
 		return indexes, true, true
 	}
-	if p.Excl {
+	if p.Excl { // ${!name} is the variable that name names
 		name = sh.value(name)
 	}
-	if n, err := strconv.Atoi(name); err == nil && n > 0 {
+	if n, err := strconv.Atoi(name); err == nil && n > 0 { // $1
 		values, found = sh.lookup(positionalKey)
 		return values[min(n-1, len(values)):min(n, len(values))], found, false
 	}
 	if name == "#" {
-		if values, found = sh.lookup(positionalKey); found && known(strings.Join(values, "")) {
+		values, found = sh.lookup(positionalKey)
+		if found && known(strings.Join(values, "")) {
 			return []string{strconv.Itoa(len(values))}, true, false
 		}
 		return []string{unknownName}, true, false
@@ -100,7 +105,7 @@ func (sh *shell) arithmetic(expr syntax.ArithmExpr) string {
 	if word, ok := operand.(*syntax.Word); ok {
 		return sign + sh.text(word)
 	}
-	sh.skim(expr)
+	sh.runSubstitutions(expr)
 	return unknown
 }
 
@@ -108,23 +113,25 @@ func (sh *shell) arithmetic(expr syntax.ArithmExpr) string {
 // A name that is nowhere to be found is taken to be unset, as the author of the fallback expects.
 func (sh *shell) alternative(e *expansion, p *syntax.ParamExp, values []string, inQuotes bool) bool {
 	op := p.Exp.Op.String()
-	unset := len(values) == 0 || op[0] == ':' && len(values) == 1 && values[0] == ""
+	// With a colon, an empty value counts as unset.
+	isEmpty := len(values) == 1 && values[0] == ""
+	unset := len(values) == 0 || op[0] == ':' && isEmpty
 	kind := strings.TrimPrefix(op, ":")
 	switch {
 	case kind == "=" && unset:
 		sh.set(p.Param.Value, sh.text(p.Exp.Word))
 		sh.insert(e, sh.value(p.Param.Value), inQuotes)
-	case kind == "-" && unset || kind == "+" && !unset:
+	case kind == "-" && unset, kind == "+" && !unset:
 		e.started = e.started || inQuotes
 		if p.Exp.Word != nil {
 			sh.expand(e, p.Exp.Word.Parts, inQuotes)
 		}
 	case kind == "+":
 		sh.insert(e, "", inQuotes)
-	case among("- = ?", kind):
+	case inList("- = ?", kind):
 		// The word's substitutions run if the value turns out to be empty.
 		if p.Exp.Word != nil && !known(strings.Join(values, "")) {
-			sh.skim(p.Exp.Word)
+			sh.runSubstitutions(p.Exp.Word)
 		}
 		return false
 	default:
@@ -133,9 +140,12 @@ func (sh *shell) alternative(e *expansion, p *syntax.ParamExp, values []string, 
 	return true
 }
 
+// slice applies ${name:offset:length} to a list, or to the characters of a value.
 func (sh *shell) slice(p *syntax.ParamExp, values []string, isList bool) []string {
 	// What bash takes for an offset in ${name:h} is zsh's way to say dirname.
-	if word, ok := p.Slice.Offset.(*syntax.Word); ok && len(values) == 1 && among("h t r", word.Lit()) && sh.binding(word.Lit()) == nil {
+	word, isWord := p.Slice.Offset.(*syntax.Word)
+	looksLikeModifier := isWord && len(values) == 1 && inList("h t r", word.Lit())
+	if looksLikeModifier && sh.binding(word.Lit()) == nil {
 		return []string{modify(values[0], []*syntax.Lit{{Value: word.Lit()}})}
 	}
 	sure := true
@@ -151,17 +161,17 @@ func (sh *shell) slice(p *syntax.ParamExp, values []string, isList bool) []strin
 	text := strings.Join(values, " ")
 	switch {
 	case !sure || !isList && !known(text):
-		return []string{vague(text)}
+		return []string{unknownPartOf(text)}
 	case !isList:
-		return []string{string(span([]rune(text), offset, length))}
+		return []string{string(subrange([]rune(text), offset, length))}
 	case p.Index == nil && offset > 0: // ${@:1} starts at the first argument
 		offset--
 	}
-	return span(values, offset, length)
+	return subrange(values, offset, length)
 }
 
-// span counts a negative offset or length from the end.
-func span[T any](items []T, offset, length int) []T {
+// subrange returns length items from an offset on. It counts a negative offset or length from the end.
+func subrange[T any](items []T, offset, length int) []T {
 	if offset < 0 {
 		offset += len(items)
 	}
@@ -175,8 +185,8 @@ func span[T any](items []T, offset, length int) []T {
 	return items[offset:end]
 }
 
-// vague stands for some part of a value.
-func vague(value string) string {
+// unknownPartOf returns the mark for an unknown part of a value. A part can hold a slash only if the value can.
+func unknownPartOf(value string) string {
 	if strings.ContainsAny(value, "/"+unknown) {
 		return unknown
 	}
@@ -206,7 +216,7 @@ func (sh *shell) edit(p *syntax.ParamExp, values []string) []string {
 		case "-", ":-", "=", ":=", "?", ":?":
 			return values
 		default:
-			change = vague
+			change = unknownPartOf
 		}
 	}
 	values = slices.Clone(values)
@@ -216,15 +226,16 @@ func (sh *shell) edit(p *syntax.ParamExp, values []string) []string {
 	return values
 }
 
+// trim drops a prefix (# and ##) or a suffix (% and %%) that matches a pattern.
 func (sh *shell) trim(value, op, pattern string) string {
 	switch {
 	case !known(pattern):
-		return vague(value)
+		return unknownPartOf(value)
 	case op == "##" && pattern == "*/":
 		return baseName(value)
 	}
 	for n := range len(value) + 1 {
-		if len(op) == 2 {
+		if len(op) == 2 { // the longest match wins, so it is tried first
 			n = len(value) - n
 		}
 		if op[0] == '#' && sh.match(pattern, value[:n]) {
@@ -237,10 +248,11 @@ func (sh *shell) trim(value, op, pattern string) string {
 	return value
 }
 
+// replace applies ${name/old/new}. It works out only a pattern without wildcards.
 func (sh *shell) replace(value, pattern, fresh string, all bool) string {
 	switch {
 	case !known(pattern) || hasWildcard(pattern):
-		return vague(value + fresh)
+		return unknownPartOf(value + fresh)
 	case pattern == "":
 		return value
 	}
@@ -249,6 +261,7 @@ func (sh *shell) replace(value, pattern, fresh string, all bool) string {
 		sh.spend(0, strings.Count(value, old)*len(fresh))
 		return strings.ReplaceAll(value, old, fresh)
 	}
+	// A leading # ties the pattern to the start of the value, and a % to its end.
 	if rest, ok := strings.CutPrefix(value, old[1:]); ok && pattern[0] == '#' {
 		return fresh + rest
 	}
@@ -269,7 +282,7 @@ func modify(value string, modifiers []*syntax.Lit) string {
 		case "r":
 			value = strings.TrimSuffix(value, path.Ext(value))
 		default:
-			value = vague(value)
+			value = unknownPartOf(value)
 		}
 	}
 	return value

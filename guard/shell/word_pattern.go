@@ -10,6 +10,7 @@ import (
 // In a pattern, these enclose an extended glob: the operator of !(a|b), then its alternatives.
 const groupOpen, groupClose = "\x03", "\x04"
 
+// escape returns the pattern that matches only the given text.
 func escape(text string) string {
 	if !strings.ContainsAny(text, `\*?[`) {
 		return text
@@ -24,6 +25,7 @@ func escape(text string) string {
 	return string(escaped)
 }
 
+// unescape undoes escape.
 func unescape(pattern string) string { return unescapeOnly(pattern, "") }
 
 // unescapeOnly drops the backslash before the given characters, or before any if none are given.
@@ -33,7 +35,8 @@ func unescapeOnly(text, special string) string {
 	}
 	plain := make([]byte, 0, len(text))
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (special == "" || strings.IndexByte(special, text[i+1]) >= 0) {
+		isEscape := text[i] == '\\' && i+1 < len(text)
+		if isEscape && (special == "" || strings.IndexByte(special, text[i+1]) >= 0) {
 			i++
 		}
 		plain = append(plain, text[i])
@@ -57,12 +60,12 @@ func decodeEscapes(text string) string {
 			plain.WriteRune(r)
 		case err == nil && r != 0:
 			plain.WriteByte(byte(r))
-		case err == nil:
+		case err == nil: // \000 or \x00
 			plain.WriteByte('\n')
 		case after[0] == '0':
 			plain.WriteByte('\n')
 			rest = after[1:]
-		default:
+		default: // not an escape, so the backslash stays
 			plain.WriteByte('\\')
 			rest = after
 		}
@@ -70,6 +73,7 @@ func decodeEscapes(text string) string {
 	}
 }
 
+// hasWildcard says whether a pattern can match anything but its own text.
 func hasWildcard(pattern string) bool {
 	bracket := false
 	for i := 0; i < len(pattern); i++ {
@@ -89,13 +93,19 @@ func hasWildcard(pattern string) bool {
 	return false
 }
 
+// Patterns are not matched with mvdan.cc/sh/v3/pattern. It turns each into a regular expression, whose work cannot
+// be counted against the limits, and whose classes such as [[:alpha:]] know only ASCII.
+
 // match is fnmatch without flags: a wildcard also matches a slash or a leading dot.
 func (a *analysis) match(pattern, name string) bool {
 	if before, rest, ok := strings.Cut(pattern, groupOpen); ok && rest != "" {
 		group, after, _ := strings.Cut(rest[1:], groupClose)
 		return a.matchGroup(before, rest[0], group, after, name)
 	}
-	p, n, starP, starN := 0, 0, -1, 0
+	// p and n are the places reached in the pattern and in the name. On a mismatch the latest star takes one more
+	// character, and both start again from where it then ends: starP and starN.
+	p, n := 0, 0
+	starP, starN := -1, 0
 	for n < len(name) {
 		r, size := utf8.DecodeRuneInString(name[n:])
 		if p < len(pattern) && pattern[p] == '*' {
@@ -136,7 +146,8 @@ func matchOne(pattern string, r rune) (width int, ok bool) {
 	return size, first == r
 }
 
-// matchClass returns a width of 0 for a bracket that is not closed nearby, and so is a plain character.
+// matchClass matches a class such as [a-z] against a character, and returns its length. That is 0 for a bracket
+// that is not closed nearby, and so is a plain character.
 func matchClass(pattern string, r rune) (width int, ok bool) {
 	pattern = pattern[:min(len(pattern), 128)]
 	rest := strings.TrimLeft(pattern[1:], "!^")
@@ -146,12 +157,15 @@ func matchClass(pattern string, r rune) (width int, ok bool) {
 			return len(pattern) - len(rest) + 1, ok != negated
 		}
 		if name, after, closed := strings.Cut(rest, ":]"); closed && strings.HasPrefix(name, "[:") {
-			ok, rest = ok || inClass(name[2:], r), after
+			ok = ok || inClass(name[2:], r)
+			rest = after
 			continue
 		}
 		low, size := utf8.DecodeRuneInString(rest)
 		high := low
-		if rest = rest[size:]; len(rest) > 1 && rest[0] == '-' && rest[1] != ']' {
+		rest = rest[size:]
+		isRange := len(rest) > 1 && rest[0] == '-' && rest[1] != ']'
+		if isRange {
 			high, size = utf8.DecodeRuneInString(rest[1:])
 			rest = rest[1+size:]
 		}
@@ -160,6 +174,8 @@ func matchClass(pattern string, r rune) (width int, ok bool) {
 	return 0, false
 }
 
+// inClass says whether a character is in a class such as [:digit:]. A class that is not known matches anything, so
+// that no file is missed.
 func inClass(name string, r rune) bool {
 	switch name {
 	case "digit":
@@ -187,12 +203,12 @@ func (a *analysis) matchGroup(before string, op byte, group, after, name string)
 			continue
 		}
 		for end := start; end <= len(name); end++ {
-			fits := op == '*' || op == '+' || op == '?' && end == start
+			matches := op == '*' || op == '+' || op == '?' && end == start
 			for alternative := range strings.SplitSeq(group, "|") {
 				a.spend(0, 8)
-				fits = fits || a.match(alternative, name[start:end])
+				matches = matches || a.match(alternative, name[start:end])
 			}
-			if fits != (op == '!') && a.match(after, name[end:]) {
+			if matches != (op == '!') && a.match(after, name[end:]) {
 				return true
 			}
 		}
