@@ -1,8 +1,6 @@
 package excerpt
 
-import (
-	"strings"
-)
+import "strings"
 
 const (
 	wholeBytes   = 32 << 10 // enough for the largest budget in any script
@@ -19,12 +17,12 @@ type analysis struct {
 	store      store
 	table      table
 	streams    []*stream // the first has no label
-	latest     *stream
+	latest     *stream   // of the last line
 	tail       tail
-	whole      []byte
+	whole      []byte // the cleaned output, until it isLong
 	isLong     bool
-	lineCount  int // without blank lines
-	line       line
+	lineCount  int   // without blank lines
+	line       line  // the one at hand
 	dumpStart  int   // the number of the line that begins a dump of all goroutines; 0 for none
 	badCount   *line // the first tally or row of dots that counts a failure
 }
@@ -36,12 +34,13 @@ type stream struct {
 }
 
 func newAnalysis(f folders) *analysis {
-	a := &analysis{classifier: classifier{folders: f, vocabulary: vocabulary()}}
+	a := &analysis{classifier: classifier{folders: f, lexicon: loadLexicon()}}
 	a.splitter.emit = a.add
 	a.latest = a.addStream("")
 	return a
 }
 
+// add takes a line from the splitter, and unwraps it if it is an event of `go test -json`.
 func (a *analysis) add(raw rawLine) {
 	if a.isLong && a.skimmer.skims(raw.text) {
 		return
@@ -64,21 +63,19 @@ func (a *analysis) add(raw rawLine) {
 
 // endSkimming lets the last skimmed line stand for them all.
 func (a *analysis) endSkimming() {
-	if s := &a.skimmer; s.skimmed > 0 {
-		a.lineCount += s.skimmed - 1
-		a.addText(rawLine{text: s.last[:min(len(s.last), skimmedBytes)], cutHash: s.digest})
-		s.skimmed, s.digest = 0, 0
+	s := &a.skimmer
+	if s.skimmed == 0 {
+		return
 	}
+	a.lineCount += s.skimmed - 1
+	a.addText(rawLine{text: s.last[:min(len(s.last), skimmedBytes)], cutHash: s.digest})
+	s.skimmed, s.digest = 0, 0
 }
 
+// addText takes one line through every stage.
 func (a *analysis) addText(raw rawLine) {
 	text := Clean(raw.text)
-	label, body := cutLabel(text)
-	if len(body) < len(text) { // one task runner may start another
-		if inner, rest := cutLabel(body); inner != "" {
-			label, body = inner, rest
-		}
-	}
+	label, body := cutLabels(text)
 	l := &a.line
 	a.classifier.classify(l, text, body)
 	// A carriage return may also be part of a value in a failure's message.
@@ -88,10 +85,20 @@ func (a *analysis) addText(raw rawLine) {
 	l.exact += raw.cutHash
 	a.keepWhole(text)
 	if l.kind != blank {
-		a.lineCount++
-		l.number = a.lineCount
-		a.tail.add(l)
+		a.note(l)
 	}
+	stream := a.streamFor(label)
+	stream.add(l)
+	if l.number > 0 && (stream.running != "" || stream.grouper.inReport()) {
+		a.tail.last().traits |= inReport
+	}
+}
+
+// note numbers a line that is not blank, and keeps what is needed of it apart from any block.
+func (a *analysis) note(l *line) {
+	a.lineCount++
+	l.number = a.lineCount
+	a.tail.add(l)
 	if a.dumpStart == 0 && strings.HasPrefix(l.body, "SIGQUIT: ") {
 		a.dumpStart = l.number
 	}
@@ -99,13 +106,8 @@ func (a *analysis) addText(raw rawLine) {
 		count := l.detached()
 		a.badCount = &count
 	}
-	if c := &a.classifier; (l.kind == plain || l.kind == suspect) && c.makeup&hasDigit != 0 && !a.store.signature.recognised {
-		a.table.add(l, c.fields)
-	}
-	stream := a.streamFor(label)
-	stream.add(l)
-	if l.number > 0 && (stream.grouper.inReport() || stream.running != "") {
-		a.tail.last().traits |= inReport
+	if l.kind.isProse() && a.classifier.classes.has(digit) && !a.store.signature.recognised {
+		a.table.add(l, a.classifier.fields)
 	}
 }
 
@@ -119,6 +121,7 @@ func (a *analysis) keepWhole(text string) {
 	}
 }
 
+// streamFor returns the stream of a label, which is new if there is room for one more.
 func (a *analysis) streamFor(label string) *stream {
 	if label == a.latest.label {
 		return a.latest
@@ -130,7 +133,9 @@ func (a *analysis) streamFor(label string) *stream {
 		}
 	}
 	// What looks like a new label amid an unlabelled failure is more likely part of its message.
-	if first := a.streams[0]; len(a.streams) == maxStreams || a.latest == first && first.grouper.inFailure() {
+	first := a.streams[0]
+	isInMessage := a.latest == first && first.grouper.inFailure()
+	if isInMessage || len(a.streams) == maxStreams {
 		return first
 	}
 	a.latest = a.addStream(strings.Clone(label))

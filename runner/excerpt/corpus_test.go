@@ -90,8 +90,10 @@ func TestRecordings(t *testing.T) {
 				t.Errorf("breakage = %+v, want a fix, and %q in the cause", s.Broken, r.Must[0])
 			}
 			text := s.Text(testBudget)
-			if i := slices.IndexFunc(r.Noise, func(noise string) bool { return strings.Contains(text, noise) }); i >= 0 {
-				t.Errorf("kept the noise %q", r.Noise[i])
+			for _, noise := range r.Noise {
+				if strings.Contains(text, noise) {
+					t.Errorf("kept the noise %q", noise)
+				}
 			}
 			if t.Failed() {
 				t.Logf("excerpt:\n%s", text)

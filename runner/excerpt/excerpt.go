@@ -1,14 +1,16 @@
 // Package excerpt finds the failing lines in a check's output, and tells a failure from a broken environment.
 //
-// Output passes once through a pipeline whose every stage has bounded memory:
+// Output passes once through a pipeline whose every stage has bounded memory. A file's name starts with its stage:
 //
-//	split     bytes into clean lines
-//	classify  each line, by what it looks like alone
-//	hold      what a running test prints, until its result is known
-//	group     lines into blocks: a failure with its message, values and frames
-//	store     the first few of each sort of block, and count the others
+//	read_      splits bytes into clean lines
+//	classify_  gives each line a kind, by what it looks like alone
+//	block_     groups lines into blocks, such as a failure with its frames, and stores the first few of a sort
+//	signature_ hashes the failing lines, so that two runs can be compared
 //
-// The text and the verdict are then drawn from the store.
+// When the output has ended, the answers are drawn from the store:
+//
+//	select_    chooses the lines that fit a budget
+//	broken_    decides whether the environment is at fault
 package excerpt
 
 import (
@@ -30,7 +32,6 @@ type Collector struct {
 	Dir string
 
 	top      string
-	size     int64 // of the output analysed
 	unread   []byte
 	analysis *analysis // nil until the output outgrows lazyBytes
 }
@@ -49,6 +50,7 @@ func (c *Collector) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+// catchUp starts the analysis, and gives it what was only buffered.
 func (c *Collector) catchUp() {
 	if c.analysis == nil {
 		c.analysis = newAnalysis(folders{top: c.top, temp: os.TempDir()})
@@ -60,7 +62,6 @@ func (c *Collector) catchUp() {
 func (c *Collector) feed(p []byte) {
 	for piece := range slices.Chunk(p, pieceBytes) {
 		c.analysis.splitter.write(string(piece))
-		c.noteGarbage(len(piece))
 	}
 }
 
@@ -81,7 +82,7 @@ func (c *Collector) Finish(exitCode int) *Summary {
 		layouts:   a.store.layouts,
 		oddRows:   a.table.oddRows(),
 		tail:      a.tail.lines(),
-		cutShort:  exitCode < 0 || exitCode > 128 && exitCode < 160,
+		cutShort:  exitCode < 0 || isExitBySignal(exitCode),
 		signature: a.store.signature.hashes(exitCode, &a.classifier, sources),
 		dumpStart: a.dumpStart,
 		badCount:  a.badCount,
@@ -90,6 +91,9 @@ func (c *Collector) Finish(exitCode int) *Summary {
 	return s
 }
 
+// isExitBySignal recognises the exit codes that a shell gives for a command that a signal ended.
+func isExitBySignal(exitCode int) bool { return exitCode > 128 && exitCode < 160 }
+
 // A Summary is what remains of a check's output.
 type Summary struct {
 	// Broken is nil when the failure is the agent's to fix.
@@ -97,17 +101,29 @@ type Summary struct {
 
 	whole     string // the cleaned output, if isShort
 	isShort   bool
-	lineCount int
-	groups    []*group // in the order of their first appearance
-	unstored  [rankCount]int
-	layouts   [256]int
-	oddRows   []line
-	tail      []line
-	dumpStart int   // the number of the line that begins a dump of all goroutines; 0 for none
-	badCount  *line // nil if no line counts a failure
-	cutShort  bool  // by a timeout or a signal, so that the last lines tell what was running
+	lineCount int            // without blank lines
+	groups    []*group       // in the order of their first appearance
+	unstored  [rankCount]int // blocks that the store had no room for
+	layouts   [256]int       // how many blocks of no sure rank start with each layout
+	oddRows   []line         // rows of a listing with an unusual number
+	tail      []line         // the last lines
+	dumpStart int            // the number of the line that begins a dump of all goroutines; 0 for none
+	badCount  *line          // the first tally or row of dots that counts a failure; nil for none
+	cutShort  bool           // by a timeout or a signal, so that the last lines tell what was running
 	signature []uint64
 }
+
+// passesBetween reports whether a test passed, or a tool summed up, between the lines with these numbers.
+func (s *Summary) passesBetween(first, last int) bool {
+	passes := func(l line) bool {
+		return l.number > first && l.number < last && (l.kind == passing || l.kind == tally)
+	}
+	headPasses := func(g *group) bool { return passes(*g.head()) }
+	return slices.ContainsFunc(s.tail, passes) || slices.ContainsFunc(s.groups, headPasses)
+}
+
+// passesAfter reports whether tests went on after the last block of g.
+func (s *Summary) passesAfter(g *group) bool { return s.passesBetween(g.last, s.lineCount+1) }
 
 // A Breakage is a fault of the environment, which a person must repair.
 type Breakage struct {

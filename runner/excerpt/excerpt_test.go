@@ -25,18 +25,26 @@ func TestText(t *testing.T) {
 		{"short output passes whole", "one\n\n  two \nok 3\n", "one\n\n  two \nok 3"},
 		{"redrawn progress", "10%\r50%\r100%\r\ndone\r", "100%\ndone"},
 		{"a return inside a message", "a_test.go:3: got a\r, want a\n", "a_test.go:3: got a\n, want a"},
-		{"a remark between passes", passes + "the total is 18\n" + passes, "[… 300 lines]\nthe total is 18\n[… 300 lines]"},
-		{"cuts are marked", passes + "not ok 2 - tax\n# got 1\n" + passes, "[… 300 lines]\nnot ok 2 - tax\n# got 1\n[… 300 lines]"},
+		{
+			"a remark between passes", passes + "the total is 18\n" + passes,
+			"[… 300 lines]\nthe total is 18\n[… 300 lines]",
+		},
+		{
+			"cuts are marked", passes + "not ok 2 - tax\n# got 1\n" + passes,
+			"[… 300 lines]\nnot ok 2 - tax\n# got 1\n[… 300 lines]",
+		},
 		{
 			"repeats are counted", strings.Repeat("a.go:1:1: unused x\n", 500) + "b.go:1:1: bad call\n",
 			"a.go:1:1: unused x [and 499 more like this]\n[… 499 lines]\nb.go:1:1: bad call",
 		},
 		{
-			"errors come before warnings", strings.Repeat("a.c:1:1: warning: unused x\n", 500) + "b.c:1:1: error: bad call\n",
+			"errors come before warnings",
+			strings.Repeat("a.c:1:1: warning: unused x\n", 500) + "b.c:1:1: error: bad call\n",
 			"[… 500 lines]\nb.c:1:1: error: bad call\n[not shown: 500 warnings]",
 		},
 		{
-			"go's events are decoded", `{"Action":"output","Test":"T","Output":"got \"\u003c\\\"\n"}` + "\n" + `{"Action":"fail"}`,
+			"go's events are decoded",
+			`{"Action":"output","Test":"T","Output":"got \"\u003c\\\"\n"}` + "\n" + `{"Action":"fail"}`,
 			`got "<\"`,
 		},
 	} {
@@ -47,7 +55,9 @@ func TestText(t *testing.T) {
 }
 
 func TestTimeoutShowsWhatWasRunning(t *testing.T) {
-	for _, last := range []string{"=== RUN   TestHangs", "tests/test_a.py::test_hangs", "2031-05-06 10:11:12 INFO waiting for the lock"} {
+	for _, last := range []string{
+		"=== RUN   TestHangs", "tests/test_a.py::test_hangs", "2031-05-06 10:11:12 INFO waiting for the lock",
+	} {
 		if text := summarize(passes+last, -1).Text(testBudget); !strings.HasSuffix(text, last) {
 			t.Errorf("lost %q:\n%s", last, text)
 		}
@@ -77,14 +87,16 @@ func TestFailuresThatDoNotFitAreCounted(t *testing.T) {
 		fmt.Fprintf(&output, "a.go:1:1: undefined: %s\n", name(i))
 	}
 	text := summarize(output.String(), 1).Text(testBudget)
-	if want := fmt.Sprintf("[not shown: %d more failures]", failures-strings.Count(text, "undefined")); !strings.HasSuffix(text, want) {
+	want := fmt.Sprintf("[not shown: %d more failures]", failures-strings.Count(text, "undefined"))
+	if !strings.HasSuffix(text, want) {
 		t.Errorf("want %q at the end of:\n%s", want, text)
 	}
 }
 
 func TestLongValuesShowWhereTheyDiffer(t *testing.T) {
 	same := strings.Repeat("item, ", 400)
-	text := summarize(passes+"not ok 1 - list\n  expected: "+same+"apple, "+same+"\n  actual: "+same+"pear, "+same+"\n", 1).Text(testBudget)
+	values := "  expected: " + same + "apple, " + same + "\n  actual: " + same + "pear, " + same + "\n"
+	text := summarize(passes+"not ok 1 - list\n"+values, 1).Text(testBudget)
 	if !strings.Contains(text, "apple") || !strings.Contains(text, "pear") {
 		t.Errorf("the difference is cut out:\n%s", text)
 	}
@@ -159,7 +171,8 @@ func checkInvariants(t failer, output string, budget, writeSize, exitCode int) {
 	for piece := range slices.Chunk([]byte(output), writeSize) {
 		_, _ = c.Write(piece)
 	}
-	if again := c.Finish(exitCode); again.Text(budget) != s.Text(budget) || !slices.Equal(again.Signature(), s.Signature()) {
+	again := c.Finish(exitCode)
+	if again.Text(budget) != s.Text(budget) || !slices.Equal(again.Signature(), s.Signature()) {
 		t.Fatalf("writes of %d bytes change the result", writeSize)
 	}
 }

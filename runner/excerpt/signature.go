@@ -31,7 +31,8 @@ func (s *hashSet) add(hash uint64) uint32 {
 
 // addCounted makes a repeat a member of its own: the same error on one more line is a new failure.
 func (s *hashSet) addCounted(hash uint64) {
-	if count := s.add(hash); count > 1 {
+	count := s.add(hash)
+	if count > 1 {
 		s.add(mix(hash, uint64(count)))
 	}
 }
@@ -49,10 +50,72 @@ type signature struct {
 	// Lines that may or may not be the failure. Beside a recognised failure only their words count;
 	// without one they are all there is, and their numbers count too.
 	wordings, others hashSet
-	recognised       bool
+	recognised       bool // some block has rankFailure
 	namesFailure     bool // a failure is named, if not explained, so the exit code adds nothing
 	tallied          int  // the sum of the failures that tallies and rows of dots count
 	citations        []citation
+}
+
+// addHead takes the head of a block that has ended.
+func (s *signature) addHead(b *openBlock) {
+	head := b.head()
+	switch {
+	case head.kind == crash, b.isLogged():
+		s.failing.add(b.identity) // how often a race or a retry happens is chance
+	case head.kind.canHeadBlock():
+		s.failing.addCounted(b.identity)
+	default:
+		s.addStray(head)
+	}
+	if head.kind.endsTest() || head.kind == finding && head.is(compares) {
+		s.cite(b.identity, head)
+	}
+	if rest, ok := strings.CutPrefix(head.body, "FAIL\t"); ok {
+		importPath, _, _ := strings.Cut(rest, "\t")
+		s.endGoPackage(importPath)
+	}
+	s.recognised = s.recognised || b.rank == rankFailure
+	s.namesFailure = s.namesFailure || b.rank == rankMention
+}
+
+// addDetail takes a line under the head of b, before b keeps it.
+func (s *signature) addDetail(b *openBlock, l *line) {
+	head := b.head()
+	switch {
+	case l.kind == code && l.body[0] == '>' && head.kind == failedTest: // the failing line, among its neighbours
+		s.failing.add(mix(b.identity, hashText(0, strings.TrimLeft(l.body, ">0123456789| "))))
+	case l.kind == code, l.kind == call, l.kind == rule, quotesSourceOf(head, l):
+	case !head.kind.canHeadBlock():
+		s.addStray(l)
+	case head.kind == crash && l.kind == plain && b.count > 3:
+		// Registers, memory dumps and the roles of racing threads differ in every run.
+	default:
+		s.addFailingLine(b, l)
+	}
+}
+
+func (s *signature) addFailingLine(b *openBlock, l *line) {
+	head := b.head()
+	inFailedTest := head.kind == failedTest && !head.is(unfinished)
+	// A message counts each time that it is given. How often a frame or a race repeats is chance.
+	if inFailedTest && l.is(located|compares) && l.kind != frame {
+		s.failing.addCounted(mix(b.identity, l.exact))
+	} else {
+		s.failing.add(mix(b.identity, l.exact))
+	}
+	if inFailedTest || head.kind == exception {
+		s.cite(b.identity, l)
+	}
+	if above := b.last(); l.kind == frame && above.kind == call {
+		function := above.body[:max(strings.LastIndexByte(above.body, '('), 0)] // without its arguments
+		s.failing.add(hashText(b.identity, function))
+	}
+}
+
+// quotesSourceOf recognises "12   call(x);" under "a.ts:12:3 - error".
+func quotesSourceOf(head, l *line) bool {
+	digits := span(l.body, isDigit)
+	return digits > 0 && head.is(located) && strings.Contains(head.body, ":"+l.body[:digits]+":")
 }
 
 // addStray takes a line that belongs to no recognised failure.
@@ -126,23 +189,7 @@ func comparesPercentages(l *line) bool {
 	return l.is(measures) && strings.Count(l.body, "%") == 2 && !strings.Contains(l.body, "   ")
 }
 
-// cite notes that the failure with this identity names the place on l.
-func (s *signature) cite(failure uint64, l *line) {
-	const longest = 256
-	if l.inProject() && len(s.citations) < maxCitations {
-		text := strings.Clone(l.body[:min(len(l.body), longest)])
-		s.citations = append(s.citations, citation{failure: failure, text: text})
-	}
-}
-
-// endGoPackage gives its import path to the citations of a Go package that has just failed.
-func (s *signature) endGoPackage(importPath string) {
-	importPath = strings.Clone(importPath)
-	for i := len(s.citations) - 1; i >= 0 && s.citations[i].goPackage == ""; i-- {
-		s.citations[i].goPackage = importPath
-	}
-}
-
+// hashes returns the finished signature, sorted.
 func (s *signature) hashes(exitCode int, c *classifier, sources *sourceReader) []uint64 {
 	hashes := s.wordings.appendTo(s.failing.appendTo(nil))
 	for _, cited := range s.citations {

@@ -24,7 +24,8 @@ func twoRuns(template string) (first, second *Summary) {
 		a, b, _ := strings.Cut(choice, "|")
 		outputs[0] += before + a
 		outputs[1] += before + b
-		if template = after; !found {
+		template = after
+		if !found {
 			return summarize(outputs[0], 1), summarize(outputs[1], 1)
 		}
 	}
@@ -104,7 +105,8 @@ func TestNewFailure(t *testing.T) {
 		"--- FAIL: TestTax (0.00s)\n    tax_test.go:7: the total is ‹18|17›",
 		"--- FAIL: TestTax/‹1|2› (0.00s)",
 		"=== RUN   TestTax\n    tax_test.go:7: " + long + "‹1|2›" + long + "\n--- FAIL: TestTax (0.00s)",
-		"=== RUN   TestTax\n" + strings.Repeat("    tax_test.go:6: step\n", maxHeldBytes/10) + "    tax_test.go:7: ‹1|2›\n--- FAIL: TestTax (0.00s)",
+		"=== RUN   TestTax\n" + strings.Repeat("    tax_test.go:6: step\n", maxHeldBytes/10) +
+			"    tax_test.go:7: ‹1|2›\n--- FAIL: TestTax (0.00s)",
 		"  ● adds tax\n    Expected: 19\n    Received: ‹18|17›",
 		"  ● adds tax\n    Object {\n      ‹1|2›,\n    }",
 		" ✘ Adds tax\n   │ Failed asserting that ‹18|17› is 19.",

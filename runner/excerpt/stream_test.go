@@ -26,12 +26,16 @@ func floods(t testing.TB) []flood {
 	return []flood{
 		{"recordings", again(mixed.String())},
 		{"passing-tests", func(i int) string {
-			return fmt.Sprintf("=== RUN   Test%[1]s\n    a_test.go:9: step %[1]s\n--- PASS: Test%[1]s (0.00s)\n", name(i))
+			return fmt.Sprintf("=== RUN   Test%[1]s\n    a_test.go:9: step %[1]s\n--- PASS: Test%[1]s (0.00s)\n",
+				name(i))
 		}},
-		{"unfinished-tests", func(i int) string { return fmt.Sprintf("=== RUN   Test%[1]s\n    a_test.go:9: step %[1]s\n", name(i)) }},
+		{"unfinished-tests", func(i int) string {
+			return fmt.Sprintf("=== RUN   Test%[1]s\n    a_test.go:9: step %[1]s\n", name(i))
+		}},
 		{"go-json", again(readLog(t, "logs/go-test-json.log.gz"))},
 		{"application-log", func(i int) string {
-			return fmt.Sprintf("2031-05-06 10:11:12 %s request %d to /v1/orders was retried\n", []string{"INFO", "WARN", "ERROR"}[i%3], i)
+			return fmt.Sprintf("2031-05-06 10:11:12 %s request %d to /v1/orders was retried\n",
+				[]string{"INFO", "WARN", "ERROR"}[i%3], i)
 		}},
 		{"prose", func(i int) string {
 			return fmt.Sprintf("processed the record %s of batch %d in the usual way\n", name(i), i)
@@ -41,7 +45,8 @@ func floods(t testing.TB) []flood {
 		}},
 		{"short-errors", func(i int) string { return fmt.Sprintf("error: bad %s\n", name(i)) }},
 		{"one-endless-failure", func(i int) string {
-			return fmt.Sprintf("%s    + row %s of the table differs\n", strings.Repeat("not ok 1\n", max(0, 1-i)), name(i))
+			return fmt.Sprintf("%s    + row %s of the table differs\n",
+				strings.Repeat("not ok 1\n", max(0, 1-i)), name(i))
 		}},
 		{"labels", func(i int) string {
 			return fmt.Sprintf("[%s] FAIL: %s\n", name(i%20), strings.Repeat(name(i)+" ", 500))
@@ -101,7 +106,8 @@ func TestFailureAmidAFloodIsFound(t *testing.T) {
 		_, _ = c.Write(data)
 		fmt.Fprint(c, "\n--- FAIL: TestNeedle (0.00s)\n    needle_test.go:7: got 18, want 19\n")
 		_, _ = c.Write(data)
-		if text := c.Finish(1).Text(testBudget); !strings.Contains(text, "TestNeedle") || !strings.Contains(text, "got 18, want 19") {
+		text := c.Finish(1).Text(testBudget)
+		if !strings.Contains(text, "TestNeedle") || !strings.Contains(text, "got 18, want 19") {
 			t.Errorf("%s: lost the failure:\n%s", f.name, clip(text, 600))
 		}
 	}
@@ -113,7 +119,6 @@ func BenchmarkThroughput(b *testing.B) {
 			data := f.bytes()
 			b.SetBytes(int64(len(data)))
 			c := New("/app")
-			garbage.floods = 0 // as in a process with one long output
 			for b.Loop() {
 				_, _ = c.Write(data)
 			}

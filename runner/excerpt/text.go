@@ -8,6 +8,7 @@ import (
 func isDigit(c byte) bool        { return c-'0' < 10 }
 func isLower(c byte) bool        { return c-'a' < 26 }
 func isUpper(c byte) bool        { return c-'A' < 26 }
+func isNotUpper(c byte) bool     { return !isUpper(c) }
 func isLetter(c byte) bool       { return isLower(c | 0x20) }
 func isAlphanumeric(c byte) bool { return isLetter(c) || isDigit(c) }
 func isHex(c byte) bool          { return isDigit(c) || (c|0x20)-'a' < 6 }
@@ -50,6 +51,14 @@ func containsAny(s string, parts ...string) bool {
 		}
 	}
 	return false
+}
+
+// cutByte is strings.Cut for one byte. Unlike that it is inlined, which shows when it is called for every line.
+func cutByte(s string, separator byte) (before, after string, found bool) {
+	if i := strings.IndexByte(s, separator); i >= 0 {
+		return s[:i], s[i+1:], true
+	}
+	return s, "", false
 }
 
 // fits reports whether s starts with layout, in which 0 stands for any digit.
@@ -105,3 +114,13 @@ func hashLetters(s string) uint64 {
 }
 
 func addLetter(h uint64, c byte) uint64 { return h*33 + uint64(c|0x20) }
+
+// isAmong reports whether word is one of the words of list.
+func isAmong(word, list string) bool {
+	for member := range strings.FieldsSeq(list) {
+		if member == word {
+			return true
+		}
+	}
+	return false
+}
