@@ -1,6 +1,7 @@
 package hookio
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,7 +9,58 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-func (e *Event) readClaude(p *payload) {
+// Claude is Claude Code.
+const Claude Client = "claude"
+
+type claudeAdapter struct{}
+
+var claudeTraits = traits{
+	client:          Claude,
+	processVariable: "CLAUDE_PID",
+	userSettings:    []string{"settings.json", "settings.local.json"},
+	projectSettings: []string{".claude/settings.json", ".claude/settings.local.json"},
+}
+
+func (claudeAdapter) traits() *traits { return &claudeTraits }
+
+func (claudeAdapter) recognize(p *payload) sign {
+	if p.promptID != "" {
+		return sureSign
+	}
+	return noSign
+}
+
+func (claudeAdapter) kindOf(event string) Kind {
+	switch event {
+	case "SessionStart":
+		return SessionStart
+	case "UserPromptSubmit":
+		return Prompt
+	case "PreToolUse":
+		return BeforeTool
+	case "PostToolUse", "PostToolUseFailure":
+		return AfterTool
+	case "Stop":
+		return Stop
+	case "SubagentStart":
+		return SubagentStart
+	case "SubagentStop":
+		return SubagentStop
+	case "SessionEnd":
+		return SessionEnd
+	}
+	return Ignored
+}
+
+func (claudeAdapter) answer(kind Kind, r Reply) []byte { return jsonLine(commonAnswer(kind, r)) }
+
+func (claudeAdapter) userFolder() string {
+	return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home(), ".claude"))
+}
+
+func (claudeAdapter) leaveShell() {}
+
+func (claudeAdapter) read(e *Event, p *payload) {
 	e.Plan = p.mode == "plan"
 	e.promptID, e.scratchpad = p.promptID, p.scratchpad
 	e.Cwd = firstDir(p.cwd, os.Getenv("CLAUDE_PROJECT_DIR"))
@@ -77,6 +129,7 @@ func claudeToolReads(name string) bool {
 	return false
 }
 
+// countClaudeTasks notes the background tasks that are still running as a turn ends.
 func (e *Event) countClaudeTasks(tasks gjson.Result) {
 	if !tasks.IsArray() {
 		return
@@ -87,11 +140,14 @@ func (e *Event) countClaudeTasks(tasks gjson.Result) {
 		case "completed", "failed", "killed", "stopped":
 			return true
 		}
-		if !task.IsObject() || id != "" && id == e.Agent {
+		isSelf := id != "" && id == e.Agent
+		if !task.IsObject() || isSelf {
 			return true
 		}
 		e.Ending.Background = true
-		if kind := task.Get("type").Str; (kind == "subagent" || kind == "workflow") && e.claudeSharesRoot(id) {
+		kind := task.Get("type").Str
+		isAgent := kind == "subagent" || kind == "workflow"
+		if isAgent && e.claudeSharesRoot(id) {
 			e.Ending.Subagents++
 		}
 		return true

@@ -11,7 +11,7 @@ import (
 	"turngate/checks/checkout"
 )
 
-func (e *Event) claudePlaces() Places {
+func (claudeAdapter) places(e *Event) Places {
 	config := UserFolder(Claude)
 	places := Places{
 		Scratch:           []string{e.scratchpad, filepath.Join(config, "agent-memory")},
@@ -25,7 +25,8 @@ func (e *Event) claudePlaces() Places {
 		places.Scratch = append(places.Scratch, filepath.Join(config, "projects", claudeFolderName(dir), "memory"))
 	}
 	if session := e.claudeSessionDir(); session != "" {
-		places.Scratch = append(places.Scratch, filepath.Join(filepath.Dir(session), "memory"), filepath.Join(session, "workflows"))
+		places.Scratch = append(places.Scratch,
+			filepath.Join(filepath.Dir(session), "memory"), filepath.Join(session, "workflows"))
 	}
 	settings := e.claudeSettings()
 	places.Scratch = append(places.Scratch, e.configuredDirs(settings, "autoMemoryDirectory")...)
@@ -64,7 +65,7 @@ func (e *Event) claudePlans(dirs []string) (plans []string) {
 	return plans
 }
 
-func (e *Event) claudeAddedDirs() []string {
+func (claudeAdapter) addedDirs(e *Event) []string {
 	const key = "additionalWorkingDirectories"
 	dirs := stringsIn(e.claudeAttachment(key, "environment").Get("snapshot." + key))
 	return append(dirs, e.configuredDirs(e.claudeSettings(), "permissions.additionalDirectories")...)
@@ -87,7 +88,8 @@ func (e *Event) awaitClaudeTranscript() {
 		return
 	}
 	ofThisTurn := func(record gjson.Result) bool { return record.Get("promptId").Str == e.promptID }
-	for start := time.Now(); time.Since(start) < patience && !lastRecord(e.transcript, e.promptID, ofThisTurn).Exists(); {
+	deadline := time.Now().Add(patience)
+	for time.Now().Before(deadline) && !lastRecord(e.transcript, e.promptID, ofThisTurn).Exists() {
 		time.Sleep(interval)
 	}
 }

@@ -31,7 +31,8 @@ func (e *Event) claudeSessionRoot() string {
 	return project
 }
 
-// claudeRootCandidates starts with the project, since app-x and app/x share a name, and ends with what needs the disk.
+// claudeRootCandidates yields the directories that may be the root.
+// It starts with the project, since app-x and app/x share a name, and ends with what needs the disk.
 func (e *Event) claudeRootCandidates(project string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		if !yield(project) {
@@ -82,6 +83,7 @@ func (e *Event) claudeAgentWorktree() (worktree string, own bool) {
 	return e.claudeRecordedWorktree(e.Agent)
 }
 
+// claudeRecordedWorktree reads an agent's worktree from its record beside the transcript.
 func (e *Event) claudeRecordedWorktree(agent string) (worktree string, own bool) {
 	session := e.claudeSessionDir()
 	if session == "" {
@@ -92,7 +94,8 @@ func (e *Event) claudeRecordedWorktree(agent string) (worktree string, own bool)
 	if !record.Exists() {
 		runs, _ := os.ReadDir(filepath.Join(dir, "workflows")) // absent unless a workflow ran
 		for _, run := range runs {
-			if record = readJSON(filepath.Join(dir, "workflows", run.Name(), name)); record.Exists() {
+			record = readJSON(filepath.Join(dir, "workflows", run.Name(), name))
+			if record.Exists() {
 				break
 			}
 		}
@@ -110,7 +113,9 @@ func claudeFolderName(dir string) string {
 	var hash int32
 	for _, unit := range utf16.Encode([]rune(dir)) {
 		hash = hash*31 + int32(unit)
-		if 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z' || '0' <= unit && unit <= '9' {
+		isLetter := 'a' <= unit && unit <= 'z' || 'A' <= unit && unit <= 'Z'
+		isDigit := '0' <= unit && unit <= '9'
+		if isLetter || isDigit {
 			name = append(name, byte(unit))
 		} else {
 			name = append(name, '-')
@@ -120,22 +125,4 @@ func claudeFolderName(dir string) string {
 		return string(name)
 	}
 	return string(name[:longest]) + "-" + strconv.FormatInt(max(int64(hash), -int64(hash)), 36)
-}
-
-// selfAndParents yields nothing for a path longer than any system allows, which would cost quadratic time.
-func selfAndParents(dir string) iter.Seq[string] {
-	const longestPath = 4096
-	return func(yield func(string) bool) {
-		for dir := dir; len(dir) <= longestPath && yield(dir) && dir != filepath.Dir(dir); {
-			dir = filepath.Dir(dir)
-		}
-	}
-}
-
-// absolute returns path cleaned, or "" if it is not absolute.
-func absolute(path string) string {
-	if !filepath.IsAbs(path) {
-		return ""
-	}
-	return filepath.Clean(path)
 }

@@ -1,6 +1,7 @@
 package hookio
 
 import (
+	"errors"
 	"os"
 	"runtime"
 	"strconv"
@@ -9,8 +10,8 @@ import (
 
 // WatchClient returns a test of whether the client that started this hook is still running.
 // A client that is killed tells its background hooks nothing.
-func WatchClient() func() bool {
-	pid, err := strconv.Atoi(os.Getenv("CLAUDE_PID"))
+func (e Event) WatchClient() func() bool {
+	pid, err := strconv.Atoi(os.Getenv(e.adapter().traits().processVariable))
 	if err != nil {
 		pid = os.Getppid()
 	}
@@ -21,6 +22,6 @@ func WatchClient() func() bool {
 		}
 		defer process.Release() //nolint:errcheck // it only frees a handle
 		// Windows has no null signal, but finds only a process that exists.
-		return runtime.GOOS == "windows" || process.Signal(syscall.Signal(0)) != os.ErrProcessDone //nolint:errorlint // returned bare
+		return runtime.GOOS == "windows" || !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 	}
 }

@@ -11,12 +11,46 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// fromCodex also goes by the transcript's name, as events outside a turn have no turn_id.
-func (p *payload) fromCodex() bool {
-	return p.turnID != "" || strings.HasPrefix(filepath.Base(p.transcript), "rollout-")
+// Codex is Codex CLI.
+const Codex Client = "codex"
+
+type codexAdapter struct{}
+
+var codexTraits = traits{
+	client:          Codex,
+	userSettings:    []string{"hooks.json", "config.toml"},
+	projectSettings: []string{".codex/hooks.json", ".codex/config.toml"},
 }
 
-func (e *Event) readCodex(p *payload) {
+func (codexAdapter) traits() *traits { return &codexTraits }
+
+// recognize also goes by the transcript's name, as events outside a turn have no turn_id.
+func (codexAdapter) recognize(p *payload) sign {
+	if p.turnID != "" || strings.HasPrefix(filepath.Base(p.transcript), "rollout-") {
+		return likelySign
+	}
+	return noSign
+}
+
+// kindOf adds nothing: Codex uses Claude Code's names.
+func (codexAdapter) kindOf(string) Kind { return Ignored }
+
+// answer adds no key to the common ones, since a stray key makes Codex drop the whole answer.
+func (codexAdapter) answer(kind Kind, r Reply) []byte {
+	return jsonLine(commonAnswer(kind, r.withoutAsk()))
+}
+
+func (codexAdapter) userFolder() string {
+	return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home(), ".codex"))
+}
+
+func (codexAdapter) leaveShell() {
+	if os.Getenv("CODEX_THREAD_ID") != "" {
+		unsetForced("C.UTF-8", "LC_ALL", "LC_CTYPE")
+	}
+}
+
+func (codexAdapter) read(e *Event, p *payload) {
 	e.Cwd = firstDir(p.cwd)
 	e.Root = e.Cwd
 	switch {
@@ -40,7 +74,10 @@ func (t *Tool) readCodex(p *payload) {
 		t.Writes, t.Removes = patchPaths(patch)
 	case "Bash":
 		t.runs(p)
-		t.Patchers = map[string]func(string) (writes, removes []string){"apply_patch": patchPaths, "applypatch": patchPaths}
+		t.Patchers = map[string]func(string) (writes, removes []string){
+			"apply_patch": patchPaths,
+			"applypatch":  patchPaths,
+		}
 	default:
 		if codexToolReads(t.Name) {
 			t.Action = Reads
@@ -65,9 +102,12 @@ func codexToolReads(name string) bool {
 // A subagent's turn never shows it, so there the user's turn decides.
 func codexTurnPlans(p *payload) bool {
 	turn := codexTurn(p.transcript, p.turnID)
-	if root := turn.Get("root_turn_id").Str; p.agent != "" && root != "" && root != p.turnID {
+	root := turn.Get("root_turn_id").Str
+	inSubagent := p.agent != "" && root != "" && root != p.turnID
+	if inSubagent {
 		// Only a forked agent's transcript repeats its parent's.
-		if turn = codexTurn(p.transcript, root); !turn.Exists() {
+		turn = codexTurn(p.transcript, root)
+		if !turn.Exists() {
 			turn = codexTurn(codexTranscriptOf(p.session), root)
 		}
 	}
@@ -99,7 +139,7 @@ func codexTranscriptOf(session string) string {
 	return ""
 }
 
-func codexPlaces() Places {
+func (codexAdapter) places(*Event) Places {
 	return Places{
 		Scratch: under(UserFolder(Codex), "memories", "memories_v2"),
 		Instructions: append(under(UserFolder(Codex), "AGENTS.md", "AGENTS.override.md", "skills", "prompts", "rules"),
@@ -108,8 +148,8 @@ func codexPlaces() Places {
 	}
 }
 
-// codexAddedDirs returns the directories given with --add-dir, and those that the sandbox is configured to let through.
-func (e *Event) codexAddedDirs() []string {
+// addedDirs returns the directories given with --add-dir, and those that the sandbox is set to let through.
+func (codexAdapter) addedDirs(e *Event) []string {
 	const key = "runtime_workspace_roots"
 	latest := lastRecord(e.transcript, key, func(record gjson.Result) bool {
 		kind := record.Get("type").Str

@@ -11,16 +11,11 @@ import (
 // Bytes are counted, as there are never fewer of those.
 const longestMessage = 9_900
 
-// An answer has the keys of every client. Each adapter sets its own only: one stray key voids an answer to Codex.
+// An answer is a reply in Claude Code's form, which the other clients take in whole or in part.
 type answer struct {
 	verdict
-	Permission      string        `json:"permission,omitempty"`
-	UserMessage     string        `json:"user_message,omitempty"`
-	AgentMessage    string        `json:"agent_message,omitempty"`
-	FollowupMessage string        `json:"followup_message,omitempty"`
-	CursorContext   string        `json:"additional_context,omitempty"`
-	SystemMessage   string        `json:"systemMessage,omitempty"`
-	Nested          nestedVerdict `json:"hookSpecificOutput,omitzero"`
+	SystemMessage string        `json:"systemMessage,omitempty"`
+	Nested        nestedVerdict `json:"hookSpecificOutput,omitzero"`
 }
 
 // A verdict's keys go at the top of an answer or under hookSpecificOutput, depending on client and event.
@@ -43,33 +38,26 @@ func (e Event) Encode(r Reply) []byte {
 	if e.Kind == Ignored || e.Kind == SessionEnd {
 		return nil
 	}
-	r = e.fit(r)
-	var a answer
-	switch e.Client {
-	case Codex:
-		a = claudeAnswer(e.Kind, r.withoutAsk())
-	case Gemini:
-		a = geminiAnswer(e.Kind, r.withoutAsk())
-	case Cursor:
-		a = cursorAnswer(e.Kind, r.withoutAsk())
-	case Copilot:
-		a = copilotAnswer(e.Kind, r)
-	default:
-		a = claudeAnswer(e.Kind, r)
-	}
-	// Cursor is reported to block a tool whose hook prints nothing.
-	if a == (answer{}) && (e.Client != Cursor || e.Kind != BeforeTool) {
+	return e.adapter().answer(e.Kind, e.fit(r))
+}
+
+// jsonLine encodes an adapter's answer. An empty one gives nil.
+func jsonLine[T comparable](answer T) []byte {
+	var empty T
+	if answer == empty {
 		return nil
 	}
 	var line bytes.Buffer
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(a) // strings into memory cannot fail
+	_ = encoder.Encode(answer) // strings into memory cannot fail
 	return line.Bytes()
 }
 
+// fit drops the parts of a reply that this event cannot carry, and shortens the rest.
 func (e *Event) fit(r Reply) Reply {
-	if e.Kind != BeforeTool && (!e.Kind.endsTurn() || r.Decision != Refuse) {
+	blocksStop := e.Kind.endsTurn() && r.Decision == Refuse
+	if e.Kind != BeforeTool && !blocksStop {
 		r.Decision = NoOpinion
 	}
 	if e.Kind != SessionStart {
@@ -81,10 +69,12 @@ func (e *Event) fit(r Reply) Reply {
 	return r
 }
 
+// withoutAsk turns a request for approval into a refusal, for a client that cannot ask.
 func (r Reply) withoutAsk() Reply {
 	if r.Decision == Ask {
 		r.Decision = Refuse
-		r.Reason += "\nThis needs the user's approval, which a hook cannot request in this client, so it was refused. Ask the user to do it."
+		r.Reason += "\nThis needs the user's approval, which a hook cannot request in this client, " +
+			"so it was refused. Ask the user to do it."
 	}
 	return r
 }
@@ -100,19 +90,23 @@ func shorten(message string) string {
 	return strings.ToValidUTF8(message[:longestMessage-tail-len(gap)]+gap+message[len(message)-tail:], "")
 }
 
-// claudeAnswer is the form that Codex takes too.
-func claudeAnswer(kind Kind, r Reply) answer {
+// commonAnswer puts each part of a reply where Claude Code reads it for that kind of event.
+func commonAnswer(kind Kind, r Reply) answer {
 	a := answer{SystemMessage: r.Notice}
 	switch {
 	case r.Context != "":
-		a.Nested = nestedVerdict{"SessionStart", verdict{AdditionalContext: r.Context}}
+		a.Nested = nest("SessionStart", verdict{AdditionalContext: r.Context})
 	case r.Decision == NoOpinion:
 	case kind != BeforeTool:
 		a.verdict = verdict{Decision: "block", Reason: r.Reason}
 	case r.Decision == Ask:
-		a.Nested = nestedVerdict{"PreToolUse", verdict{PermissionDecision: "ask", PermissionDecisionReason: r.Reason}}
+		a.Nested = nest("PreToolUse", verdict{PermissionDecision: "ask", PermissionDecisionReason: r.Reason})
 	default:
-		a.Nested = nestedVerdict{"PreToolUse", verdict{PermissionDecision: "deny", PermissionDecisionReason: r.Reason}}
+		a.Nested = nest("PreToolUse", verdict{PermissionDecision: "deny", PermissionDecisionReason: r.Reason})
 	}
 	return a
+}
+
+func nest(event string, v verdict) nestedVerdict {
+	return nestedVerdict{HookEventName: event, verdict: v}
 }

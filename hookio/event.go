@@ -2,17 +2,14 @@
 // It knows how clients differ and holds no policy.
 package hookio
 
-// A Client is a coding agent that calls hooks. The zero value asks Parse to tell it from the payload.
-type Client string
-
-// The clients, spelled as --client takes them.
-const (
-	Claude  Client = "claude"
-	Codex   Client = "codex"
-	Gemini  Client = "gemini"
-	Cursor  Client = "cursor"
-	Copilot Client = "copilot"
+import (
+	"slices"
+	"strings"
 )
+
+// A Client is a coding agent that calls hooks, spelled as --client takes it.
+// The zero value asks Parse to tell it from the payload.
+type Client string
 
 // A Kind is the moment in a session at which a hook fires.
 type Kind int
@@ -57,9 +54,10 @@ type Event struct {
 	workspace  []string
 }
 
-// Terminal is the event of a person asking about dir: it belongs to no session, and gets Claude Code's places.
+// Terminal is the event of a person asking about dir.
+// It belongs to no session, and gets the default client's places.
 func Terminal(dir string) Event {
-	return Event{Client: Claude, Kind: BeforeTool, Root: dir, Cwd: dir}
+	return Event{Client: adapters[0].traits().client, Kind: BeforeTool, Root: dir, Cwd: dir}
 }
 
 // An Ending describes the end of a turn.
@@ -103,6 +101,16 @@ type Tool struct {
 	Field func(name string) []string
 	// Patchers are the client's own shell commands that apply a patch given as an argument or on stdin.
 	Patchers map[string]func(patch string) (writes, removes []string)
+}
+
+// Unfolded returns an edit's path as it was sent, if it has "..". Clients fold that as text, but after
+// a symlink the kernel reads it otherwise, so both readings have to be judged.
+func (t *Tool) Unfolded() []string {
+	if t.Action != EditsFiles || t.Field == nil {
+		return nil
+	}
+	sent := slices.Concat(t.Field("file_path"), t.Field("notebook_path"))
+	return slices.DeleteFunc(sent, func(name string) bool { return !strings.Contains(name, "/../") })
 }
 
 // A Decision is a hook's ruling. The zero value leaves the matter to the client.

@@ -71,7 +71,8 @@ func lastRecord(path, word string, wanted func(gjson.Result) bool) gjson.Result 
 		if start > 0 {
 			// The first line began before the window: leave it to the next, unless it fills this one.
 			head, rest, found := bytes.Cut(lines, []byte("\n"))
-			if lines = rest; found || window < maxRecord {
+			lines = rest
+			if found || window < maxRecord {
 				start += int64(len(head))
 			}
 		}
@@ -83,6 +84,7 @@ func lastRecord(path, word string, wanted func(gjson.Result) bool) gjson.Result 
 	return gjson.Result{}
 }
 
+// lastIn is lastRecord for the whole lines of one window.
 func lastIn(lines, needle []byte, wanted func(gjson.Result) bool) (last gjson.Result) {
 	for {
 		at := bytes.Index(lines, needle)

@@ -1,25 +1,58 @@
 package hookio
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// fromGemini needs more than the event's name at a session's start and end, which Copilot names alike.
-func (p *payload) fromGemini() bool {
-	switch p.event {
-	case "BeforeTool", "AfterTool", "BeforeAgent", "AfterAgent":
-		return true
-	}
-	return p.timestamped && strings.Contains(filepath.ToSlash(p.transcript), "/.gemini/")
+// Gemini is Gemini CLI.
+const Gemini Client = "gemini"
+
+type geminiAdapter struct{}
+
+var geminiTraits = traits{
+	client:          Gemini,
+	userSettings:    []string{"settings.json", "trustedFolders.json"},
+	projectSettings: []string{".gemini/settings.json"},
 }
 
-func (e *Event) readGemini(p *payload) {
+func (geminiAdapter) traits() *traits { return &geminiTraits }
+
+// recognize needs more than the event's name at a session's start and end, which Copilot names alike.
+func (g geminiAdapter) recognize(p *payload) sign {
+	ownTranscript := p.timestamped && strings.Contains(filepath.ToSlash(p.transcript), "/.gemini/")
+	if g.kindOf(p.event) != Ignored || ownTranscript {
+		return likelySign
+	}
+	return noSign
+}
+
+func (geminiAdapter) kindOf(event string) Kind {
+	switch event {
+	case "BeforeAgent":
+		return Prompt
+	case "BeforeTool":
+		return BeforeTool
+	case "AfterTool":
+		return AfterTool
+	case "AfterAgent":
+		return Stop
+	}
+	return Ignored
+}
+
+func (geminiAdapter) userFolder() string {
+	return filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home()), ".gemini")
+}
+
+func (geminiAdapter) read(e *Event, p *payload) {
 	e.Root = firstDir(p.cwd, os.Getenv("GEMINI_PROJECT_DIR"))
 	e.Cwd = e.Root
 	switch {
@@ -55,15 +88,15 @@ func (e *Event) readGeminiTool(p *payload) {
 	}
 }
 
-func geminiAnswer(kind Kind, r Reply) answer {
-	if r.Decision == NoOpinion {
-		return claudeAnswer(kind, r)
+func (geminiAdapter) answer(kind Kind, r Reply) []byte {
+	if r.Decision != NoOpinion {
+		// Gemini ignores a decision under hookSpecificOutput, and takes a Stop's form before a tool too.
+		kind = Stop
 	}
-	// Gemini ignores a decision under hookSpecificOutput, and takes this one before a tool too.
-	return claudeAnswer(Stop, r)
+	return jsonLine(commonAnswer(kind, r.withoutAsk()))
 }
 
-func (e *Event) geminiPlaces() Places {
+func (geminiAdapter) places(e *Event) Places {
 	places := Places{
 		// GEMINI.md is where the client tells the agent to keep what it should remember in every project.
 		Scratch: under(UserFolder(Gemini), "GEMINI.md"),
@@ -82,8 +115,8 @@ func (e *Event) geminiPlaces() Places {
 	return places
 }
 
-// geminiAddedDirs gathers the settings' directories, those of /directory add, and those of the command line.
-func (e *Event) geminiAddedDirs() []string {
+// addedDirs gathers the settings' directories, those of /directory add, and those of the command line.
+func (geminiAdapter) addedDirs(e *Event) []string {
 	configured := e.configuredDirs([]gjson.Result{
 		readJSON(filepath.Join(UserFolder(Gemini), "settings.json")),
 		readJSON(filepath.Join(e.Root, ".gemini", "settings.json")),
@@ -110,4 +143,39 @@ func (e *Event) geminiStartingDirs() (dirs []string) {
 		dirs = append(dirs, dir)
 	}
 	return dirs
+}
+
+func (geminiAdapter) leaveShell() {
+	if os.Getenv("GEMINI_CLI") != "1" || os.Getenv("GIT_CONFIG_GLOBAL") != os.DevNull {
+		return
+	}
+	unsetForced(os.DevNull, "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM")
+	unsetForced("", "DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "GIT_ASKPASS", "SSH_ASKPASS")
+	unsetForced("1", "GIT_CONFIG_NOSYSTEM", "GH_PROMPT_DISABLED")
+	unsetForced("0", "GIT_TERMINAL_PROMPT")
+	unsetForced("never", "GCM_INTERACTIVE")
+	unsetGeminiGitSettings()
+}
+
+// unsetGeminiGitSettings drops Gemini's own among the GIT_CONFIG_KEY_n variables.
+// They follow the user's, and start by blanking the credential helper.
+func unsetGeminiGitSettings() {
+	const mostSettings = 100
+	key := func(i int) string { return "GIT_CONFIG_KEY_" + strconv.Itoa(i) }
+	value := func(i int) string { return "GIT_CONFIG_VALUE_" + strconv.Itoa(i) }
+	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+	count = min(count, mostSettings)
+	for first := count - 1; first >= 0; first-- {
+		blanksHelper := os.Getenv(key(first)) == "credential.helper" && os.Getenv(value(first)) == ""
+		if !blanksHelper {
+			continue
+		}
+		for i := first; i < count; i++ {
+			_ = os.Unsetenv(key(i))
+			_ = os.Unsetenv(value(i))
+		}
+		_ = os.Setenv("GIT_CONFIG_COUNT", strconv.Itoa(first))
+		unsetForced("0", "GIT_CONFIG_COUNT")
+		return
+	}
 }

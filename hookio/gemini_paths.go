@@ -77,7 +77,8 @@ func filesEndingIn(suffix string, roots []string) (found []string) {
 				case entry.IsDir() && entry.Name() != ".git" && entry.Name() != "node_modules":
 					queue = append(queue, filepath.Join(queue[i], entry.Name()))
 				case entry.Name() == name && entry.Type().IsRegular():
-					if path := filepath.Join(queue[i], name); strings.HasSuffix(filepath.ToSlash(path), suffix) {
+					path := filepath.Join(queue[i], name)
+					if strings.HasSuffix(filepath.ToSlash(path), suffix) {
 						found = append(found, path)
 					}
 				}

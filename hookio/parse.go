@@ -1,10 +1,7 @@
 package hookio
 
 import (
-	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -15,11 +12,17 @@ func Parse(text string, client Client) (Event, error) {
 	if err != nil {
 		return Event{}, err
 	}
-	// Cursor and Copilot run the hooks in Claude Code's settings, so that name on the command line proves nothing.
-	if client == "" || client == Claude {
-		client = p.sender(client)
+	sender, known := senderOf(p, client)
+	if !known {
+		return Event{}, fmt.Errorf("unknown client %q; use %s", client, ClientChoices())
 	}
-	e := Event{Client: client, Kind: kindOf(p.event), Session: p.session, Agent: p.agent, transcript: p.transcript}
+	e := Event{
+		Client:     sender.traits().client,
+		Kind:       kindOf(p.event),
+		Session:    p.session,
+		Agent:      p.agent,
+		transcript: p.transcript,
+	}
 	switch e.Kind {
 	case Prompt:
 		e.Prompt = p.prompt
@@ -28,61 +31,18 @@ func Parse(text string, client Client) (Event, error) {
 	case Stop, SubagentStop:
 		e.Ending.Retry = p.stopHookActive.Bool()
 	}
-	switch client {
-	case Claude:
-		e.readClaude(p)
-	case Codex:
-		e.readCodex(p)
-	case Gemini:
-		e.readGemini(p)
-	case Cursor:
-		e.readCursor(p)
-	case Copilot:
-		e.readCopilot(p)
-	default:
-		return Event{}, fmt.Errorf("unknown client %q; use claude, codex, gemini, cursor or copilot", client)
-	}
+	sender.read(&e, p)
 	return e, nil
 }
 
-// sender goes by the payload, because an agent that another agent started inherits that one's variables.
-func (p *payload) sender(named Client) Client {
-	switch {
-	case p.fromCursor:
-		return Cursor
-	case p.promptID != "":
-		return Claude
-	case named == "" && p.fromGemini():
-		return Gemini
-	case named == "" && p.fromCodex():
-		return Codex
-	case p.timestamped:
-		return Copilot
+// ClientChoices names every client for a message, as in "a, b or c".
+func ClientChoices() string {
+	var names []string
+	for _, client := range Clients() {
+		names = append(names, string(client))
 	}
-	return Claude
-}
-
-// kindOf knows every client's names, as no two clients use one name for different moments.
-func kindOf(event string) Kind {
-	switch event {
-	case "SessionStart", "sessionStart":
-		return SessionStart
-	case "UserPromptSubmit", "BeforeAgent", "beforeSubmitPrompt":
-		return Prompt
-	case "PreToolUse", "BeforeTool", "preToolUse":
-		return BeforeTool
-	case "PostToolUse", "PostToolUseFailure", "AfterTool", "postToolUse", "postToolUseFailure":
-		return AfterTool
-	case "Stop", "AfterAgent", "stop":
-		return Stop
-	case "SubagentStart", "subagentStart":
-		return SubagentStart
-	case "SubagentStop", "subagentStop":
-		return SubagentStop
-	case "SessionEnd", "sessionEnd":
-		return SessionEnd
-	}
-	return Ignored
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
 }
 
 func (k Kind) hasTool() bool  { return k == BeforeTool || k == AfterTool }
@@ -104,42 +64,4 @@ func (t *Tool) runs(p *payload) {
 	if command, ok := p.text("command"); ok {
 		t.Action, t.Command = RunsShell, command
 	}
-}
-
-func isPath(text string) bool {
-	return strings.TrimSpace(text) != "" && !strings.Contains(text, "\x00")
-}
-
-// firstDir returns the first candidate that is set, as an absolute path, or else the process's own directory.
-func firstDir(candidates ...string) string {
-	dir, _ := filepath.Abs(cmp.Or(candidates...)) // fails only in a deleted directory, where "" is all there is to say
-	return dir
-}
-
-// resolve reads path as a settings file or a Node.js client would: "~" is home, and ".." is folded as text.
-func resolve(base, path string) string {
-	if path == "~" || len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1]) {
-		return filepath.Join(home(), path[1:])
-	}
-	return joinUnlessAbs(base, path)
-}
-
-func joinUnlessAbs(base, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	if path != "" && os.IsPathSeparator(path[0]) { // on Windows, the top of the current drive
-		base = filepath.VolumeName(base)
-	}
-	return filepath.Join(base, path)
-}
-
-func home() string {
-	dir, _ := os.UserHomeDir() // without one, the paths built on it are relative and get dropped
-	return dir
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

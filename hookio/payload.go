@@ -27,7 +27,7 @@ type payload struct {
 	input, tasks, workspaceRoots gjson.Result
 	stopHookActive, loopCount    gjson.Result
 
-	fromCursor, timestamped bool
+	hasCursorVersion, timestamped bool
 }
 
 func readPayload(data string) (*payload, error) {
@@ -94,9 +94,9 @@ func (p *payload) set(key string, value gjson.Result) {
 	case "loop_count":
 		p.loopCount = value
 	case "workspace_roots":
-		p.workspaceRoots, p.fromCursor = value, true
+		p.workspaceRoots = value
 	case "cursor_version":
-		p.fromCursor = true
+		p.hasCursorVersion = true
 	case "timestamp":
 		p.timestamped = true
 	}

@@ -1,8 +1,6 @@
 package hookio
 
 import (
-	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -24,19 +22,7 @@ type Places struct {
 
 // Places reads the client's settings, and in plan mode its transcript.
 func (e Event) Places() Places {
-	var places Places
-	switch e.Client {
-	case Codex:
-		places = codexPlaces()
-	case Gemini:
-		places = e.geminiPlaces()
-	case Cursor:
-		places = cursorPlaces()
-	case Copilot:
-		places = copilotPlaces()
-	default:
-		places = e.claudePlaces()
-	}
+	places := e.adapter().places(&e)
 	if places.EnterWorktreeHint == "" {
 		places.EnterWorktreeHint = "ask the user to start a session in it"
 	}
@@ -47,58 +33,30 @@ func (e Event) Places() Places {
 
 // AddedDirs lists the directories that the user added to the session. It may read the whole transcript.
 func (e Event) AddedDirs() []string {
-	var dirs []string
-	switch e.Client {
-	case Codex:
-		dirs = e.codexAddedDirs()
-	case Gemini:
-		dirs = e.geminiAddedDirs()
-	case Cursor:
-		dirs = e.workspace
-	case Copilot: // tells a hook of none
-	default:
-		dirs = e.claudeAddedDirs()
-	}
+	dirs := e.adapter().addedDirs(&e)
 	return slices.DeleteFunc(tidy(dirs), func(dir string) bool { return dir == e.Root })
 }
 
 // ProjectSettings lists every client's hook settings as slash paths relative to a project folder.
-// The last is a folder, in which any JSON file registers hooks.
-func ProjectSettings() []string {
-	return []string{
-		".claude/settings.json", ".claude/settings.local.json",
-		".codex/hooks.json", ".codex/config.toml",
-		".gemini/settings.json",
-		".cursor/hooks.json",
-		".github/hooks",
+// In a folder among them, any JSON file registers hooks.
+func ProjectSettings() (paths []string) {
+	for _, a := range adapters {
+		paths = append(paths, a.traits().projectSettings...)
 	}
+	return paths
 }
 
 // UserFolder is where a client keeps its user's settings. It is relative if the user has no home.
 func UserFolder(client Client) string {
-	usual := filepath.Join(home(), "."+string(client))
-	switch client {
-	case Claude:
-		return cmp.Or(os.Getenv("CLAUDE_CONFIG_DIR"), usual)
-	case Codex:
-		return cmp.Or(os.Getenv("CODEX_HOME"), usual)
-	case Gemini:
-		return filepath.Join(cmp.Or(os.Getenv("GEMINI_CLI_HOME"), home()), ".gemini")
-	case Copilot:
-		return cmp.Or(os.Getenv("COPILOT_HOME"), usual)
-	default:
-		return usual
-	}
+	a, _ := adapterOf(client)
+	return a.userFolder()
 }
 
-func userSettings() []string {
-	return slices.Concat(
-		under(UserFolder(Claude), "settings.json", "settings.local.json"),
-		under(UserFolder(Codex), "hooks.json", "config.toml"),
-		under(UserFolder(Gemini), "settings.json", "trustedFolders.json"),
-		under(UserFolder(Cursor), "hooks.json"),
-		under(UserFolder(Copilot), "hooks"),
-	)
+func userSettings() (paths []string) {
+	for _, a := range adapters {
+		paths = append(paths, under(a.userFolder(), a.traits().userSettings...)...)
+	}
+	return paths
 }
 
 // configuredDirs returns the directories that a key names in any of the settings. Relative ones start at the root.
@@ -124,8 +82,8 @@ func under(dir string, names ...string) []string {
 // tidy returns the absolute paths among those given, each once.
 func tidy(paths []string) (kept []string) {
 	for _, path := range paths {
-		if path = absolute(path); path != "" {
-			kept = append(kept, path)
+		if clean := absolute(path); clean != "" {
+			kept = append(kept, clean)
 		}
 	}
 	slices.Sort(kept)

@@ -17,7 +17,8 @@ func (t *Tool) readUnverified(p *payload) {
 	switch t.Name {
 	case "Write", "Edit", "MultiEdit", "NotebookEdit", "StrReplace", "apply_patch", "create_file", "create_directory",
 		"replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file", "edit_notebook_file":
-		if t.Writes = p.anyPaths(); len(t.Writes) == 0 {
+		t.Writes = p.anyPaths()
+		if len(t.Writes) == 0 {
 			patch, _ := p.text("input")
 			t.Writes, t.Removes = patchPaths(p.input.Str + patch)
 		}
@@ -42,6 +43,7 @@ func (t *Tool) readUnverified(p *payload) {
 	}
 }
 
+// anyPaths returns the paths in every input field that is known to hold one.
 func (p *payload) anyPaths() (paths []string) {
 	for name := range strings.FieldsSeq("file_path path filePath notebook_path dirPath replacements.filePath") {
 		paths = append(paths, p.field(name)...)

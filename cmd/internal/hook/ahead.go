@@ -21,5 +21,5 @@ func runAhead(event hookio.Event, session turn.Session) {
 	}
 	ctx := process.UntilInterrupted()
 	pending := func() runner.Request { return session.Pending(ctx) }
-	ahead.ControlOf(root).Run(ctx, event.Tool.CallID, pending, hookio.WatchClient())
+	ahead.ControlOf(root).Run(ctx, event.Tool.CallID, pending, event.WatchClient())
 }

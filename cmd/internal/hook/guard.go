@@ -5,7 +5,6 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
@@ -50,22 +49,12 @@ func toolCall(event *hookio.Event) guard.Call {
 		Action:   actions[tool.Action],
 		Cwd:      event.Cwd,
 		Plan:     event.Plan,
-		Writes:   slices.Concat(tool.Writes, unfolded(tool)),
+		Writes:   slices.Concat(tool.Writes, tool.Unfolded()),
 		Removes:  tool.Removes,
 		Command:  tool.Command,
 		Field:    tool.Field,
 		Patchers: tool.Patchers,
 	}
-}
-
-// unfolded returns an edit's path as it was sent, if it has "..". Clients fold that as text, but after
-// a symlink the kernel reads it otherwise, so both readings are judged.
-func unfolded(tool *hookio.Tool) []string {
-	if tool.Action != hookio.EditsFiles || tool.Field == nil {
-		return nil
-	}
-	sent := slices.Concat(tool.Field("file_path"), tool.Field("notebook_path"))
-	return slices.DeleteFunc(sent, func(name string) bool { return !strings.Contains(name, "/../") })
 }
 
 func guardPolicy(event *hookio.Event, root checkout.Checkout, ownWorktrees func() []string) guard.Policy {
