@@ -7,25 +7,27 @@ import (
 	"os"
 	"os/signal"
 
+	"turngate/cmd/internal/clients"
 	"turngate/cmd/internal/doctor"
-	"turngate/cmd/internal/install"
 )
 
-const doctorHelp = `Usage: turngate doctor [--client LIST]
+func doctorHelp() string {
+	return `Usage: turngate doctor [--client LIST]
 
 Says whether the hooks will fire and work, and how to mend what won't. It sends events through
 the registered commands in a scratch project; it runs none of your checks and changes nothing.
 
-  --client LIST   some of claude,codex,gemini,git, each of which must then be installed
+  --client LIST   some of ` + clientChoices() + `, each of which must then be installed
 
 Exits 0 if there is no fault, and 1 if there is.
 `
+}
 
 func doctorCommand(args []string) (exitCode, error) {
 	var f installFlags
 	flags := flag.NewFlagSet("doctor", flag.ContinueOnError)
 	flags.Func("client", "", f.addClients)
-	if err := parseOnlyFlags(flags, doctorHelp, args); err != nil {
+	if err := parseOnlyFlags(flags, doctorHelp(), args); err != nil {
 		return exitUnchecked, err
 	}
 	chosen, err := f.request()
@@ -34,9 +36,10 @@ func doctorCommand(args []string) (exitCode, error) {
 	}
 	request := doctor.Request{Root: chosen.Root, Clients: chosen.Clients, Git: chosen.Git, Required: f.clients != ""}
 	if !request.Required {
-		request.Clients = install.Clients()
+		request.Clients = clients.Installable()
 	}
-	if request.Files, err = projectFiles(request.Root); err != nil {
+	request.Files, err = projectFiles(request.Root)
+	if err != nil {
 		return exitUnchecked, err
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)

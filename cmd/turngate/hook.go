@@ -14,17 +14,19 @@ import (
 	"turngate/hookio"
 )
 
-const hookHelp = `Usage: turngate hook [--client NAME]
+func hookHelp() string {
+	return `Usage: turngate hook [--client NAME]
 
 Reads one hook event as JSON on stdin and answers on stdout. "turngate install" registers it.
 
-  --client NAME   claude, codex, gemini, cursor or copilot (default: told from the event)
+  --client NAME   ` + hookio.ClientChoices() + ` (default: told from the event)
 
 Example:
   echo '{"hook_event_name":"Stop","cwd":"'"$PWD"'"}' | turngate hook
 `
+}
 
-// Clients send at most what a model can write in one answer, which is far less.
+// maxPayload bounds an event. Clients send at most what a model can write in one answer, which is far less.
 const maxPayload = 64 << 20
 
 func hookCommand(args []string) (exitCode, error) {
@@ -32,9 +34,11 @@ func hookCommand(args []string) (exitCode, error) {
 	if len(args) > 0 {
 		flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 		flags.StringVar(&client, "client", "", "")
-		if operands, err := parseFlags(flags, hookHelp, args); err != nil {
+		operands, err := parseFlags(flags, hookHelp(), args)
+		if err != nil {
 			return exitUnchecked, err
-		} else if len(operands) > 0 {
+		}
+		if len(operands) > 0 {
 			return exitUnchecked, fmt.Errorf("hook takes its event on stdin, not %q", operands[0])
 		}
 	}
@@ -48,9 +52,11 @@ func hookCommand(args []string) (exitCode, error) {
 // bareCommand is turngate with no arguments. Some clients drop a hook's, so an event on stdin is enough.
 func bareCommand() (exitCode, error) {
 	if !isatty.IsTerminal(os.Stdin.Fd()) && !isatty.IsCygwinTerminal(os.Stdin.Fd()) {
-		if payload, err := readPayload(os.Stdin); err != nil {
+		payload, err := readPayload(os.Stdin)
+		if err != nil {
 			return exitFailed, err
-		} else if len(payload) > 0 {
+		}
+		if len(payload) > 0 {
 			return answerPayload(payload, "")
 		}
 	}
@@ -69,8 +75,8 @@ func answerPayload(payload string, client hookio.Client) (exitCode, error) {
 	return exitOK, err
 }
 
-// readPayload takes one large step past a small event. Doubling up to a megabyte would touch three times
-// as much fresh memory, and start the collector.
+// readPayload reads the event. It takes one large step past a small one: doubling up to a megabyte would touch
+// three times as much fresh memory, and start the collector.
 func readPayload(stdin io.Reader) (string, error) {
 	const small, large = 4 << 10, 3 << 19
 	var payload strings.Builder
@@ -81,9 +87,11 @@ func readPayload(stdin io.Reader) (string, error) {
 			payload.Write(chunk)
 			chunk, n = make([]byte, 64<<10), 0
 		}
-		if payload.Write(chunk[:n]); errors.Is(err, io.EOF) {
+		payload.Write(chunk[:n])
+		if errors.Is(err, io.EOF) {
 			return payload.String(), nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", fmt.Errorf("reading the event: %w", err)
 		}
 	}

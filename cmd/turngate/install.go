@@ -10,18 +10,20 @@ import (
 	"strings"
 
 	"turngate/checks"
+	"turngate/cmd/internal/clients"
 	"turngate/cmd/internal/install"
 	"turngate/hookio"
 	"turngate/runner/excerpt"
 	"turngate/runner/staged"
 )
 
-const installHelp = `Usage: turngate install [--client LIST] [--shared | --user] [--dry-run]
+func installHelp() string {
+	return `Usage: turngate install [--client LIST] [--shared | --user] [--dry-run]
 
 Registers turngate's hooks, for you and this clone. Other settings stay as they are.
 Run it again after moving the binary or changing [stop] timeout.
 
-  --client LIST   some of claude,codex,gemini,git (default: claude, git, and any
+  --client LIST   some of ` + clientChoices() + ` (default: ` + defaultClients() + `, git, and any
                   other client whose folder the project has)
   --shared        write the files that get committed, for the whole team
   --user          register the guard alone, for all your projects
@@ -32,19 +34,39 @@ Examples:
   turngate install --client codex,gemini
   turngate install --shared
 `
+}
 
-const uninstallHelp = `Usage: turngate uninstall [--client LIST] [--shared | --user] [--dry-run]
+func uninstallHelp() string {
+	return `Usage: turngate uninstall [--client LIST] [--shared | --user] [--dry-run]
 
 Removes turngate's hooks from this project and gives back what was there. checks.toml stays.
 
-  --client LIST   some of claude,codex,gemini,git (default: all)
+  --client LIST   some of ` + clientChoices() + ` (default: all)
   --shared        only from the files that get committed, and git
   --user          from your user settings instead
   --dry-run       say what would change
 `
+}
 
+// clientChoices is everything that --client takes, as it would be written there.
+func clientChoices() string { return joinNames(clients.Installable(), ",") + ",git" }
+
+func defaultClients() string {
+	defaults := slices.DeleteFunc(clients.Installable(), func(client *clients.Profile) bool { return !client.Default })
+	return joinNames(defaults, ", ")
+}
+
+func joinNames(profiles []*clients.Profile, separator string) string {
+	var names []string
+	for _, client := range profiles {
+		names = append(names, client.Name())
+	}
+	return strings.Join(names, separator)
+}
+
+// installFlags are the flags of install and uninstall. Doctor shares --client.
 type installFlags struct {
-	clients              string
+	clients              string // every --client given, each after a comma
 	shared, user, dryRun bool
 }
 
@@ -82,20 +104,24 @@ func (f installFlags) request() (install.Request, error) {
 	case f.shared && f.user:
 		return request, errors.New("--shared and --user exclude each other; choose one")
 	case f.shared:
-		request.Scope = install.Shared
+		request.Scope = clients.Shared
 	case f.user:
-		request.Scope = install.User
+		request.Scope = clients.User
 	}
 	for _, name := range strings.Split(f.clients, ",")[1:] {
-		switch client := hookio.Client(strings.ToLower(strings.TrimSpace(name))); {
-		case client == "git" && f.user:
+		plainName := strings.ToLower(strings.TrimSpace(name))
+		client := clients.Of(hookio.Client(plainName))
+		switch {
+		case plainName == "git" && f.user:
 			return request, errors.New("--user registers the guard alone, which git has no use for; leave git out")
-		case client == "git":
+		case plainName == "git":
 			request.Git = true
-		case client == hookio.Cursor || client == hookio.Copilot:
-			return request, fmt.Errorf("%s loads Claude Code's settings; use --client claude", client)
-		case !slices.Contains(install.Clients(), client):
-			return request, fmt.Errorf("unknown client %q; --client takes claude, codex, gemini and git", name)
+		case client == nil:
+			known := joinNames(clients.Installable(), ", ")
+			return request, fmt.Errorf("unknown client %q; --client takes %s and git", name, known)
+		case client.Host != nil:
+			host := client.Host
+			return request, fmt.Errorf("%s loads %s's settings; use --client %s", plainName, host.Title, host.Name())
 		case !slices.Contains(request.Clients, client):
 			request.Clients = append(request.Clients, client)
 		}
@@ -104,7 +130,7 @@ func (f installFlags) request() (install.Request, error) {
 }
 
 func installCommand(args []string) (exitCode, error) {
-	f, err := parseInstallFlags("install", installHelp, args)
+	f, err := parseInstallFlags("install", installHelp(), args)
 	if err == nil {
 		err = f.install()
 	}
@@ -117,9 +143,10 @@ func (f installFlags) install() error {
 		return err
 	}
 	if f.clients == "" {
-		request.Clients = install.DefaultClients(request.Root, request.Scope)
+		request.Clients = clients.InUse(request.Root, request.Scope)
 	}
-	if request.Program, err = install.Self(); err != nil {
+	request.Program, err = install.Self()
+	if err != nil {
 		return err
 	}
 	config, err := checks.Load(request.Root.ConfigPath())
@@ -144,7 +171,7 @@ func (f installFlags) install() error {
 }
 
 func uninstallCommand(args []string) (exitCode, error) {
-	f, err := parseInstallFlags("uninstall", uninstallHelp, args)
+	f, err := parseInstallFlags("uninstall", uninstallHelp(), args)
 	if err == nil {
 		err = f.uninstall()
 	}
@@ -157,7 +184,7 @@ func (f installFlags) uninstall() error {
 		return err
 	}
 	if f.clients == "" {
-		request.Clients = install.Clients()
+		request.Clients = clients.Installable()
 	}
 	plan, err := install.Uninstall(context.Background(), request)
 	if err != nil {

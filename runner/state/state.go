@@ -1,5 +1,5 @@
 // Package state keeps disposable files: private to the user, written atomically, versioned and trimmed.
-// Whatever cannot be read counts as absent.
+// Whatever cannot be read counts as absent. Only the records of an installation outlive a version.
 package state
 
 import (
@@ -11,10 +11,29 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // version changes with the meaning of any record, which makes every older one foreign.
 const version = 1
+
+// InstallPrefix starts the names of the records that install leaves at the top of a state folder: the saved PATH,
+// and the receipts that uninstall needs. Nothing can make them again, so they are not disposable.
+const InstallPrefix = "install-"
+
+// installVersion is the version of those records. It never changes; they can only gain fields.
+const installVersion = 1
+
+// versionOf is the version that the record at a path must have.
+func versionOf(path string) int {
+	// Further down a record may be named after a check, and a check may be called "install-deps".
+	folder := filepath.Dir(path)
+	atTop := filepath.Base(folder) == "turngate" || filepath.Base(filepath.Dir(folder)) == "folders"
+	if atTop && strings.HasPrefix(filepath.Base(path), InstallPrefix) {
+		return installVersion
+	}
+	return version
+}
 
 // WriteFile replaces a file atomically, and makes its folders, private ones, if need be.
 // It does not sync: after a power cut a record fails its checksum and counts as absent.
@@ -29,7 +48,8 @@ func WriteFile(path string, data []byte, perm fs.FileMode) error {
 	if err == nil && perm != 0o600 {
 		err = temp.Chmod(perm)
 	}
-	if err = errors.Join(err, temp.Close()); err == nil {
+	err = errors.Join(err, temp.Close())
+	if err == nil {
 		err = os.Rename(temp.Name(), path)
 	}
 	if err != nil {
@@ -58,7 +78,7 @@ func Save[T any](path string, record T) error {
 	if err != nil {
 		return err
 	}
-	return WriteFile(path, append(header(body), body...), 0o600)
+	return WriteFile(path, append(header(path, body), body...), 0o600)
 }
 
 // Load reads what Save wrote. A missing, damaged or foreign file gives the zero value and false.
@@ -66,12 +86,15 @@ func Load[T any](path string) (T, bool) {
 	var record, none T
 	data, err := os.ReadFile(path)
 	body := data[bytes.IndexByte(data, '\n')+1:]
-	if err != nil || !bytes.HasPrefix(data, header(body)) || json.Unmarshal(body, &record) != nil {
+	if err != nil || !bytes.HasPrefix(data, header(path, body)) {
+		return none, false
+	}
+	if err := json.Unmarshal(body, &record); err != nil {
 		return none, false
 	}
 	return record, true
 }
 
-func header(body []byte) []byte {
-	return fmt.Appendf(nil, "turngate %d %08x\n", version, adler32.Checksum(body))
+func header(path string, body []byte) []byte {
+	return fmt.Appendf(nil, "turngate %d %08x\n", versionOf(path), adler32.Checksum(body))
 }

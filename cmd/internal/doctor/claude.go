@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"turngate/cmd/internal/install"
+	"turngate/cmd/internal/clients"
 	"turngate/hookio"
 )
 
+var claudeExam = ownExam{client: hookio.Claude, examine: clientExam.examineClaude}
+
+// managedSettingsPath is the file in which an administrator sets rules for Claude Code.
 func managedSettingsPath() string {
 	switch runtime.GOOS {
 	case "darwin":
@@ -25,7 +26,7 @@ func managedSettingsPath() string {
 }
 
 func (c clientExam) examineClaude() {
-	if managed, ok := install.ReadSettings(hookio.Claude, install.User, managedSettingsPath()); ok {
+	if managed, ok := c.client.ReadSettings(clients.User, managedSettingsPath()); ok {
 		c.settings = append(slices.Clone(c.settings), managed)
 		for _, key := range []string{"disableAllHooks", "allowManagedHooksOnly"} {
 			if managed.JSON.Get(key).Bool() {
@@ -33,37 +34,24 @@ func (c clientExam) examineClaude() {
 			}
 		}
 	}
-	if slices.ContainsFunc(c.settings, func(s install.Settings) bool { return s.Scope == install.Shared && len(s.Hooks) > 0 }) {
-		c.report(Note, "", "shared hooks load only if Claude starts at the top, and in a new worktree only once they are committed")
+	hasSharedHooks := func(s clients.Settings) bool { return s.Scope == clients.Shared && hasHooks(s) }
+	if slices.ContainsFunc(c.settings, hasSharedHooks) {
+		c.report(Note, "",
+			"shared hooks load only if Claude starts at the top, and in a new worktree only once they are committed")
 	}
-	if mode, file := c.setting("permissions.defaultMode"); mode.Str == "bypassPermissions" {
-		c.report(Note, "", "bypass mode is the default (%s): the client asks about nothing, and only hooks and deny rules hold", file)
+	if mode, file := clients.Setting(c.settings, "permissions.defaultMode"); mode.Str == "bypassPermissions" {
+		c.report(Note, "",
+			"bypass mode is the default (%s): the client asks about nothing, and only hooks and deny rules hold",
+			c.show(file))
 	} else {
 		c.report(Note, "", "bypass mode is not the default")
 	}
-	sandbox, _ := c.setting("sandbox.enabled")
+	sandbox, _ := clients.Setting(c.settings, "sandbox.enabled")
 	c.reportSandbox(sandbox.Bool(), `"sandbox": {"enabled": true}`)
 	c.examineDenyRules()
 }
 
-// setting returns the value that wins, and its file.
-func (c clientExam) setting(key string) (gjson.Result, string) {
-	for _, s := range slices.Backward(c.settings) {
-		if value := s.JSON.Get(key); value.Exists() {
-			return value, c.show(s.Path)
-		}
-	}
-	return gjson.Result{}, ""
-}
-
-func (c clientExam) reportSandbox(on bool, setting string) {
-	if on {
-		c.report(Note, "", "the sandbox is on")
-	} else {
-		c.report(Note, "", "the sandbox is off, so a script can write where the guard cannot see; %s turns it on", setting)
-	}
-}
-
+// examineDenyRules suggests a rule of Claude Code's own for each protect pattern that has none.
 func (c clientExam) examineDenyRules() {
 	if c.config.Guard.Protect.Empty() {
 		return
@@ -75,7 +63,8 @@ func (c clientExam) examineDenyRules() {
 		}
 	}
 	for line := range eachPattern(c.config.Guard.Protect) {
-		if rule := c.denyRule(line); !slices.Contains(present, rule) && !slices.Contains(present, "Edit("+line+")") {
+		rule := c.denyRule(line)
+		if !slices.Contains(present, rule) && !slices.Contains(present, "Edit("+line+")") {
 			absent = append(absent, quote(rule))
 		}
 	}
@@ -83,13 +72,17 @@ func (c clientExam) examineDenyRules() {
 		c.report(OK, "", "deny rules back up every protect pattern")
 		return
 	}
-	c.report(Note, "", "in permissions.deny of the project's settings, these would back up protect even with hooks off:\n%s", strings.Join(absent, ", "))
+	c.report(Note, "",
+		"in permissions.deny of the project's settings, these would back up protect even with hooks off:\n%s",
+		strings.Join(absent, ", "))
 }
 
 // denyRule spells a pattern for Claude, where one leading slash means the project and two the file system.
 func (c clientExam) denyRule(line string) string {
 	pattern := strings.TrimSuffix(line, "/")
-	if info, err := os.Stat(filepath.Join(c.Root.Top, pattern)); pattern != line || err == nil && info.IsDir() {
+	info, err := os.Stat(filepath.Join(c.Root.Top, pattern))
+	namesFolder := pattern != line || err == nil && info.IsDir()
+	if namesFolder {
 		pattern += "/**"
 	}
 	switch {

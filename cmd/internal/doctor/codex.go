@@ -8,19 +8,20 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/BurntSushi/toml"
 
-	"turngate/cmd/internal/install"
+	"turngate/cmd/internal/clients"
 	"turngate/hookio"
 )
 
+var codexExam = ownExam{client: hookio.Codex, examine: clientExam.examineCodex}
+
+// codexConfig is the part of Codex's config.toml that bears on hooks.
 type codexConfig struct {
 	SandboxMode string `toml:"sandbox_mode"`
 	Features    struct{ Hooks *bool }
@@ -44,27 +45,30 @@ func (c clientExam) examineCodex() {
 	}
 	// A teammate who has never started Codex has nothing to mend.
 	level := Fault
-	if _, err := os.Stat(hookio.UserFolder(hookio.Codex)); err != nil {
+	if !exists(hookio.UserFolder(hookio.Codex)) {
 		level = Warning
 	}
-	installed := slices.ContainsFunc(c.settings, inProject)
+	installed := c.installed()
 	if installed && cmp.Or(user.Projects[c.Root.Top].Trust, user.Projects[c.Root.Main().Top].Trust) != "trusted" {
-		c.report(level, install.CodexApproval, "Codex does not trust this project yet, so it loads none of its hooks")
+		c.report(level, c.client.NextStep, "Codex does not trust this project yet, so it loads none of its hooks")
 	} else {
 		c.examineApproval(user, level)
 	}
-	hasFolder := func(top string) bool { _, err := os.Stat(filepath.Join(top, ".codex")); return err == nil }
+	hasFolder := func(top string) bool { return exists(filepath.Join(top, ".codex")) }
 	if installed && !hasFolder(c.Root.Top) {
 		c.report(Fault, "mkdir .codex", "this worktree has no .codex folder, so Codex loads no project hooks in it")
 	}
 	if others := c.otherWorktreesWithout(hasFolder); installed && others != "" {
-		c.report(Warning, "mkdir .codex in each, or commit that folder", "Codex loads no project hooks in worktrees that have no .codex folder: %s", others)
+		c.report(Warning, "mkdir .codex in each, or commit that folder",
+			"Codex loads no project hooks in worktrees that have no .codex folder: %s", others)
 	}
-	c.reportSandbox(cmp.Or(project.SandboxMode, user.SandboxMode) != "danger-full-access", `sandbox_mode = "workspace-write"`)
+	sandboxed := cmp.Or(project.SandboxMode, user.SandboxMode) != "danger-full-access"
+	c.reportSandbox(sandboxed, `sandbox_mode = "workspace-write"`)
 }
 
 func (c clientExam) readCodexConfig(file string, into *codexConfig) {
-	if _, err := toml.DecodeFile(file, into); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	_, err := toml.DecodeFile(file, into)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		c.report(Warning, "", "%s cannot be read: %v", c.show(file), err)
 	}
 }
@@ -85,14 +89,14 @@ func (c clientExam) examineApproval(user codexConfig, level Level) {
 		c.report(Fault, "turn them on under /hooks", "hooks are disabled in Codex: %s", strings.Join(disabled, ", "))
 	}
 	if len(waiting) > 0 {
-		c.report(level, install.CodexApproval, "not approved, or changed since: %s", strings.Join(waiting, ", "))
+		c.report(level, c.client.NextStep, "not approved, or changed since: %s", strings.Join(waiting, ", "))
 	} else if len(disabled) == 0 {
 		c.report(OK, "", "the hooks are approved")
 	}
 }
 
 // approvalHash is what Codex records for a hook: the digest of its definition, as JSON with sorted keys.
-func approvalHash(h install.Hook) string {
+func approvalHash(h clients.Hook) string {
 	type handler struct {
 		Async         bool   `json:"async"`
 		Command       string `json:"command"`
@@ -104,7 +108,17 @@ func approvalHash(h install.Hook) string {
 		Event   string    `json:"event_name"`
 		Hooks   []handler `json:"hooks"`
 		Matcher string    `json:"matcher,omitempty"`
-	}{snakeCase(h.Event), []handler{{h.Async(), h.Command, h.JSON.Get("statusMessage").Str, int64(h.Timeout / time.Second), "command"}}, h.Matcher}
+	}{
+		Event: snakeCase(h.Event),
+		Hooks: []handler{{
+			Async:         h.Async(),
+			Command:       h.Command,
+			StatusMessage: h.JSON.Get("statusMessage").Str,
+			Timeout:       int64(h.Timeout / time.Second),
+			Type:          "command",
+		}},
+		Matcher: h.Matcher,
+	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)

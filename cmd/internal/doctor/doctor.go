@@ -9,8 +9,8 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/cmd/internal/clients"
 	"turngate/cmd/internal/install"
-	"turngate/hookio"
 )
 
 // A Level is how much a finding matters.
@@ -36,12 +36,13 @@ type Finding struct {
 type Request struct {
 	Root    checkout.Checkout
 	Files   []string // the project's, as slash paths
-	Clients []hookio.Client
+	Clients []*clients.Profile
 	Git     bool
 	// Required makes it a fault for any of them to have no hooks. Otherwise one client that has them is enough.
 	Required bool
 }
 
+// An exam gathers the findings of one run.
 type exam struct {
 	Request
 	config   checks.Config
@@ -55,25 +56,7 @@ func Examine(ctx context.Context, request Request) []Finding {
 	e.examineConfig(ctx)
 	e.examineNestedConfigs()
 	e.examineWorktree()
-	settings := map[hookio.Client][]install.Settings{}
-	anyInstalled := false
-	for _, client := range e.Clients {
-		settings[client] = install.Loaded(e.Root, client)
-		anyInstalled = anyInstalled || slices.ContainsFunc(settings[client], inProject)
-	}
-	expected := install.DefaultClients(e.Root, install.Personal)
-	for _, client := range e.Clients {
-		registered := slices.ContainsFunc(settings[client], func(s install.Settings) bool { return len(s.Hooks) > 0 })
-		if !e.Required && !registered && !slices.Contains(expected, client) {
-			continue
-		}
-		e.subject = string(client)
-		ifAbsent := Warning
-		if e.Required || !anyInstalled && (!registered || len(e.config.Checks) > 0) {
-			ifAbsent = Fault
-		}
-		clientExam{e, client, settings[client]}.examine(ctx, ifAbsent)
-	}
+	e.examineClients(ctx)
 	if e.Git {
 		e.subject = "git"
 		e.examineGit(ctx)
@@ -81,10 +64,9 @@ func Examine(ctx context.Context, request Request) []Finding {
 	return e.findings
 }
 
-func inProject(s install.Settings) bool { return s.Scope != install.User && len(s.Hooks) > 0 }
-
+// report adds a finding about the current subject, unless it is there already.
 func (e *exam) report(level Level, fix, format string, args ...any) {
-	finding := Finding{level, e.subject, fmt.Sprintf(format, args...), fix}
+	finding := Finding{Level: level, Subject: e.subject, Text: fmt.Sprintf(format, args...), Fix: fix}
 	if !slices.Contains(e.findings, finding) {
 		e.findings = append(e.findings, finding)
 	}

@@ -9,33 +9,41 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turngate/checks/checkout"
-	"turngate/cmd/internal/install"
+	"turngate/cmd/internal/clients"
 	"turngate/hookio"
 )
 
+var geminiExam = ownExam{client: hookio.Gemini, examine: clientExam.examineGemini}
+
 func (c clientExam) examineGemini() {
-	if slices.ContainsFunc(c.settings, inProject) {
+	if c.installed() {
 		if !c.geminiTrusts() {
-			c.report(Warning, "start gemini here and trust the folder", "Gemini does not trust this folder yet; until it does, and under --skip-trust, it loads no project hooks")
+			c.report(Warning, "start gemini here and trust the folder",
+				"Gemini does not trust this folder yet; until it does, and under --skip-trust, it loads no project hooks")
 		}
-		c.report(Note, "", "started in a subfolder, Gemini loads no project hooks; %q keeps the guard there", "turngate install --client gemini --user")
-		hasHooks := func(top string) bool {
-			return slices.ContainsFunc(install.Loaded(checkout.Checkout{Top: top}, hookio.Gemini), inProject)
+		c.report(Note, "", "started in a subfolder, Gemini loads no project hooks; %q keeps the guard there",
+			"turngate install --client gemini --user")
+		loadsHooks := func(top string) bool {
+			return slices.ContainsFunc(c.client.Loaded(checkout.Checkout{Top: top}), hasProjectHooks)
 		}
-		if others := c.otherWorktreesWithout(hasHooks); others != "" {
-			c.report(Warning, "turngate install --client gemini in each, or commit a --shared install", "Gemini reads each worktree's own settings, and these have no hooks: %s", others)
+		if others := c.otherWorktreesWithout(loadsHooks); others != "" {
+			c.report(Warning, "turngate install --client gemini in each, or commit a --shared install",
+				"Gemini reads each worktree's own settings, and these have no hooks: %s", others)
 		}
 	}
-	sandbox, _ := c.setting("tools.sandbox")
-	c.reportSandbox(sandbox.Type == gjson.True || sandbox.Str != "" || sandbox.Get("enabled").Bool(), `"tools": {"sandbox": true}`)
+	sandbox, _ := clients.Setting(c.settings, "tools.sandbox")
+	sandboxed := sandbox.Type == gjson.True || sandbox.Str != "" || sandbox.Get("enabled").Bool()
+	c.reportSandbox(sandboxed, `"tools": {"sandbox": true}`)
 }
 
-// geminiTrusts lets the longest rule that covers the top decide.
+// geminiTrusts says whether Gemini trusts the top. The longest rule that covers it decides.
 func (c clientExam) geminiTrusts() bool {
-	if enabled, _ := c.setting("security.folderTrust.enabled"); enabled.Type == gjson.False || os.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
+	enabled, _ := clients.Setting(c.settings, "security.folderTrust.enabled")
+	if enabled.Type == gjson.False || os.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" {
 		return true
 	}
-	rules, _ := os.ReadFile(filepath.Join(hookio.UserFolder(hookio.Gemini), "trustedFolders.json")) // absent until a folder is trusted
+	// The file is absent until a folder is trusted.
+	rules, _ := os.ReadFile(filepath.Join(hookio.UserFolder(hookio.Gemini), "trustedFolders.json"))
 	trusted, longest := false, -1
 	for folder, rule := range gjson.ParseBytes(rules).Map() {
 		covered := folder

@@ -15,7 +15,8 @@ func (e *exam) examineGit(ctx context.Context) {
 		ifAbsent = Fault
 	}
 	if !e.Root.InGit() {
-		e.report(ifAbsent, "git init, then turngate install", "this is no git repository, so there is no commit hook and no pass is reused")
+		e.report(ifAbsent, "git init, then turngate install",
+			"this is no git repository, so there is no commit hook and no pass is reused")
 		return
 	}
 	hook, err := install.FindGitHook(ctx, e.Root)
@@ -30,7 +31,8 @@ func (e *exam) examineGit(ctx context.Context) {
 	case !install.Executable(hook.Path):
 		e.report(Fault, "chmod +x "+name, "git skips %s, which is not executable", name)
 	case hook.Bypassed:
-		e.report(Fault, "remove that line, or move it below turngate's", "%s ends with an exit or exec before it runs turngate", name)
+		e.report(Fault, "remove that line, or move it below turngate's",
+			"%s ends with an exit or exec before it runs turngate", name)
 	case hook.Own:
 		if e.examineBinary(hook.Program, name, fix) {
 			e.report(OK, "", "%s runs the checks on what is staged", name)

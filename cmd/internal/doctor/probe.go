@@ -18,6 +18,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turngate/checks/checkout"
+	"turngate/cmd/internal/clients"
 	"turngate/cmd/internal/install"
 	"turngate/hookio"
 	"turngate/runner/git"
@@ -27,22 +28,24 @@ const (
 	protectedFile = "protected.txt"
 	ordinaryFile  = "ordinary.txt"
 	failureText   = "planted failure"
-	scratchConfig = "[check.probe]\nrun = \"echo " + failureText + "; exit 1\"\n\n[guard]\nprotect = \"" + protectedFile + "\"\n"
+	scratchConfig = "[check.probe]\nrun = \"echo " + failureText + "; exit 1\"\n\n" +
+		"[guard]\nprotect = \"" + protectedFile + "\"\n"
 
 	probeTimeout = 30 * time.Second
 )
 
+// A probe is a registered hook, to be tried with an event.
 type probe struct {
-	event install.Event
+	event clients.Event
 	hook  registration
 }
 
 // A scratch is a project in which the right answers are known, and whose records are nobody's.
 type scratch struct {
-	top    string
-	real   string // the top of the user's checkout
-	client hookio.Client
-	sent   int
+	top     string
+	userTop string // the top of the user's checkout
+	client  *clients.Profile
+	sent    int
 }
 
 func (c clientExam) runProbes(ctx context.Context, probes []probe) {
@@ -50,7 +53,7 @@ func (c clientExam) runProbes(ctx context.Context, probes []probe) {
 		return
 	}
 	dir, err := os.MkdirTemp("", "turngate-doctor-")
-	s := &scratch{real: c.Root.Top, client: c.client}
+	s := &scratch{userTop: c.Root.Top, client: c.client}
 	if err == nil {
 		defer os.RemoveAll(dir)
 		err = s.create(ctx, dir, install.RecordedProgram(ctx, c.Root))
@@ -62,14 +65,16 @@ func (c clientExam) runProbes(ctx context.Context, probes []probe) {
 	var proven []string
 	for _, p := range probes {
 		shown, err := s.try(ctx, p)
-		if errors.Is(err, errNotFound) {
-			c.report(Fault, "put turngate on PATH, or "+c.reinstall(p.hook.file), "the hooks in %s cannot start turngate: it is missing or has moved", c.show(p.hook.file.Path))
+		fix, file := c.reinstall(p.hook.file.Scope), c.show(p.hook.file.Path)
+		switch {
+		case errors.Is(err, errNotFound):
+			c.report(Fault, "put turngate on PATH, or "+fix,
+				"the hooks in %s cannot start turngate: it is missing or has moved", file)
 			return
-		} else if err != nil {
-			c.report(Fault, c.reinstall(p.hook.file), "%s in %s: %v", p.event.Name, c.show(p.hook.file.Path), err)
+		case err != nil:
+			c.report(Fault, fix, "%s in %s: %v", p.event.Name, file, err)
 			return
-		}
-		if shown != "" && !slices.Contains(proven, shown) {
+		case shown != "" && !slices.Contains(proven, shown):
 			proven = append(proven, shown)
 		}
 	}
@@ -82,7 +87,7 @@ func (s *scratch) create(ctx context.Context, dir, program string) error {
 	if _, err := git.Run(ctx, dir, "init", "-q", "--template="); err != nil {
 		return err
 	}
-	if _, err := git.Run(ctx, dir, "config", install.ProgramKey, program); err != nil {
+	if _, err := git.Run(ctx, dir, "config", clients.ProgramKey, program); err != nil {
 		return err
 	}
 	s.top = checkout.Find(dir).Top
@@ -93,15 +98,19 @@ func (s *scratch) create(ctx context.Context, dir, program string) error {
 func (s *scratch) try(ctx context.Context, p probe) (string, error) {
 	switch p.event.Kind {
 	case hookio.BeforeTool:
-		if answer, err := s.send(ctx, p, protectedFile); err != nil || !refuses(answer) {
+		answer, err := s.send(ctx, p, protectedFile)
+		if err != nil || !refuses(answer) {
 			return "", firstError(err, "it let a write to a protected file pass")
 		}
-		if answer, err := s.send(ctx, p, ordinaryFile); err != nil || refuses(answer) {
+		answer, err = s.send(ctx, p, ordinaryFile)
+		if err != nil || refuses(answer) {
 			return "", firstError(err, "it refused an ordinary write: "+answer.Raw)
 		}
 		return "refused a protected file", nil
 	case hookio.Stop:
-		if answer, err := s.send(ctx, p, ""); err != nil || !refuses(answer) || !strings.Contains(answer.Get("reason").Str, failureText) {
+		answer, err := s.send(ctx, p, "")
+		blocked := refuses(answer) && strings.Contains(answer.Get("reason").Str, failureText)
+		if err != nil || !blocked {
 			return "", firstError(err, strings.TrimSpace("it did not block on a failing check "+answer.Raw))
 		}
 		return "blocked on a failing check", nil
@@ -121,7 +130,8 @@ func firstError(err error, otherwise string) error {
 }
 
 func refuses(answer gjson.Result) bool {
-	return slices.Contains([]string{"block", "deny"}, answer.Get("decision").Str) || answer.Get("hookSpecificOutput.permissionDecision").Str == "deny"
+	decision, nested := answer.Get("decision").Str, answer.Get("hookSpecificOutput.permissionDecision").Str
+	return decision == "block" || decision == "deny" || nested == "deny"
 }
 
 type probeError string
@@ -130,6 +140,7 @@ func (e probeError) Error() string { return string(e) }
 
 const errNotFound = probeError("turngate was not found")
 
+// send runs a hook on an event, and returns its answer. A file makes the event a write to it.
 func (s *scratch) send(ctx context.Context, p probe, file string) (gjson.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
@@ -139,59 +150,83 @@ func (s *scratch) send(ctx context.Context, p probe, file string) (gjson.Result,
 	cmd.Stdin, cmd.Stderr = bytes.NewReader(s.payload(p.event, file)), &stderr
 	out, err := cmd.Output()
 	out, said := bytes.TrimSpace(out), strings.TrimSpace(stderr.String())
+	notFound := errors.Is(err, exec.ErrNotFound) || cmd.ProcessState.ExitCode() == 127
 	switch {
 	case ctx.Err() != nil:
 		return gjson.Result{}, fmt.Errorf("no answer within %v", probeTimeout)
-	case errors.Is(err, exec.ErrNotFound), cmd.ProcessState.ExitCode() == 127, bytes.Contains(out, []byte(install.AbsenceNotice)):
+	case notFound, bytes.Contains(out, []byte(clients.AbsenceNotice)):
 		return gjson.Result{}, errNotFound
 	case err != nil:
 		return gjson.Result{}, fmt.Errorf("the command failed (%w): %.300s", err, said)
-	case bytes.Contains(out, []byte(install.FailureNotice)):
+	case bytes.Contains(out, []byte(clients.FailureNotice)):
 		return gjson.Result{}, fmt.Errorf("the command failed: %.300s", said)
 	case len(out) > 0 && (out[0] != '{' || !json.Valid(out)):
-		return gjson.Result{}, fmt.Errorf("it printed something other than one JSON object, which the client would ignore: %.100q", out)
+		return gjson.Result{}, fmt.Errorf(
+			"it printed something other than one JSON object, which the client would ignore: %.100q", out)
 	}
 	return gjson.ParseBytes(out), nil
 }
 
 // command starts a hook as its client would. A binary inside the user's project is still looked for there.
-func (s *scratch) command(ctx context.Context, hook install.Hook) *exec.Cmd {
+func (s *scratch) command(ctx context.Context, hook clients.Hook) *exec.Cmd {
 	text := hook.Command
 	if hook.Args != nil {
-		text = strings.ReplaceAll(text, "${CLAUDE_PROJECT_DIR}", s.real)
-		if !filepath.IsAbs(text) && strings.Contains(text, "/") {
-			text = filepath.Join(s.real, text)
+		text = strings.ReplaceAll(text, "${"+s.client.ProjectVariable+"}", s.userTop)
+		if isRelativePath(text) {
+			text = filepath.Join(s.userTop, text)
 		}
 		return exec.CommandContext(ctx, text, hook.Args...)
 	}
-	text = strings.NewReplacer("CLAUDE_PROJECT_DIR", realTopVariable, "GEMINI_PROJECT_DIR", realTopVariable).Replace(text)
-	if word, _, _ := strings.Cut(text, " "); strings.Contains(word, "/") && !filepath.IsAbs(word) && strings.IndexAny(word, `'"$~`) != 0 {
-		text = `"$` + realTopVariable + `"/` + text
+	for _, variable := range projectVariables() {
+		text = strings.ReplaceAll(text, variable, userTopVariable)
 	}
-	switch {
-	case runtime.GOOS == "windows" && s.client != hookio.Claude:
-		return exec.CommandContext(ctx, "powershell", "-NoProfile", "-Command", text)
-	case s.client == hookio.Gemini:
-		return exec.CommandContext(ctx, "bash", "-c", text)
-	default:
-		return exec.CommandContext(ctx, "sh", "-c", text)
+	program, _, _ := strings.Cut(text, " ")
+	shellRewritesIt := strings.IndexAny(program, `'"$~`) == 0
+	if isRelativePath(program) && !shellRewritesIt {
+		text = `"$` + userTopVariable + `"/` + text
 	}
+	shell := s.client.Shell
+	if runtime.GOOS == "windows" {
+		shell = s.client.WindowsShell
+	}
+	return exec.CommandContext(ctx, shell[0], slices.Concat(shell[1:], []string{text})...)
 }
 
-const realTopVariable = "DOCTOR_PROJECT_DIR"
+func isRelativePath(program string) bool {
+	return strings.Contains(program, "/") && !filepath.IsAbs(program)
+}
 
-// environment drops what would tie a probe to the session that doctor may be running in.
+// projectVariables lists the variables in which clients name the project. Some set another's too.
+func projectVariables() (names []string) {
+	for _, client := range clients.All() {
+		if client.ProjectVariable != "" {
+			names = append(names, client.ProjectVariable)
+		}
+	}
+	return names
+}
+
+// userTopVariable stands in a command for a client's own variable, which names the scratch project.
+const userTopVariable = "DOCTOR_PROJECT_DIR"
+
+// environment is doctor's own, without what would tie a probe to the session that doctor may be running in.
 func (s *scratch) environment() []string {
-	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return git.IsRepositoryVariable(entry) || slices.ContainsFunc([]string{"CLAUDE", "GEMINI_", "CURSOR_", "COPILOT_"}, func(prefix string) bool {
-			return strings.HasPrefix(entry, prefix)
-		})
+	env := slices.DeleteFunc(os.Environ(), git.IsRepositoryVariable)
+	env = slices.DeleteFunc(env, isSessionVariable)
+	for _, variable := range projectVariables() {
+		env = append(env, variable+"="+s.top)
+	}
+	return append(env, userTopVariable+"="+s.userTop)
+}
+
+func isSessionVariable(entry string) bool {
+	return slices.ContainsFunc(clients.All(), func(client *clients.Profile) bool {
+		return client.VariablePrefix != "" && strings.HasPrefix(entry, client.VariablePrefix)
 	})
-	return append(env, "CLAUDE_PROJECT_DIR="+s.top, "GEMINI_PROJECT_DIR="+s.top, realTopVariable+"="+s.real)
 }
 
 // payload gives each event a session of its own, so that no answer depends on an earlier one.
-func (s *scratch) payload(event install.Event, file string) []byte {
+func (s *scratch) payload(event clients.Event, file string) []byte {
 	s.sent++
 	payload := struct {
 		Event   string            `json:"hook_event_name"`
@@ -205,18 +240,12 @@ func (s *scratch) payload(event install.Event, file string) []byte {
 	if event.Kind == hookio.Prompt {
 		payload.Prompt = "hello"
 	}
-	if s.client == hookio.Codex {
+	if s.client.SendsTurnID {
 		payload.Turn = "1"
 	}
-	write := map[string]string{"file_path": filepath.Join(s.top, file), "content": "x"}
-	switch {
-	case file == "":
-	case s.client == hookio.Codex:
-		payload.Tool, payload.Input = "apply_patch", map[string]string{"command": "*** Begin Patch\n*** Add File: " + file + "\n+x\n*** End Patch\n"}
-	case s.client == hookio.Gemini:
-		payload.Tool, payload.Input = "write_file", write
-	default:
-		payload.Tool, payload.Input = "Write", write
+	if file != "" {
+		call := s.client.WriteCall(s.top, file)
+		payload.Tool, payload.Input = call.Name, call.Input
 	}
 	text, _ := json.Marshal(payload) // strings cannot fail
 	return text

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"turngate/checks"
+	"turngate/cmd/internal/clients"
 	"turngate/hookio"
 	"turngate/runner"
 	"turngate/runner/ahead"
@@ -9,10 +10,10 @@ import (
 	"turngate/runner/turn"
 )
 
-// runAhead answers the hook that follows a tool call. Only Claude Code runs that one in the background.
+// runAhead answers the hook that follows a tool call. It takes long, so the client must not be waiting.
 func runAhead(event hookio.Event, session turn.Session) {
 	root := session.Root
-	if event.Client != hookio.Claude || event.Plan || runner.RefuseRecursion(root) != nil {
+	if !clients.Of(event.Client).RunsAhead || event.Plan || runner.RefuseRecursion(root) != nil {
 		return
 	}
 	config, _ := checks.Load(root.ConfigPath()) // Stop reports its mistakes

@@ -72,7 +72,8 @@ func beforeTool(event hookio.Event, session turn.Session, reply *hookio.Reply) {
 		session.NoteWrite()
 	}
 	// What the agent writes beside a background run could be taken for that run's own output.
-	if verdict.RunsProgram || verdict.MayWrite && event.Tool.Action == hookio.EditsFiles {
+	editsFiles := verdict.MayWrite && event.Tool.Action == hookio.EditsFiles
+	if verdict.RunsProgram || editsFiles {
 		ahead.ControlOf(session.Root).Yield(event.Tool.CallID)
 	}
 	if verdict.RunsProgram && len(verdict.Touched) == 0 {

@@ -6,6 +6,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/cmd/internal/clients"
 	"turngate/cmd/internal/install"
 	"turngate/hookio"
 	"turngate/runner/report"
@@ -24,8 +25,7 @@ func introduce(event hookio.Event, root checkout.Checkout) (reply hookio.Reply) 
 	}
 	text := "This project's checks run when you finish. To run them earlier use `turngate run [NAME...]`: " +
 		"what passes there is not run again."
-	// Codex gives its agent a login shell, whose PATH is not the hook's.
-	if _, err := exec.LookPath("turngate"); err != nil || event.Client == hookio.Codex {
+	if _, err := exec.LookPath("turngate"); err != nil || clients.Of(event.Client).AgentHasOwnPath {
 		if self, err := install.Self(); err == nil {
 			text += " If it is not on PATH, it is " + self + "."
 		}

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"turngate/checks/checkout"
-	"turngate/cmd/internal/install"
+	"turngate/cmd/internal/clients"
 	"turngate/hookio"
 	"turngate/runner"
 	"turngate/runner/ahead"
@@ -38,7 +38,8 @@ func verifyTurn(event hookio.Event, session turn.Session) hookio.Reply {
 		WorkingDir: event.Cwd,
 		Sight:      func(fired bool) turn.Sight { return sightOf(root, event.Client, fired) },
 		IsPlanFile: func(top, file string) bool {
-			return slices.ContainsFunc(plans(), func(plan string) bool { return isWithin(plan, filepath.Join(top, file)) })
+			path := filepath.Join(top, file)
+			return slices.ContainsFunc(plans(), func(plan string) bool { return isWithin(plan, path) })
 		},
 	})
 	reply := hookio.Reply{Reason: report.Reason(outcome), Notice: report.Notice(outcome)}
@@ -48,18 +49,17 @@ func verifyTurn(event hookio.Event, session turn.Session) hookio.Reply {
 	return reply
 }
 
-// sightOf takes either the settings or a call of the hook as proof that it is registered,
-// unless the settings show that it misses some tools.
+// sightOf says how much of the agent's work the guard sees. Either the settings or a call of the hook
+// prove that it is registered, unless the settings show that it misses some tools.
 func sightOf(root checkout.Checkout, client hookio.Client, fired bool) turn.Sight {
-	coverage := install.ToolHookCoverage(root, client)
-	// Codex can type into a running shell unseen, and of the other clients too little is known.
-	hooksEveryWrite := client == hookio.Claude || client == hookio.Gemini
+	profile := clients.Of(client)
+	coverage := profile.ToolHookCoverage(root)
 	switch {
-	case !fired && coverage == install.Absent:
+	case !fired && coverage == clients.Absent:
 		return turn.SeesSome
-	case !hooksEveryWrite:
+	case !profile.HooksEveryWrite:
 		return turn.SeesEveryCall
-	case coverage == install.Partial:
+	case coverage == clients.Partial:
 		return turn.SeesSome
 	default:
 		return turn.SeesEveryWrite

@@ -6,39 +6,36 @@ import (
 	"path/filepath"
 
 	"turngate/checks/checkout"
-	"turngate/hookio"
+	"turngate/cmd/internal/clients"
 	"turngate/runner/state"
 )
 
 // An edit is a pending change to one settings file.
 type edit struct {
 	file          string
-	before, after *string
+	before, after *string // nil for no file
 	removal       bool
-	receipt       receipt
+	receipt       clients.Receipt
 	receiptFile   string
 }
 
-func (r Request) prepare(client hookio.Client, file string, wanted []entry) (*edit, error) {
-	store := r.Root.SharedStateDir()
-	if r.Scope == User {
-		store = checkout.CacheDir()
-	}
-	// Named by its place in the repository, so that the receipt survives a move of the project.
-	name := file
-	if rel, ok := checkout.Within(r.Root.Main().Top, file); ok && r.Scope != User {
-		name = rel
-	}
-	e := &edit{file: file, removal: wanted == nil, receiptFile: filepath.Join(store, "install-"+checkout.Checkout{Top: name}.ID())}
-	if s, _ := ReadSettings(client, r.Scope, file); len(s.Hooks) > 0 {
-		e.receipt, _ = state.Load[receipt](e.receiptFile)
+// prepare works out the edit that leaves a file with the wanted entries. Wanting none makes it a removal.
+func (r Request) prepare(client *clients.Profile, file string, want clients.Registration) (*edit, error) {
+	e := &edit{file: file, removal: len(want.Events) == 0, receiptFile: r.receiptFile(file)}
+	if settings, _ := client.ReadSettings(r.Scope, file); len(settings.Hooks) > 0 {
+		e.receipt, _ = state.Load[clients.Receipt](e.receiptFile)
 	} else {
 		neighbours, err := os.ReadDir(filepath.Dir(file))
 		e.receipt.Folder = err == nil && len(neighbours) == 0
 	}
+	manifest, _ := clients.ReadText(filepath.Join(r.Root.Top, "package.json"))
+	if manifest != nil && r.Scope != clients.User {
+		want.Manifest = *manifest
+	}
 	var err error
-	if e.before, err = readText(file); err == nil {
-		e.after, err = merge(e.before, r.dialect(client), wanted, &e.receipt)
+	e.before, err = clients.ReadText(file)
+	if err == nil {
+		e.after, err = client.Rewrite(e.before, want, &e.receipt)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; nothing was changed, so mend the file and run this again", r.show(file), err)
@@ -46,15 +43,16 @@ func (r Request) prepare(client hookio.Client, file string, wanted []entry) (*ed
 	return e, nil
 }
 
-// dialect indents a new file like package.json: prettier and biome read it too, as they know only .gitignore.
-func (r Request) dialect(client hookio.Client) dialect {
-	d := dialectOf(client)
-	if text, _ := readText(filepath.Join(r.Root.Top, "package.json")); text != nil && r.Scope != User {
-		if manifest, err := parseDocument(*text, d); err == nil {
-			d.indent = manifest.indent
-		}
+// receiptFile is where the receipt for a settings file is kept. Every release has used this name.
+func (r Request) receiptFile(file string) string {
+	if r.Scope == clients.User {
+		return filepath.Join(checkout.CacheDir(), state.InstallPrefix+checkout.PathID(file))
 	}
-	return d
+	// It is named by the file's place in the repository, so that it survives a move of the project.
+	if rel, ok := checkout.Within(r.Root.Main().Top, file); ok {
+		file = rel
+	}
+	return filepath.Join(r.Root.SharedStateDir(), state.InstallPrefix+checkout.PathID(file))
 }
 
 func (e *edit) changes() bool { return !sameText(e.before, e.after) }
@@ -63,7 +61,7 @@ func (e *edit) apply() error {
 	if !e.changes() {
 		return nil
 	}
-	if !e.removal && !e.receipt.empty() {
+	if !e.removal && !e.receipt.Empty() {
 		if err := state.Save(e.receiptFile, e.receipt); err != nil {
 			return err
 		}
@@ -71,7 +69,7 @@ func (e *edit) apply() error {
 	if err := writeText(e.file, e.after, 0o644); err != nil {
 		return err
 	}
-	if e.removal || e.receipt.empty() {
+	if e.removal || e.receipt.Empty() {
 		_ = os.Remove(e.receiptFile) // there may be none
 	}
 	if folder := filepath.Dir(e.file); e.after == nil && !e.receipt.Folder && !isLink(folder) {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/cmd/internal/clients"
+	"turngate/cmd/internal/jsonedit"
 	"turngate/runner/git"
 )
 
@@ -28,7 +30,8 @@ func locate(ctx context.Context, root checkout.Checkout, file string) (placement
 	if !ok || !root.InGit() || holder.CommonDir != root.CommonDir {
 		return outsideGit, ""
 	}
-	if out, err := git.Run(ctx, holder.Top, "--literal-pathspecs", "ls-files", "--", rel); err == nil && len(out) > 0 {
+	listed, err := git.Run(ctx, holder.Top, "--literal-pathspecs", "ls-files", "--", rel)
+	if err == nil && len(listed) > 0 {
 		return tracked, rel
 	}
 	if _, err := git.Run(ctx, holder.Top, "check-ignore", "-q", "--", rel); err == nil {
@@ -37,8 +40,10 @@ func locate(ctx context.Context, root checkout.Checkout, file string) (placement
 	return untracked, rel
 }
 
+// exclusion is the lines that keep one file out of git.
 func exclusion(rel string) string {
-	return "# turngate: names a path on this machine\n/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(rel) + "\n"
+	pattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(rel)
+	return "# turngate: names a path on this machine\n/" + pattern + "\n"
 }
 
 func excludeFile(root checkout.Checkout) string {
@@ -53,7 +58,7 @@ func isExcluded(root checkout.Checkout, rel string) bool {
 // It goes first, where it needs no line break added to the user's last line.
 func setExcluded(root checkout.Checkout, rel string, excluded bool) error {
 	file := excludeFile(root)
-	old, err := readText(file)
+	old, err := clients.ReadText(file)
 	if err != nil {
 		return fmt.Errorf("%s: %w", file, err)
 	}
@@ -65,10 +70,11 @@ func setExcluded(root checkout.Checkout, rel string, excluded bool) error {
 	case present == excluded:
 		return nil
 	case excluded:
-		rest := strings.TrimPrefix(text, byteOrderMark)
+		rest := strings.TrimPrefix(text, jsonedit.ByteOrderMark)
 		text = text[:len(text)-len(rest)] + exclusion(rel) + rest
 	default:
-		if text = strings.ReplaceAll(text, exclusion(rel), ""); text == "" {
+		text = strings.ReplaceAll(text, exclusion(rel), "")
+		if text == "" {
 			return writeText(file, nil, 0)
 		}
 	}

@@ -1,39 +1,15 @@
 package install
 
 import (
-	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/cmd/internal/clients"
 	"turngate/runner/state"
 )
-
-const maxFileSize = 4 << 20
-
-// readText returns nil for a missing file.
-func readText(path string) (*string, error) {
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case err != nil:
-		return nil, errors.Unwrap(err)
-	case !info.Mode().IsRegular():
-		return nil, errors.New("it is not a file")
-	case info.Size() > maxFileSize:
-		return nil, fmt.Errorf("it is larger than %d MB", maxFileSize>>20)
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	text := string(data)
-	return &text, nil
-}
 
 // writeText replaces the file that path leads to, keeping its mode, or removes it if text is nil.
 func writeText(path string, text *string, newMode fs.FileMode) error {
@@ -50,9 +26,10 @@ func writeText(path string, text *string, newMode fs.FileMode) error {
 	return state.WriteFile(path, []byte(*text), newMode)
 }
 
-// followLinks also follows a link whose target does not exist yet.
+// followLinks returns the file that a path leads to, even one that does not exist yet.
 func followLinks(path string) string {
-	for range 40 {
+	const mostLinks = 40
+	for range mostLinks {
 		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
 			path = filepath.Join(dir, filepath.Base(path))
 		}
@@ -68,22 +45,23 @@ func followLinks(path string) string {
 	return path
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 func isLink(path string) bool {
 	_, err := os.Readlink(path)
 	return err == nil
 }
 
 func fileContains(path, part string) bool {
-	text, _ := readText(path)
+	text, _ := clients.ReadText(path)
 	return text != nil && strings.Contains(*text, part)
 }
 
-func sameText(a, b *string) bool { return a == b || a != nil && b != nil && *a == *b }
+// sameText compares the texts of two files, where nil is no file.
+func sameText(a, b *string) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return *a == *b
+}
 
 // Display shortens a path for a message: relative to the top, or to the home folder.
 func Display(top, path string) string {
@@ -96,4 +74,14 @@ func Display(top, path string) string {
 		}
 	}
 	return path
+}
+
+// SameFile says whether two paths lead to one file that exists.
+func SameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
 }

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/cmd/internal/clients"
 	"turngate/runner/git"
+	"turngate/runner/state"
 )
 
 const (
@@ -30,8 +32,9 @@ const (
 	programStart = "turngate="
 )
 
+// hookBlock is turngate's lines in a pre-commit hook.
 func hookBlock(program string) string {
-	return blockStart + programStart + shellWord(filepath.ToSlash(program)) + `
+	return blockStart + programStart + clients.ShellWord(filepath.ToSlash(program)) + `
 [ -x "$turngate" ] || turngate=$(command -v turngate) || {
 	echo 'turngate has moved or is gone: run "turngate install" again, or commit with --no-verify' >&2
 	exit 1
@@ -89,13 +92,13 @@ func FindGitHook(ctx context.Context, root checkout.Checkout) (GitHook, error) {
 func readHook(path string) GitHook {
 	hook := GitHook{Path: path}
 	// One that cannot be read as text, such as a large program, is somebody else's all the same.
-	if text, _ := readText(path); text != nil {
+	if text, _ := clients.ReadText(path); text != nil {
 		hook.text = *text
 	}
 	if before, block, _, ok := splitHook(hook.text); ok {
 		hook.Own, hook.Bypassed = true, alwaysEnds(before)
 		line, _, _ := strings.Cut(strings.TrimPrefix(block, programStart), "\n")
-		hook.Program, _ = firstWord(line)
+		hook.Program, _ = clients.FirstWord(line)
 	}
 	return hook
 }
@@ -104,17 +107,21 @@ func readHook(path string) GitHook {
 func alwaysEnds(script string) bool {
 	for line := range strings.Lines(script) {
 		program, replaces := strings.CutPrefix(line, "exec ")
-		if line == "exit\n" || strings.HasPrefix(line, "exit ") || replaces && strings.IndexAny(program, "<>0123456789") != 0 {
+		onlyRedirects := strings.IndexAny(program, "<>0123456789") == 0
+		exits := line == "exit\n" || strings.HasPrefix(line, "exit ")
+		if exits || replaces && !onlyRedirects {
 			return true
 		}
 	}
 	return false
 }
 
+// callsTurngate says whether a script or a manager's config runs turngate on a commit.
 func callsTurngate(text string) bool {
 	for line := range strings.Lines(text) {
 		code, _, _ := strings.Cut(line, "#")
-		if strings.Contains(code, marker) && (strings.Contains(code, "--staged") || strings.Contains(code, "id: ")) {
+		checksCommit := strings.Contains(code, "--staged") || strings.Contains(code, "id: ")
+		if strings.Contains(code, clients.Marker) && checksCommit {
 			return true
 		}
 	}
@@ -138,7 +145,8 @@ func (r Request) installGit(ctx context.Context, plan *Plan) error {
 	}
 	block, name := hookBlock(r.Program), r.show(hook.Path)
 	earlier := filepath.Join(r.Root.CommonDir, earlierFolder, hookName)
-	switch before, _, after, _ := splitHook(hook.text); {
+	before, _, after, _ := splitHook(hook.text)
+	switch {
 	case hook.Own && before+block+after == hook.text && Executable(hook.Path):
 		plan.add("git", nil, "%s is up to date", name)
 	case hook.Own:
@@ -147,17 +155,18 @@ func (r Request) installGit(ctx context.Context, plan *Plan) error {
 		plan.add("git", nil, "your pre-commit hook runs turngate already")
 	case hook.Advice != "":
 		plan.add("git", nil, "%s", hook.Advice)
-	case !exists(hook.Path):
+	case !state.Exists(hook.Path):
 		text := shebang + block
-		if exists(earlier) {
+		if state.Exists(earlier) {
 			text = shebang + chainText + block
 		}
 		plan.add("git", func() error { return write(text) }, "%s runs the checks on what is staged", name)
 		if m, ok := configuredManager(r.Root.Top); ok && !m.callsTurngate(r.Root.Top) {
 			plan.add("git", nil, "once installed, %s", m.advice(r.Root.Top))
 		}
-	case exists(earlier):
-		return fmt.Errorf("%s is not turngate's, and an earlier hook is still kept as %s; remove or merge one of them and run this again", name, r.show(earlier))
+	case state.Exists(earlier):
+		return fmt.Errorf("%s is not turngate's, and an earlier hook is still kept as %s; "+
+			"remove or merge one of them and run this again", name, r.show(earlier))
 	default:
 		apply := func() error {
 			return setAside(hook.Path, earlier, func() error { return write(shebang + chainText + block) })
@@ -184,7 +193,7 @@ func setAside(hook, earlier string, replace func() error) error {
 	}
 	for _, neighbour := range neighbours {
 		link := filepath.Join(filepath.Dir(earlier), neighbour.Name())
-		if link == earlier || strings.HasSuffix(link, ".sample") || exists(link) {
+		if link == earlier || strings.HasSuffix(link, ".sample") || state.Exists(link) {
 			continue
 		}
 		if err := os.Symlink(filepath.Join("..", "hooks", neighbour.Name()), link); err != nil {
@@ -200,6 +209,7 @@ func setAside(hook, earlier string, replace func() error) error {
 	return nil
 }
 
+// putBack undoes setAside.
 func putBack(earlier, hook string) error {
 	if err := os.Rename(earlier, hook); err != nil {
 		return err
@@ -227,12 +237,14 @@ func (r Request) uninstallGit(ctx context.Context, plan *Plan) error {
 		before, _, after, _ := splitHook(hook.text)
 		switch rest := before + after; {
 		case !hook.Own:
-		case rest == shebang+chainText && exists(earlier):
-			plan.add("git", func() error { return putBack(earlier, hook.Path) }, "your earlier hook is back in %s", r.show(hook.Path))
+		case rest == shebang+chainText && state.Exists(earlier):
+			restore := func() error { return putBack(earlier, hook.Path) }
+			plan.add("git", restore, "your earlier hook is back in %s", r.show(hook.Path))
 		case rest == shebang || rest == shebang+chainText:
 			plan.add("git", func() error { return os.Remove(hook.Path) }, "%s removed", r.show(hook.Path))
 		default:
-			plan.add("git", func() error { return writeText(hook.Path, &rest, 0o755) }, "turngate's lines removed from %s; yours stay", r.show(hook.Path))
+			keepRest := func() error { return writeText(hook.Path, &rest, 0o755) }
+			plan.add("git", keepRest, "turngate's lines removed from %s; yours stay", r.show(hook.Path))
 		}
 	}
 	hook, err := FindGitHook(ctx, r.Root)

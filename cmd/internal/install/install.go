@@ -1,4 +1,4 @@
-// Package install registers turngate with clients and git, removes it again, and reads what is registered.
+// Package install plans and applies the changes that register turngate with clients and git, and that remove it.
 package install
 
 import (
@@ -6,19 +6,17 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"turngate/checks/checkout"
-	"turngate/hookio"
+	"turngate/cmd/internal/clients"
 )
 
 // A Request says what to install or uninstall.
 type Request struct {
 	Root    checkout.Checkout
-	Scope   Scope
-	Clients []hookio.Client
+	Scope   clients.Scope
+	Clients []*clients.Profile
 	Git     bool
 
 	// Uninstall needs neither of these.
@@ -55,26 +53,9 @@ func (p *Plan) Apply(done func(Step)) error {
 	return p.finish()
 }
 
+// add appends a step. One that only tells the user something has no apply.
 func (p *Plan) add(subject string, apply func() error, format string, args ...any) {
-	p.Steps = append(p.Steps, Step{subject, fmt.Sprintf(format, args...), apply})
-}
-
-// DefaultClients is Claude Code, and each other client whose folder is there.
-func DefaultClients(root checkout.Checkout, scope Scope) []hookio.Client {
-	return slices.DeleteFunc(Clients(), func(client hookio.Client) bool {
-		if client == hookio.Claude {
-			return false
-		}
-		if scope == User {
-			return !isFolder(hookio.UserFolder(client))
-		}
-		return !isFolder(filepath.Join(root.Top, folderName(client))) && !isFolder(filepath.Join(root.Main().Top, folderName(client)))
-	})
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+	p.Steps = append(p.Steps, Step{Subject: subject, Text: fmt.Sprintf(format, args...), apply: apply})
 }
 
 // Install plans an installation.
@@ -90,7 +71,7 @@ func Install(ctx context.Context, r Request) (*Plan, error) {
 			return nil, err
 		}
 	}
-	if r.Scope != User {
+	if r.Scope != clients.User {
 		plan.finish = func() error { return errors.Join(savePath(r.Root), recordProgram(ctx, r.Root, r.Program)) }
 	}
 	return plan, nil
@@ -107,7 +88,7 @@ func Uninstall(ctx context.Context, r Request) (*Plan, error) {
 	if r.Git {
 		errs = append(errs, r.uninstallGit(ctx, plan))
 	}
-	if r.Scope != User {
+	if r.Scope != clients.User {
 		plan.finish = func() error {
 			if !r.leavesHooks(ctx) {
 				_ = os.Remove(r.Root.InstallRecord()) // absent if nothing was installed

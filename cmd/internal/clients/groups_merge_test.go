@@ -1,4 +1,4 @@
-package install
+package clients
 
 import (
 	"encoding/json"
@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"turngate/hookio"
+	"turngate/cmd/internal/jsonedit"
 )
 
 func TestMain(m *testing.M) {
@@ -19,40 +19,50 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func claudeEntries(program string, stop time.Duration) []entry {
-	return launcher{program: program}.entries(hookio.Claude, Events(hookio.Claude, stop))
+func claudeEntries(program string, events ...Event) []entry {
+	want := Registration{Launcher: Launcher{Program: program}, Events: events}
+	return claude.format.(*hookGroups).entries(&claude, want)
+}
+
+func allEntries(program string, stop time.Duration) []entry {
+	return claudeEntries(program, claude.Events(stop)...)
 }
 
 type fataler interface{ Fatalf(string, ...any) }
 
-func mustMerge(t fataler, text *string, wanted []entry, r *receipt) *string {
-	merged, err := merge(text, dialect{comments: true}, wanted, r)
+func mustMerge(t fataler, text *string, wanted []entry, r *Receipt) *string {
+	merged, err := merge(text, jsonedit.Dialect{Comments: true}, wanted, r)
 	if err != nil {
 		t.Fatalf("%v in %q", err, *text)
 	}
 	return merged
 }
 
+func isPlainJSON(text string) bool {
+	return json.Valid([]byte(strings.TrimPrefix(text, jsonedit.ByteOrderMark)))
+}
+
 // roundTrip installs, reinstalls with other entries, lets the user edit, and uninstalls.
 func roundTrip(t fataler, original string, edit func(string) string) {
-	var r receipt
-	first, second := claudeEntries("/bin/turngate", time.Minute), claudeEntries("/it's here/tg", time.Hour)
+	var r Receipt
+	first, second := allEntries("/bin/turngate", time.Minute), allEntries("/it's here/tg", time.Hour)
 	installed := mustMerge(t, &original, first, &r)
 	if again := mustMerge(t, installed, first, &r); *again != *installed {
 		t.Fatalf("a second install changed\n%s\nto\n%s", *installed, *again)
 	}
 	installed = mustMerge(t, installed, second, &r)
-	d, err := parseSettings(*installed, dialect{comments: true})
+	d, err := parseGroups(*installed, jsonedit.Dialect{Comments: true})
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, *installed)
 	}
 	for _, e := range second {
-		own := slices.DeleteFunc(items(d.find("hooks", e.event)), func(it item) bool { return !ownGroup(it.value) })
-		if len(own) != 1 || !sameJSON(compact(own[0].value), e.group) {
+		groups := jsonedit.Items(d.Find("hooks", e.event))
+		own := slices.DeleteFunc(groups, func(it jsonedit.Item) bool { return !isOwnGroup(it.Value) })
+		if len(own) != 1 || !jsonedit.Equal(jsonedit.Compact(own[0].Value), e.group) {
 			t.Fatalf("%s is not registered exactly once in\n%s", e.event, *installed)
 		}
 	}
-	if plain := strings.TrimPrefix(original, byteOrderMark); json.Valid([]byte(plain)) && !json.Valid([]byte(d.text)) {
+	if isPlainJSON(original) && !isPlainJSON(*installed) {
 		t.Fatalf("no longer plain JSON:\n%s", *installed)
 	}
 	edited := edit(*installed)
@@ -64,7 +74,8 @@ func roundTrip(t fataler, original string, edit func(string) string) {
 func TestUninstallGivesBackEveryByte(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		gap := func() string {
-			return rapid.SampledFrom([]string{"", "", " ", "\n", "\n  ", "\r\n\t", "\n\n    ", " // note\n", "/* a, b */ "}).Draw(t, "gap")
+			gaps := []string{"", "", " ", "\n", "\n  ", "\r\n\t", "\n\n    ", " // note\n", "/* a, b */ "}
+			return rapid.SampledFrom(gaps).Draw(t, "gap")
 		}
 		container := func(open, end string, pool ...string) string {
 			parts := rapid.Permutation(pool).Draw(t, "order")[:rapid.IntRange(0, len(pool)).Draw(t, "count")]
@@ -74,11 +85,13 @@ func TestUninstallGivesBackEveryByte(t *testing.T) {
 			return open + strings.Join(parts, ",") + gap() + end
 		}
 		groups := func() string {
-			return container("[", "]", `{"hooks":[{"type":"command","command":"a && b"}]}`, `{"matcher":"Edit","hooks":[]}`, `{"hooks":[{"command":"log; turngate hook"}]}`)
+			return container("[", "]", `{"hooks":[{"type":"command","command":"a && b"}]}`, `{"matcher":"Edit","hooks":[]}`,
+				`{"hooks":[{"command":"log; turngate hook"}]}`)
 		}
 		hooks := container("{", "}", `"Stop":`+gap()+groups(), `"PreToolUse" : `+groups(), `"Notification":`+groups())
-		settings := container("{", "}", `"hooks":`+gap()+hooks, `"model": "before"`, `"n": 1.0e0`, `"\u00e9": "<é>"`, `"env": {}`)
-		bom := rapid.SampledFrom([]string{"", byteOrderMark}).Draw(t, "bom")
+		settings := container("{", "}", `"hooks":`+gap()+hooks,
+			`"model": "before"`, `"n": 1.0e0`, `"\u00e9": "<é>"`, `"env": {}`)
+		bom := rapid.SampledFrom([]string{"", jsonedit.ByteOrderMark}).Draw(t, "bom")
 		roundTrip(t, bom+gap()+settings+gap(), func(text string) string {
 			return strings.Replace(text, `"model": "before"`, `"model": "after",  "added": [1]`, 1)
 		})
@@ -86,19 +99,22 @@ func TestUninstallGivesBackEveryByte(t *testing.T) {
 }
 
 func FuzzMerge(f *testing.F) {
-	for _, seed := range []string{"", " \n", "{}", `{"hooks":{"Stop":[ ]}}`, `{"hooks":{},"hooks":{"Stop":[1],"Stop":[]}}`, "{\"a\":1 // c\n}"} {
+	for _, seed := range []string{
+		"", " \n", "{}", `{"hooks":{"Stop":[ ]}}`, `{"hooks":{},"hooks":{"Stop":[1],"Stop":[]}}`, "{\"a\":1 // c\n}",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := merge(&text, dialect{comments: true}, claudeEntries("/t", 0), &receipt{}); err == nil && !strings.Contains(text, marker) {
+		_, err := merge(&text, jsonedit.Dialect{Comments: true}, allEntries("/t", 0), &Receipt{})
+		if err == nil && !strings.Contains(text, Marker) {
 			roundTrip(t, text, func(text string) string { return text })
 		}
 	})
 }
 
 func TestNoFileComesBackAsNone(t *testing.T) {
-	var r receipt
-	installed := mustMerge(t, nil, claudeEntries("/t", 0), &r)
+	var r Receipt
+	installed := mustMerge(t, nil, allEntries("/t", 0), &r)
 	if restored := mustMerge(t, installed, nil, &r); restored != nil {
 		t.Errorf("left %q", *restored)
 	}
@@ -109,14 +125,16 @@ func TestNoFileComesBackAsNone(t *testing.T) {
 }
 
 func TestEntriesFollowTheFilesStyle(t *testing.T) {
-	wanted := []entry{{"Stop", `{"hooks":[{"command":"turngate","args":["hook"]}]}`}}
+	wanted := []entry{{event: "Stop", group: `{"hooks":[{"command":"turngate","args":["hook"]}]}`}}
 	for original, want := range map[string]string{
 		`{"a":1}`: `{"a":1,"hooks":{"Stop":[{"hooks":[{"command":"turngate","args":["hook"]}]}]}}`,
-		"{\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [\r\n\t\t\t1 // one\r\n\t\t]\r\n\t}\r\n}": "{\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [\r\n\t\t\t1, // one\r\n" +
-			"\t\t\t{\r\n\t\t\t\t\"hooks\": [\r\n\t\t\t\t\t{\r\n\t\t\t\t\t\t\"command\": \"turngate\",\r\n\t\t\t\t\t\t\"args\": [\"hook\"]\r\n" +
+		"{\r\n\t\"hooks\": {\r\n\t\t\"Stop\": [\r\n\t\t\t1 // one\r\n\t\t]\r\n\t}\r\n}": "{\r\n\t\"hooks\": {\r\n" +
+			"\t\t\"Stop\": [\r\n\t\t\t1, // one\r\n" +
+			"\t\t\t{\r\n\t\t\t\t\"hooks\": [\r\n\t\t\t\t\t{\r\n" +
+			"\t\t\t\t\t\t\"command\": \"turngate\",\r\n\t\t\t\t\t\t\"args\": [\"hook\"]\r\n" +
 			"\t\t\t\t\t}\r\n\t\t\t\t]\r\n\t\t\t}\r\n\t\t]\r\n\t}\r\n}",
 	} {
-		if got := *mustMerge(t, &original, wanted, &receipt{}); got != want {
+		if got := *mustMerge(t, &original, wanted, &Receipt{}); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -125,7 +143,7 @@ func TestEntriesFollowTheFilesStyle(t *testing.T) {
 func TestAHandlerBesideOursStays(t *testing.T) {
 	text := `{"hooks":{"Stop":[{"hooks":[{"command":"'/a b/turngate' hook"}, {"command":"notify"}]}]}}`
 	want := `{"hooks":{"Stop":[{"hooks":[{"command":"notify"}]}]}}`
-	if got := *mustMerge(t, &text, nil, &receipt{}); got != want {
+	if got := *mustMerge(t, &text, nil, &Receipt{}); got != want {
 		t.Errorf("got %s", got)
 	}
 }
@@ -142,7 +160,8 @@ func TestRefusals(t *testing.T) {
 		"\xff\xfe{\x00}\x00":       "not UTF-8",
 		strings.Repeat("[", 1<<20): "more than 100000",
 	} {
-		if _, err := merge(&text, dialect{}, claudeEntries("/t", 0), &receipt{}); !strings.Contains(fmt.Sprint(err), want) {
+		_, err := merge(&text, jsonedit.Dialect{}, allEntries("/t", 0), &Receipt{})
+		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%.30q: got %v, want %q", text, err, want)
 		}
 	}

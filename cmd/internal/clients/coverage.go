@@ -1,0 +1,62 @@
+package clients
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"turngate/checks/checkout"
+	"turngate/runner/state"
+)
+
+// Coverage says how many of a client's tool calls reach turngate.
+type Coverage int
+
+// Only under Full does the absence of a writing call show that the agent wrote nothing.
+const (
+	Absent Coverage = iota
+	Partial
+	Full
+)
+
+// ToolHookCoverage says whether the settings that the client loads register turngate before every tool that can write.
+// It is meant for a hook, whose environment says where the client was started. In doubt it answers less than Full.
+func (p *Profile) ToolHookCoverage(root checkout.Checkout) Coverage {
+	owner := cmp.Or(p.Host, p)
+	all := owner.loadedInSession(root)
+	if setting, _ := owner.Disabled(all); setting != "" {
+		return Absent
+	}
+	event := owner.GuardEvent().Name
+	coverage := Absent
+	for _, s := range all {
+		for _, h := range s.Hooks {
+			if h.Event != event || s.Rejection != "" || h.programIsGone() {
+				continue
+			}
+			if h.SeesEveryTool() && p.HooksEveryWrite {
+				return Full
+			}
+			coverage = Partial
+		}
+	}
+	return coverage
+}
+
+// loadedInSession is Loaded for the session that started this process, which may have begun in a subfolder.
+func (p *Profile) loadedInSession(root checkout.Checkout) []Settings {
+	all := p.Loaded(root)
+	start := os.Getenv(p.ProjectVariable)
+	if !p.SharedFromProjectVariable || start == "" {
+		return all
+	}
+	all = slices.DeleteFunc(all, func(s Settings) bool { return s.Scope == Shared })
+	if shared, ok := p.ReadSettings(Shared, filepath.Join(start, p.Folder, p.SettingsFile)); ok {
+		all = append(all, shared)
+		slices.SortStableFunc(all, func(a, b Settings) int { return cmp.Compare(b.Scope, a.Scope) })
+	}
+	return all
+}
+
+func (h Hook) programIsGone() bool { return h.Program() != "" && !state.Exists(h.Program()) }

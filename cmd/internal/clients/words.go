@@ -1,0 +1,37 @@
+package clients
+
+import "strings"
+
+// ShellWord quotes text for sh, if it needs quotes.
+func ShellWord(text string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+@:"
+	if strings.Trim(text, plain) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// FirstWord splits the program off a shell command, and removes its quotes.
+func FirstWord(command string) (word, rest string) {
+	command = strings.TrimPrefix(strings.TrimSpace(command), "exec ")
+	var text strings.Builder
+	var quote byte
+	for i := 0; i < len(command); i++ {
+		switch c := command[i]; {
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote != 0:
+			text.WriteByte(c)
+		case c == '\'' || c == '"':
+			quote = c
+		case c == '\\' && i+1 < len(command) && strings.IndexByte(` '"`, command[i+1]) >= 0:
+			i++
+			text.WriteByte(command[i])
+		case c == ' ' || c == '\t':
+			return text.String(), command[i:]
+		default:
+			text.WriteByte(c)
+		}
+	}
+	return text.String(), ""
+}
