@@ -90,7 +90,10 @@ func (c Check) Covers(path string) bool { return c.Filter()(path) }
 // Filter returns a Covers that is quick on many paths in order. It is not safe for concurrent use.
 func (c Check) Filter() func(path string) bool {
 	glob, exclude := c.Glob.Matcher(), c.Exclude.Matcher()
-	return func(path string) bool { return (c.Glob.Empty() || glob(path)) && (c.Exclude.Empty() || !exclude(path)) }
+	return func(path string) bool {
+		included := c.Glob.Empty() || glob(path)
+		return included && (c.Exclude.Empty() || !exclude(path))
+	}
 }
 
 // Stop is the [stop] table.

@@ -10,7 +10,8 @@ import (
 	"turngate/checks/checkout"
 )
 
-// The TOML parser recurses and is quadratic in a key's depth, and the file is read on every tool call.
+// Limits on the file. The TOML parser recurses and is quadratic in a key's depth, and
+// the file is read on every tool call.
 const (
 	maxSize    = 1 << 20
 	maxNesting = 256
@@ -93,23 +94,22 @@ func LoadGuard(path string) (Guard, error) {
 	return guard, doc.err()
 }
 
+// parseDocument reads the TOML, and returns its top-level table.
 func parseDocument(path, text string) (*document, value, error) {
 	if len(text) > maxSize {
-		return nil, value{}, &Error{path, 0, "the file is larger than 1 MiB; move long commands into scripts"}
+		const message = "the file is larger than 1 MiB; move long commands into scripts"
+		return nil, value{}, &Error{Path: path, Message: message}
 	}
 	// A carriage return inside a multi-line command would reach the shell.
 	doc := &document{path: path, text: strings.ReplaceAll(text, "\r\n", "\n")}
 	if line := tooDeep(doc.text); line > 0 {
-		return nil, value{}, &Error{path, line, fmt.Sprintf("more than %d brackets or dots in a row of keys; close what is open", maxNesting)}
+		message := fmt.Sprintf("more than %d brackets or dots in a row of keys; close what is open", maxNesting)
+		return nil, value{}, &Error{Path: path, Line: line, Message: message}
 	}
 	var raw any
 	meta, err := toml.Decode(doc.text, &raw)
 	if err != nil {
-		var syntax toml.ParseError
-		if errors.As(err, &syntax) {
-			return nil, value{}, &Error{path, syntax.Position.Line, syntax.Message + syntaxHint(syntax.Message)}
-		}
-		return nil, value{}, &Error{path, 0, err.Error()}
+		return nil, value{}, syntaxError(path, err)
 	}
 	doc.keys = meta.Keys()
 	return doc, value{doc: doc, raw: raw}, nil
@@ -137,6 +137,15 @@ func tooDeep(text string) int {
 		}
 	}
 	return 0
+}
+
+// syntaxError words what the TOML library refused, with a hint at the fix.
+func syntaxError(path string, err error) *Error {
+	syntax, located := errors.AsType[toml.ParseError](err)
+	if !located {
+		return &Error{Path: path, Message: err.Error()}
+	}
+	return &Error{Path: path, Line: syntax.Position.Line, Message: syntax.Message + syntaxHint(syntax.Message)}
 }
 
 func syntaxHint(message string) string {

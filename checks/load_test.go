@@ -62,12 +62,14 @@ func TestParse(t *testing.T) {
 		Checks: []Check{
 			{Name: "test", Run: "go vet ./...\ngo test ./...", Timeout: 30 * time.Second, Needs: []string{"build"},
 				Env: []string{"CI=1", "Mode=fast"}, Cache: true, On: OnStop | OnCommit | OnRun},
-			{Name: "build", Run: "go build ./...", Timeout: 2 * time.Minute, Dir: "src", On: OnStop | OnCommit, FailOnOutput: true},
+			{Name: "build", Run: "go build ./...", Timeout: 2 * time.Minute, Dir: "src",
+				On: OnStop | OnCommit, FailOnOutput: true},
 		},
 		Stop:     Stop{Retries: 2, Timeout: 90 * time.Second},
 		Commit:   Commit{Tree: TreeWorking},
 		Worktree: Worktree{Setup: "npm ci", Timeout: 5 * time.Minute},
-		Guard:    Guard{Protect: protect, PlanUnknown: PlanDeny, Tools: []Tool{{"mcp__db__*", []string{"path", "out"}}}},
+		Guard: Guard{Protect: protect, PlanUnknown: PlanDeny,
+			Tools: []Tool{{Name: "mcp__db__*", Fields: []string{"path", "out"}}}},
 	}
 	for name, text := range map[string]string{
 		"clean":   sample,
@@ -93,18 +95,22 @@ func TestMistakes(t *testing.T) {
 		{"[check.a]\nrnu = \"true\"", `:2: check.a.rnu: unknown key; did you mean "run"?`, false},
 		{first + "zzz = 3", `:3: check.a.zzz: unknown key; the keys here are run, fix,`, false},
 		{first + "cache = \"no\"", `:3: check.a.cache: got the string "no"; write true or false`, false},
-		{first + "timeout = \"soon\"\n[check.b]\nrun = \"x\"\ntimeout = 1", `:3: check.a.timeout: got the string "soon"; write a positive duration`, false},
+		{first + "timeout = \"soon\"\n[check.b]\nrun = \"x\"\ntimeout = 1",
+			`:3: check.a.timeout: got the string "soon"; write a positive duration`, false},
 		{first + "timeout = -1", `:3: check.a.timeout: got -1`, false},
 		{first + "glob = [\"a\", 3]", `:3: check.a.glob: got 3; write a string or a list`, false},
 		{first + "glob = \"src/[a\"", `:3: check.a.glob: pattern "src/[a" is malformed`, false},
 		{first + `glob = 'src\lib'`, `:3: check.a.glob: pattern "src\\lib" has a backslash`, false},
 		{first + `glob = '!*.md'`, `:3: check.a.glob: every pattern starts with "!"`, false},
 		{first + `glob = "../lib/*.py"`, `:3: check.a.glob: a pattern names files outside the project`, false},
-		{first + "on = \"push\"", `:3: check.a.on: "push" is not a choice; write one of "stop", "commit", "run"`, false},
+		{first + "on = \"push\"",
+			`:3: check.a.on: "push" is not a choice; write one of "stop", "commit", "run"`, false},
 		{first + "dir = \"../x\"", `:3: check.a.dir: "../x" is not inside the project`, false},
 		{first + "Run = \"false\"", `:3: check.a.Run: the same key as "run"`, false},
-		{first + "needs = \"biuld\"\n[check.build]\nrun = \"x\"", `:3: check.a.needs: no check is named "biuld"; did you mean "build"?`, false},
-		{first + "needs = \"b\"\n[check.b]\nrun = \"x\"\nneeds = \"a\"", `:6: check.b.needs: the checks wait for each other in a cycle (a -> b -> a)`, false},
+		{first + "needs = \"biuld\"\n[check.build]\nrun = \"x\"",
+			`:3: check.a.needs: no check is named "biuld"; did you mean "build"?`, false},
+		{first + "needs = \"b\"\n[check.b]\nrun = \"x\"\nneeds = \"a\"",
+			`:6: check.b.needs: the checks wait for each other in a cycle (a -> b -> a)`, false},
 		{"\n[check.a]\ntimeout = 3", `:2: check.a: the check has no command`, false},
 		{"[check.a]\nrun = \"sh -c 'lint {files}'\"", `:2: check.a.run: {files} must stand alone`, false},
 		{"[[check]]\nrun = \"x\"", `:1: check: got a [[list of tables]]; write a table, like [check.test]`, false},
@@ -129,7 +135,8 @@ func TestMistakes(t *testing.T) {
 			t.Fatal(err)
 		}
 		config, err := Load(path)
-		if err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "\n") || config.Checks != nil {
+		saysOnlyThat := err != nil && strings.Contains(err.Error(), c.want) && !strings.Contains(err.Error(), "\n")
+		if !saysOnlyThat || config.Checks != nil {
 			t.Errorf("%.80q:\n got %v\nwant %s", c.text, err, c.want)
 		}
 		if _, err := LoadGuard(path); (err != nil) != c.guard {

@@ -33,9 +33,10 @@ func distance(a, b string) int {
 		row[0] = i
 		for j := 1; j <= len(b); j++ {
 			row[j] = min(previous[j], row[j-1], previous[j-1]) + 1
+			swapped := i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1]
 			if a[i-1] == b[j-1] {
 				row[j] = previous[j-1]
-			} else if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+			} else if swapped {
 				row[j] = min(row[j], older[j-2]+1)
 			}
 		}

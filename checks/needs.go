@@ -8,39 +8,62 @@ import (
 
 // validateNeeds reports names that no check has, and cycles. tables[i] is where list[i] was read from.
 func validateNeeds(list []Check, tables []value) {
-	index := make(map[string]int, len(list))
+	search := needsSearch{
+		checks:   list,
+		tables:   tables,
+		index:    make(map[string]int, len(list)),
+		progress: make([]visitState, len(list)),
+	}
 	for i, check := range list {
-		index[check.Name] = i
-	}
-	needsKey := func(i int) value {
-		keys := tables[i].entries("")
-		return keys[slices.IndexFunc(keys, func(v value) bool { return v.name == "needs" })]
-	}
-	const unseen, open, done = 0, 1, 2
-	progress := make([]int, len(list))
-	var trail []string
-	var visit func(i int)
-	visit = func(i int) {
-		progress[i], trail = open, append(trail, list[i].Name)
-		for _, name := range list[i].Needs {
-			switch j, known := index[name]; {
-			case len(tables[i].doc.mistakes) == maxMistakes:
-			case !known:
-				needsKey(i).fail("%s", NoSuchCheck(name, Config{Checks: list}.Names()))
-			case progress[j] == open:
-				cycle := strings.Join(trail[slices.Index(trail, name):], " -> ") + " -> " + name
-				needsKey(i).fail("the checks wait for each other in a cycle (%s); remove one of these needs", cycle)
-			case progress[j] == unseen:
-				visit(j)
-			}
-		}
-		progress[i], trail = done, trail[:len(trail)-1]
+		search.index[check.Name] = i
 	}
 	for i := range list {
-		if progress[i] == unseen {
-			visit(i)
+		if search.progress[i] == unvisited {
+			search.visit(i)
 		}
 	}
+}
+
+// A needsSearch follows the checks' needs, depth first.
+type needsSearch struct {
+	checks   []Check
+	tables   []value
+	index    map[string]int // each check's place, by its name
+	progress []visitState
+	trail    []string // the names of the checks being visited, the outermost first
+}
+
+type visitState int
+
+const (
+	unvisited visitState = iota
+	visiting
+	visited
+)
+
+func (s *needsSearch) visit(i int) {
+	s.progress[i] = visiting
+	s.trail = append(s.trail, s.checks[i].Name)
+	for _, name := range s.checks[i].Needs {
+		switch j, known := s.index[name]; {
+		case len(s.tables[i].doc.mistakes) == maxMistakes:
+		case !known:
+			s.needsKey(i).fail("%s", NoSuchCheck(name, Config{Checks: s.checks}.Names()))
+		case s.progress[j] == visiting:
+			cycle := strings.Join(s.trail[slices.Index(s.trail, name):], " -> ") + " -> " + name
+			s.needsKey(i).fail("the checks wait for each other in a cycle (%s); remove one of these needs", cycle)
+		case s.progress[j] == unvisited:
+			s.visit(j)
+		}
+	}
+	s.progress[i] = visited
+	s.trail = s.trail[:len(s.trail)-1]
+}
+
+// needsKey is the "needs" key of a check that has one.
+func (s *needsSearch) needsKey(i int) value {
+	keys := s.tables[i].entries("")
+	return keys[slices.IndexFunc(keys, func(v value) bool { return v.name == "needs" })]
 }
 
 // NoSuchCheck words the complaint about a name that is not among the checks' names.

@@ -26,12 +26,14 @@ func (s Patterns) Match(path string) bool { return s.covers(path, false) }
 // MatchDir is Match for a folder.
 func (s Patterns) MatchDir(path string) bool { return s.covers(path, true) }
 
+// covers tries each folder on the way to a path, and then the path.
 func (s Patterns) covers(path string, isDir bool) bool {
 	if len(s.list) == 0 || path == "" || path == "." {
 		return false
 	}
 	for end := 1; end <= len(path); end++ {
-		if (end == len(path) || path[end] == '/') && s.selects(path[:end], isDir || end < len(path)) {
+		endsName := end == len(path) || path[end] == '/'
+		if endsName && s.selects(path[:end], isDir || end < len(path)) {
 			return true
 		}
 	}
@@ -103,14 +105,17 @@ func (s Patterns) Roots() []string {
 
 // LeaveTop says whether a pattern can name a file outside the top.
 func (s Patterns) LeaveTop() bool {
-	return slices.ContainsFunc(s.list, func(p pattern) bool { return !p.negated && (p.absolute || p.segments[0] == "..") })
+	return slices.ContainsFunc(s.list, func(p pattern) bool {
+		return !p.negated && (p.absolute || p.segments[0] == "..")
+	})
 }
 
 // Inside drops the absolute reading of a line that starts with "/", which then only anchors at the top.
 func (s Patterns) Inside() Patterns {
 	var list []pattern
 	for i, p := range s.list {
-		if twin := i > 0 && p.absolute && slices.Equal(p.segments[1:], s.list[i-1].segments); !twin {
+		isSecondReading := i > 0 && p.absolute && slices.Equal(p.segments[1:], s.list[i-1].segments)
+		if !isSecondReading {
 			list = append(list, p)
 		}
 	}

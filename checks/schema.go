@@ -20,7 +20,8 @@ func checkKeys() []string {
 		"exclusive", "fail_on_output", "cache", "on", "ahead"}
 }
 
-// A misspelt [guard], or one of its keys outside it, must not leave files unprotected in silence.
+// meantForGuard spots a misspelt [guard], or one of its keys outside it.
+// Such a slip must not leave files unprotected in silence.
 func meantForGuard(key string) bool {
 	return Nearest(key, sectionKeys()) == "guard" || slices.Contains(guardKeys(), key)
 }
@@ -54,8 +55,7 @@ func readCheck(table value) Check {
 		table.wrongType(`a table with a name of your choice, like [check.test], and under it run = "make test"`)
 		return check
 	}
-	if check.Name == "" || check.Name[0] == '-' || strings.TrimSpace(check.Name) != check.Name ||
-		strings.ContainsFunc(check.Name, func(r rune) bool { return r == ',' || !unicode.IsPrint(r) }) {
+	if !isUsableName(check.Name) {
 		table.fail("this name cannot be given on a command line or in SKIP; use letters, digits, _ and -")
 	}
 	mistakes := len(table.doc.mistakes)
@@ -67,6 +67,14 @@ func readCheck(table value) Check {
 		table.fail(`the check has no command; add a line like run = "make test"`)
 	}
 	return check
+}
+
+// isUsableName says whether a check's name can be given as an argument, and in a list with commas.
+func isUsableName(name string) bool {
+	if name == "" || name[0] == '-' || strings.TrimSpace(name) != name {
+		return false
+	}
+	return !strings.ContainsFunc(name, func(r rune) bool { return r == ',' || !unicode.IsPrint(r) })
 }
 
 func readCheckKey(v value, check *Check) {
@@ -82,11 +90,7 @@ func readCheckKey(v value, check *Check) {
 	case "env":
 		check.Env = readEnv(v)
 	case "glob":
-		if check.Glob = v.patterns(); !check.Glob.Empty() && len(check.Glob.Roots()) == 0 {
-			v.fail(`every pattern starts with "!", so no file matches; list them in exclude, without the "!"`)
-		} else if check.Glob.Inside().LeaveTop() {
-			v.fail("a pattern names files outside the project, which are never checked; list it in inputs")
-		}
+		check.Glob = readGlob(v)
 	case "exclude":
 		check.Exclude = v.patterns()
 	case "inputs":
@@ -109,6 +113,16 @@ func readCheckKey(v value, check *Check) {
 	default:
 		v.unknown(checkKeys()...)
 	}
+}
+
+func readGlob(v value) Patterns {
+	glob := v.patterns()
+	if !glob.Empty() && len(glob.Roots()) == 0 {
+		v.fail(`every pattern starts with "!", so no file matches; list them in exclude, without the "!"`)
+	} else if glob.Inside().LeaveTop() {
+		v.fail("a pattern names files outside the project, which are never checked; list it in inputs")
+	}
+	return glob
 }
 
 func readCommand(v value) Command {
@@ -213,7 +227,8 @@ func readGuard(table value) Guard {
 			guard.PlanUnknown = PlanUnknown(v.choice(fmt.Sprint(v.raw), "ask", "deny", "pass"))
 		case "tools":
 			for _, tool := range v.entries("[guard.tools]") {
-				guard.Tools = append(guard.Tools, Tool{readToolGlob(tool, tool.spelling()), tool.list(`["path"]`)})
+				name := readToolGlob(tool, tool.spelling())
+				guard.Tools = append(guard.Tools, Tool{Name: name, Fields: tool.list(`["path"]`)})
 			}
 		default:
 			v.unknown(guardKeys()...)

@@ -12,7 +12,8 @@ import (
 	"github.com/BurntSushi/toml"
 )
 
-// More mistakes than this have one cause, and finding each one's line costs a pass over the file.
+// maxMistakes is how many are reported. More than this have one cause, and finding
+// each one's line costs a pass over the file.
 const maxMistakes = 10
 
 // A document collects the mistakes found while its values are read.
@@ -38,7 +39,7 @@ func (d *document) position(key toml.Key) int {
 	return d.order[strings.Join(key, "\x00")]
 }
 
-// The library tells a key's line only in an error, so line decodes the key into something that refuses.
+// line finds a key's line. The library tells it only in an error, so this decodes the key into something that refuses.
 func (d *document) line(key toml.Key) int {
 	var at toml.Primitive
 	meta, _ := toml.Decode(d.text, &at)
@@ -57,6 +58,7 @@ func (d *document) line(key toml.Key) int {
 	return located.Position.Line
 }
 
+// A refuser is a value into which nothing can be decoded.
 type refuser struct{}
 
 func (*refuser) UnmarshalTOML(any) error { return errors.ErrUnsupported }
@@ -69,12 +71,14 @@ type value struct {
 	raw  any
 }
 
+// spelling is the key's last part as the user wrote it.
 func (v value) spelling() string { return v.key[len(v.key)-1] }
 
+// fail records a mistake in this value.
 func (v value) fail(format string, args ...any) {
 	if len(v.doc.mistakes) < maxMistakes {
 		message := v.key.String() + ": " + fmt.Sprintf(format, args...)
-		v.doc.mistakes = append(v.doc.mistakes, &Error{v.doc.path, v.doc.line(v.key), message})
+		v.doc.mistakes = append(v.doc.mistakes, &Error{Path: v.doc.path, Line: v.doc.line(v.key), Message: message})
 	}
 }
 
@@ -112,7 +116,7 @@ func (v value) entries(example string) []value {
 	entries := make([]value, 0, len(table))
 	for name, raw := range table {
 		folded := strings.ReplaceAll(strings.ToLower(name), "-", "_")
-		entries = append(entries, value{v.doc, append(slices.Clip(v.key), name), folded, raw})
+		entries = append(entries, value{doc: v.doc, key: append(slices.Clip(v.key), name), name: folded, raw: raw})
 	}
 	slices.SortFunc(entries, func(a, b value) int { return cmp.Compare(v.doc.position(a.key), v.doc.position(b.key)) })
 	return entries
@@ -147,6 +151,7 @@ func (v value) boolean() bool {
 	return b
 }
 
+// list reads a list of strings, or one string. example is for the message about anything else.
 func (v value) list(example string) []string {
 	items, ok := v.raw.([]any)
 	if !ok {
@@ -157,7 +162,8 @@ func (v value) list(example string) []string {
 		text, ok := item.(string)
 		switch {
 		case !ok:
-			value{v.doc, v.key, v.name, item}.wrongType("a string or a list of strings, like " + example)
+			entry := value{doc: v.doc, key: v.key, name: v.name, raw: item}
+			entry.wrongType("a string or a list of strings, like " + example)
 		case strings.TrimSpace(text) == "":
 			v.fail("an entry is empty; remove it")
 		default:
@@ -184,6 +190,7 @@ func (v value) choice(word string, choices ...string) int {
 	return max(i, 0)
 }
 
+// duration reads a value like "90s", or a number of seconds.
 func (v value) duration() time.Duration {
 	text := strings.ReplaceAll(strings.ToLower(fmt.Sprint(v.raw)), " ", "")
 	if seconds, err := strconv.ParseFloat(text, 64); err == nil {

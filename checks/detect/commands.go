@@ -13,11 +13,12 @@ type command []string
 
 type commands []command
 
+// splitCommands lists the commands of shell text or a recipe, less those that only print.
 func splitCommands(script string) commands {
 	var all commands
 	for line := range strings.Lines(strings.ReplaceAll(script, "\\\n", " ")) {
 		line, _, _ = strings.Cut(" "+strings.TrimSpace(line), " #")
-		for _, text := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(";&|()`", r) }) {
+		for _, text := range strings.FieldsFunc(line, separatesCommands) {
 			var words command
 			for _, word := range strings.Fields(text) {
 				words = append(words, strings.Trim(word, `"'`))
@@ -34,6 +35,8 @@ func splitCommands(script string) commands {
 	return all
 }
 
+func separatesCommands(r rune) bool { return strings.ContainsRune(";&|()`", r) }
+
 // after returns the words that follow a phrase such as "go test", whose program may have a folder or a version.
 func (c command) after(phrase string) (command, bool) {
 	want := strings.Fields(phrase)
@@ -45,8 +48,12 @@ func (c command) after(phrase string) (command, bool) {
 	return nil, false
 }
 
+// runs says whether one of the phrases stands anywhere in the command.
 func (c command) runs(phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { _, ok := c.after(phrase); return ok })
+	return slices.ContainsFunc(phrases, func(phrase string) bool {
+		_, found := c.after(phrase)
+		return found
+	})
 }
 
 // has says whether one of the flags is there, and not set to false.
@@ -98,7 +105,8 @@ var valueFlags = []string{
 // It is the command's length if there is none.
 func (c command) programIndex() int {
 	for i, word := range c {
-		isSetting := strings.HasPrefix(word, "-") || strings.Contains(word, "=") || strings.Trim(word, "0123456789s") == ""
+		isDuration := strings.Trim(word, "0123456789s") == ""
+		isSetting := strings.HasPrefix(word, "-") || strings.Contains(word, "=") || isDuration
 		isValue := i > 0 && slices.Contains(valueFlags, c[i-1])
 		if !isSetting && !isValue && !slices.Contains(launchers, programName(word)) {
 			return i

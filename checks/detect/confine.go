@@ -93,7 +93,8 @@ func (f folder) walkersIn(script string) []walker {
 	return found
 }
 
-// fixWalks says whether a fix may rewrite files in any folder. It errs towards yes, as the loss would be another's work.
+// fixWalks says whether a fix may rewrite files in any folder.
+// It errs towards yes, as the loss would be another's work.
 func (f folder) fixWalks(fix string) bool {
 	return slices.ContainsFunc(f.followHere(fix), func(c command) bool {
 		_, walks := f.walkerOf(c)

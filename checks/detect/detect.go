@@ -8,6 +8,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"turngate/checks/ecosystem"
 )
 
 // A Proposal is what was found in a project.
@@ -23,26 +25,42 @@ type Check struct {
 	Name     string
 	Run, Fix string
 
-	role                  role
-	toolchain             string
-	tool                  string // tells two checks of one toolchain and role apart
+	role      role
+	toolchain ecosystem.Toolchain
+	tool      string // tells two checks of one toolchain and role apart
+	comment   string
+
+	// These are the keys of the same names.
 	dir                   string
-	env                   [][2]string
+	env                   []variable
 	glob, exclude, inputs []string
-	failOnOutput, slow    bool
+	failOnOutput          bool
 	exclusive             bool
-	// static says that it only reads, whatever else is running.
-	static  bool
-	comment string
+
+	slow bool // it gets a longer timeout
+	// readOnly says that it cannot disturb whatever else is running.
+	readOnly bool
 	// uncachedBecause names the service that it depends on, if there is one.
 	uncachedBecause string
+	// doneBy lists the commands by which a project's own script is seen to do this check's work.
+	doneBy []string
+
 	// A check that was split off a script has the script's command as origin, and that of the check for the
 	// script's other steps as rest.
 	origin, rest string
 	needsRest    bool
-	// signs are the commands by which a project's own script is seen to do this check's work.
-	signs []string
 }
+
+// A variable is one entry of a check's env.
+type variable struct {
+	name, value string
+}
+
+// These stand in for the toolchain of a check that may run any.
+const (
+	byMake   ecosystem.Toolchain = "make"
+	byScript ecosystem.Toolchain = "script"
+)
 
 // A role is what a check is for, and its name where there is no other of the kind.
 type role string
@@ -64,28 +82,14 @@ const maxFolders = 12
 func Project(top fs.FS, files []string, worktrees ...string) Proposal {
 	p := newProject(top, files)
 	p.places = p.worktreePlaces(worktrees)
-	for _, toolchain := range []struct {
-		manifests []string
-		detect    func(folder)
-	}{
-		{[]string{"go.mod"}, detectGo},
-		{[]string{"package.json"}, detectNode},
-		{pythonManifests, detectPython},
-		{[]string{"Cargo.toml"}, detectRust},
-		{[]string{"pom.xml"}, detectMaven},
-		{gradleManifests, detectGradle},
-	} {
-		dirs := p.foldersWith(toolchain.manifests)
-		for i, dir := range dirs {
-			if p.foldersChecked() >= maxFolders && dir != "" {
-				p.note("%d more folders with a %s, from %s on, were not looked at; add their checks by hand", len(dirs)-i, toolchain.manifests[0], dir)
-				break
-			}
-			toolchain.detect(folder{p, dir})
-		}
-	}
-	detectMake(folder{p, ""})
-	detectScript(folder{p, ""})
+	p.detectEach(ecosystem.Go, detectGo)
+	p.detectEach(ecosystem.Node, detectNode)
+	p.detectEach(ecosystem.Python, detectPython)
+	p.detectEach(ecosystem.Rust, detectRust)
+	p.detectEach(ecosystem.Maven, detectMaven)
+	p.detectEach(ecosystem.Gradle, detectGradle)
+	detectMake(folder{project: p})
+	detectScript(folder{project: p})
 	p.confineChecks()
 	p.findServices()
 	p.findSetup()
@@ -93,6 +97,21 @@ func Project(top fs.FS, files []string, worktrees ...string) Proposal {
 	return p.Proposal
 }
 
+// detectEach looks at each folder that holds a project of the toolchain.
+func (p *project) detectEach(toolchain ecosystem.Toolchain, detect func(folder)) {
+	manifests := ecosystem.ProjectMarkers(toolchain)
+	dirs := p.foldersWith(manifests)
+	for i, dir := range dirs {
+		if p.foldersChecked() >= maxFolders && dir != "" {
+			p.note("%d more folders with a %s, from %s on, were not looked at; add their checks by hand",
+				len(dirs)-i, manifests[0], dir)
+			return
+		}
+		detect(folder{project: p, dir: dir})
+	}
+}
+
+// A project is the files that are read, and the proposal so far.
 type project struct {
 	Proposal
 	top    fs.FS
@@ -115,7 +134,7 @@ func (p *project) foldersWith(manifests []string) []string {
 	var dirs []string
 	for _, file := range p.files {
 		dir, name := path.Split(file)
-		if slices.Contains(manifests, name) && !slices.ContainsFunc(strings.Split(dir, "/"), isForeign) {
+		if slices.Contains(manifests, name) && !slices.ContainsFunc(strings.Split(dir, "/"), isPassedOver) {
 			dirs = append(dirs, strings.TrimSuffix(dir, "/"))
 		}
 	}
@@ -123,20 +142,10 @@ func (p *project) foldersWith(manifests []string) []string {
 	return slices.Compact(dirs)
 }
 
-// isForeign names the folders whose manifests are other people's code, samples or test data.
-func isForeign(name string) bool {
-	switch strings.ToLower(name) {
-	case "vendor", "third_party", "third-party", "external", "testdata", "fixtures", "test", "tests", "e2e", "fuzz",
-		"example", "examples", "samples", "template", "templates", "docs", "doc":
-		return true
-	}
+// isPassedOver says whether the projects in a folder of this name get no checks.
+func isPassedOver(name string) bool {
 	// A check's dir cannot name a folder with a backslash, which it reads as a slash.
-	return isInstalled(name) || strings.HasPrefix(name, "_") || containsAny(name, "{{", `\`)
-}
-
-// isInstalled names the folders that tools fill.
-func isInstalled(name string) bool {
-	return strings.HasPrefix(name, ".") || slices.Contains([]string{"node_modules", "venv", "site-packages", "target", "dist", "build", "__pycache__"}, name)
+	return ecosystem.HoldsNoOwnProject(name) || strings.Contains(name, `\`)
 }
 
 // Walk lists a project's files where git cannot.
@@ -151,7 +160,7 @@ func Walk(top fs.FS) []string {
 		case err != nil || file == ".":
 		case !entry.IsDir():
 			files = append(files, file)
-		case isInstalled(entry.Name()):
+		case ecosystem.IsFilledByTools(entry.Name()):
 			return fs.SkipDir
 		}
 		return nil
@@ -175,9 +184,9 @@ func (p *project) dropCovered(script string) (inputs []string) {
 		covered := slices.ContainsFunc(strings.Split(script, "\n"), func(line string) bool {
 			commands := splitCommands(line)
 			if c.dir == "" {
-				return commands.run(c.signs...) && !commands.run("cd", "-C", "--prefix")
+				return commands.run(c.doneBy...) && !commands.run("cd", "-C", "--prefix")
 			}
-			return commands.run(c.signs...) && commands.run(c.dir, "./"+c.dir, c.dir+"/")
+			return commands.run(c.doneBy...) && commands.run(c.dir, "./"+c.dir, c.dir+"/")
 		})
 		if covered {
 			inputs = append(inputs, c.inputs...)
@@ -187,7 +196,7 @@ func (p *project) dropCovered(script string) (inputs []string) {
 	return inputs
 }
 
-// nameChecks uses the role alone where that is enough.
+// nameChecks gives each check a name of its own. It uses the role alone where that is enough.
 func (p *project) nameChecks() {
 	base := func(c Check) string {
 		if c.dir == "" {
@@ -202,7 +211,8 @@ func (p *project) nameChecks() {
 	for i, c := range p.Checks {
 		name := base(c)
 		if uses[name] > 1 {
-			name = strings.TrimSuffix(name, string(c.role)) + cmp.Or(c.tool, c.toolchain) + "-" + string(c.role)
+			tool := cmp.Or(c.tool, string(c.toolchain))
+			name = strings.TrimSuffix(name, string(c.role)) + tool + "-" + string(c.role)
 		}
 		unique := name
 		for n := 2; taken[unique]; n++ {
@@ -212,8 +222,10 @@ func (p *project) nameChecks() {
 	}
 }
 
+// slug is a folder's path as part of a check's name.
 func slug(dir string) string {
-	words := strings.FieldsFunc(strings.ToLower(dir), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	isSeparator := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
+	words := strings.FieldsFunc(strings.ToLower(dir), isSeparator)
 	if len(words) == 0 {
 		return "folder"
 	}

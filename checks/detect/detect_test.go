@@ -88,8 +88,10 @@ func summary(t *testing.T, files []txtar.File, save func(string) string) string 
 func TestHazards(t *testing.T) {
 	for want, scripts := range map[hazard][]string{
 		harmless: {
-			"go test ./...", "gofmt -l .", "black --check .", "cargo fmt --all -- --check", "ruff format --diff", "jest -w 2 -i",
-			"jest --watchAll=false", `test -z "$(gofmt -l .)" || echo "run gofmt -w ."`, "# go fmt ./...", "pip install black",
+			"go test ./...", "gofmt -l .", "black --check .", "cargo fmt --all -- --check",
+			"ruff format --diff", "jest -w 2 -i",
+			"jest --watchAll=false", `test -z "$(gofmt -l .)" || echo "run gofmt -w ."`,
+			"# go fmt ./...", "pip install black",
 			"go build ./cmd/turngate", "eslint --fix-dry-run .", "go mod tidy -diff",
 			"git diff --exit-code", "git stash list", "git clean -n", "docker compose down", "docker run --rm -v a:b c",
 			"prisma migrate deploy", `! grep -r "DROP TABLE" src`, "git log --grep reset", "pytest tests/checkout",
@@ -102,8 +104,10 @@ func TestHazards(t *testing.T) {
 			"prisma db push --force-reset", "python manage.py flush", `sh -c "git reset --hard"`,
 		},
 		rewrites: {
-			"@gofmt -s -w .", "go fmt ./...", "uv run black src", ".venv/bin/ruff check --fix", "npx prettier@3 --write .", "jest -u",
-			"go vet ./... && go mod tidy", "cargo fmt", "eslint . \\\n --fix", "go run golang.org/x/tools/cmd/goimports@latest -w .",
+			"@gofmt -s -w .", "go fmt ./...", "uv run black src", ".venv/bin/ruff check --fix",
+			"npx prettier@3 --write .", "jest -u",
+			"go vet ./... && go mod tidy", "cargo fmt", "eslint . \\\n --fix",
+			"go run golang.org/x/tools/cmd/goimports@latest -w .",
 		},
 		watches:  {"jest --watch", "tsc -w", "vitest watch", "nodemon -x mocha", "cargo watch -x test"},
 		recurses: {"turngate run", "bin/turngate run --staged", "go run ./cmd/turngate run"},
@@ -123,14 +127,16 @@ func TestManyFoldersGiveAShortFile(t *testing.T) {
 		top[dir+"/go.mod"], top[dir+"/a.go"] = &fstest.MapFile{}, &fstest.MapFile{}
 	}
 	proposal := Project(top, Walk(top))
-	if len(proposal.Checks) != 3*maxFolders || len(proposal.Notes) != 1 || !strings.HasPrefix(proposal.Notes[0], "488 more") {
+	saysSo := len(proposal.Notes) == 1 && strings.HasPrefix(proposal.Notes[0], "488 more")
+	if len(proposal.Checks) != 3*maxFolders || !saysSo {
 		t.Errorf("%d checks, notes %q", len(proposal.Checks), proposal.Notes)
 	}
 }
 
 // Whatever a manifest holds and whatever its folder is called, the proposal is a valid config.
 func FuzzProject(f *testing.F) {
-	f.Add("web", `{"scripts":{"test":"npm run test","lint":"eslint --fix {files}"},"dependencies":{"a":"file:../../[a"}}`)
+	f.Add("web",
+		`{"scripts":{"test":"npm run test","lint":"eslint --fix {files}"},"dependencies":{"a":"file:../../[a"}}`)
 	f.Add("a b/[c]", "test: $(X) test\n\t$(MAKE) test\nX = $(X)$(X)\nreplace a => ../../../x{\npath = '")
 	f.Add("w", `{"scripts":{"test":"a && jest","lint":"x=1 prettier -c '**/*.{a,b}' >x && run-p t*"}}`)
 	f.Add("w", "lint: a\n\tblack --check . && flake8\n[flake8]\nexclude = */a/*,!b")
@@ -138,9 +144,14 @@ func FuzzProject(f *testing.F) {
 	f.Add(`\`, "0")
 	f.Fuzz(func(t *testing.T, dir, text string) {
 		top := fstest.MapFS{}
-		for _, name := range []string{"go.mod", "a.go", "package.json", "tsconfig.json", "pyproject.toml", "test_a.py", "Cargo.toml", "Makefile", "check.sh"} {
+		for _, name := range []string{
+			"go.mod", "a.go", "package.json", "tsconfig.json", "pyproject.toml", "test_a.py", "Cargo.toml",
+			"Makefile", "check.sh",
+		} {
 			top[name] = &fstest.MapFile{Data: []byte(text)}
-			if nested := dir + "/" + name; filepath.IsLocal(nested) && filepath.Clean(nested) == nested && len(dir) < 100 && !strings.Contains(dir, "\x00") {
+			nested := dir + "/" + name
+			isPlainPath := filepath.IsLocal(nested) && filepath.Clean(nested) == nested
+			if isPlainPath && len(dir) < 100 && !strings.Contains(dir, "\x00") {
 				top[nested] = top[name]
 			}
 		}
@@ -171,12 +182,15 @@ func TestSetup(t *testing.T) {
 		{map[string]string{"pnpm-lock.yaml": "", "package-lock.json": ""}, "pnpm install --frozen-lockfile"},
 		{map[string]string{"yarn.lock": "# yarn lockfile v1"}, "yarn install --frozen-lockfile"},
 		{map[string]string{"yarn.lock": "__metadata:"}, "yarn install --immutable"},
-		{map[string]string{"yarn.lock": "", "package.json": `{"packageManager":"yarn@4.1.0"}`}, "yarn install --immutable"},
-		{map[string]string{"yarn.lock": "", "package-lock.json": "", "package.json": `{"packageManager":"npm@10"}`}, "npm ci"},
+		{map[string]string{"yarn.lock": "", "package.json": `{"packageManager":"yarn@4.1.0"}`},
+			"yarn install --immutable"},
+		{map[string]string{"yarn.lock": "", "package-lock.json": "", "package.json": `{"packageManager":"npm@10"}`},
+			"npm ci"},
 		{map[string]string{"bun.lockb": ""}, "bun install --frozen-lockfile"},
 		{map[string]string{"uv.lock": "", "poetry.lock": ""}, "uv sync --frozen"},
 		{map[string]string{"poetry.lock": ""}, "poetry install"},
-		{map[string]string{"poetry.lock": "", ".venv/pyvenv.cfg": ""}, "POETRY_VIRTUALENVS_IN_PROJECT=1 poetry install"},
+		{map[string]string{"poetry.lock": "", ".venv/pyvenv.cfg": ""},
+			"POETRY_VIRTUALENVS_IN_PROJECT=1 poetry install"},
 		{map[string]string{"pdm.lock": ""}, "pdm sync"},
 		{map[string]string{"Pipfile.lock": ""}, "pipenv sync --dev"},
 		{map[string]string{"my web/package-lock.json": ""}, "(cd 'my web' && npm ci)"},
@@ -201,11 +215,12 @@ func TestServices(t *testing.T) {
 		return map[string]string{"go.mod": "require " + module, "a.go": "", name: text}
 	}
 	django := func(settings string) map[string]string {
-		return map[string]string{"requirements.txt": "Django\nruff", "manage.py": "", "a/tests.py": "", "a/settings.py": settings}
+		return map[string]string{"requirements.txt": "Django\nruff", "manage.py": "", "a/tests.py": "",
+			"a/settings.py": settings}
 	}
 	prisma := func(provider string) map[string]string {
 		return map[string]string{
-			"package.json":         `{"scripts":{"pretest":"prisma migrate deploy","test":"mocha","lint":"eslint src"}}`,
+			"package.json":         `{"scripts":{"pretest":"prisma migrate deploy","test":"mocha","lint":"xo src"}}`,
 			"prisma/schema.prisma": `provider = "` + provider + `"`,
 		}
 	}

@@ -17,7 +17,7 @@ func (f folder) withFiles(original Check, step string) (Check, bool) {
 	args, _ := c.words.arguments(w.phrase)
 	check := Check{
 		role: w.role, toolchain: original.toolchain, tool: strings.Fields(w.phrase)[0], dir: f.dir,
-		env: original.env, inputs: original.inputs, static: true, glob: []string{f.glob(w.glob)},
+		env: original.env, inputs: original.inputs, readOnly: true, glob: []string{f.glob(w.glob)},
 	}
 	if step != original.Run {
 		check.origin = original.Run
@@ -101,7 +101,8 @@ func (f folder) selectFiles(args command, check *Check) bool {
 	if slices.Contains(check.glob, "*") {
 		check.glob = nil
 	}
-	return !slices.ContainsFunc(named, func(line string) bool { return !isGlob(line) || strings.ContainsAny(line, "($") })
+	meansOtherwise := func(line string) bool { return !isGlob(line) || strings.ContainsAny(line, "($") }
+	return !slices.ContainsFunc(named, meansOtherwise)
 }
 
 // fixWords turns a checking command into the fixing one. Flags before the program are its launcher's.

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"turngate/checks/ecosystem"
 )
 
 // A folder is one directory of the project; dir is empty at the top. Names are relative to it.
@@ -26,13 +28,14 @@ func (f folder) sub(name string) folder {
 	return folder{project: f.project, dir: dir}
 }
 
-// has also sees ignored files.
+// has says whether a file or folder is there, ignored or not.
 func (f folder) has(name string) bool {
 	_, err := fs.Stat(f.top, f.path(name))
 	return err == nil
 }
 
-func (f folder) first(names ...string) string {
+// firstPresent returns the first of the names that the folder has, or "".
+func (f folder) firstPresent(names ...string) string {
 	if i := slices.IndexFunc(names, f.has); i >= 0 {
 		return names[i]
 	}
@@ -43,7 +46,8 @@ func (f folder) first(names ...string) string {
 func (f folder) read(names ...string) string {
 	var text strings.Builder
 	for _, name := range names {
-		if info, err := fs.Stat(f.top, f.path(name)); err != nil || !info.Mode().IsRegular() || info.Size() > maxManifestSize {
+		info, err := fs.Stat(f.top, f.path(name))
+		if err != nil || !info.Mode().IsRegular() || info.Size() > maxManifestSize {
 			continue
 		}
 		data, _ := fs.ReadFile(f.top, f.path(name))
@@ -87,16 +91,18 @@ func (f folder) above() []folder {
 	var all []folder
 	for dir := f.dir; dir != ""; {
 		dir = dir[:max(0, strings.LastIndexByte(dir, '/'))]
-		all = append(all, folder{f.project, dir})
+		all = append(all, folder{project: f.project, dir: dir})
 	}
 	return all
 }
 
-func (f folder) andAbove() []folder { return append([]folder{f}, f.above()...) }
+func (f folder) selfAndAbove() []folder { return append([]folder{f}, f.above()...) }
 
 // ignores says whether a .gitignore here or above mentions one of the words.
 func (f folder) ignores(words ...string) bool {
-	return slices.ContainsFunc(f.andAbove(), func(outer folder) bool { return containsAny(outer.read(".gitignore"), words...) })
+	return slices.ContainsFunc(f.selfAndAbove(), func(outer folder) bool {
+		return containsAny(outer.read(".gitignore"), words...)
+	})
 }
 
 // needsIgnoring warns of build output that would count as a change to the project.
@@ -138,15 +144,20 @@ func (f folder) outside(paths []string) []string {
 		if !path.IsAbs(p) {
 			p = f.path(p)
 		}
-		if path.IsAbs(p) || strings.HasPrefix(p, "../") && path.Base(p) != ".." {
+		// A folder above the top would take in the project itself.
+		isBeside := strings.HasPrefix(p, "../") && path.Base(p) != ".."
+		if path.IsAbs(p) || isBeside {
 			inputs = append(inputs, literal(p))
 		}
 	}
 	return inputs
 }
 
+// literal is the pattern that matches a name and nothing else.
 func literal(name string) string {
-	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`, "}", `\}`, "!", `\!`, "#", `\#`).Replace(name)
+	escapes := strings.NewReplacer(
+		`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`, "}", `\}`, "!", `\!`, "#", `\#`)
+	return escapes.Replace(name)
 }
 
 // launch is the command that starts a script of the project's, even one that lost its executable bit.
@@ -160,7 +171,8 @@ func (f folder) launch(script string) string {
 	return "sh " + script
 }
 
-func (f folder) propose(toolchain, title, manifest string, checks ...Check) {
+// propose adds the folder's checks. title and manifest tell the user what was found.
+func (f folder) propose(toolchain ecosystem.Toolchain, title, manifest string, checks ...Check) {
 	if len(checks) > 0 {
 		f.Found = append(f.Found, title+" ("+f.path(manifest)+")")
 	}
@@ -171,7 +183,7 @@ func (f folder) propose(toolchain, title, manifest string, checks ...Check) {
 }
 
 // checkedAbove says whether a folder around this one has such a check.
-func (f folder) checkedAbove(toolchain string, r role) bool {
+func (f folder) checkedAbove(toolchain ecosystem.Toolchain, r role) bool {
 	return slices.ContainsFunc(f.Checks, func(c Check) bool {
 		return c.toolchain == toolchain && c.role == r && (c.dir == "" || strings.HasPrefix(f.dir, c.dir+"/"))
 	})

@@ -5,6 +5,7 @@ import (
 	"strings"
 )
 
+// A makefile is as much of one as shows what its targets run.
 type makefile struct {
 	name      string
 	rules     map[string]*rule
@@ -13,81 +14,15 @@ type makefile struct {
 	intricate bool
 }
 
+// A rule is all that a makefile says of one target.
 type rule struct {
 	prerequisites []string
 	recipe        string
 }
 
-var makeTargets = []struct {
-	role  role
-	names []string
-}{
-	{roleTest, []string{"test", "tests", "unit-test", "test-unit"}},
-	{roleTypes, []string{"typecheck", "type-check", "types", "mypy"}},
-	{roleVet, []string{"vet"}},
-	{roleLint, []string{"lint"}},
-	{roleFormat, []string{"fmt-check", "format-check", "check-format", "check-fmt", "fmtcheck"}},
-	{roleAll, []string{"check", "verify"}},
-}
-
-// detectMake prefers a target to the bare command that it runs, since the project's flags are in it.
-func detectMake(f folder) {
-	m := f.makefile()
-	type choice struct {
-		role   role
-		target string
-	}
-	var chosen []choice
-	for _, kind := range makeTargets {
-		for _, target := range kind.names {
-			commands := f.follow(m.script(m.reach(target)))
-			h := commands.hazard()
-			if slices.Contains(m.reach(target), "clean") {
-				h = cleans
-			}
-			if h != harmless {
-				f.note("make %s was left out: it %s", target, h)
-			} else if len(commands) > 0 {
-				chosen = append(chosen, choice{kind.role, target})
-				break
-			}
-		}
-	}
-	// A target that only gathers the others would run them twice, and one after the other.
-	var parts []string
-	for _, c := range chosen {
-		if c.role != roleAll {
-			parts = append(parts, m.reach(c.target)...)
-		}
-	}
-	chosen = slices.DeleteFunc(chosen, func(c choice) bool {
-		extra := slices.DeleteFunc(m.reach(c.target), func(target string) bool { return slices.Contains(parts, target) })
-		return c.role == roleAll && !slices.ContainsFunc(splitCommands(m.script(extra)), func(c command) bool { return !c.runs("make") })
-	})
-	var checks []Check
-	for i, c := range chosen {
-		within := func(other choice) bool { return other != c && slices.Contains(m.reach(other.target), c.target) }
-		if slices.ContainsFunc(chosen[:i], within) || slices.ContainsFunc(chosen[i+1:], func(other choice) bool {
-			return within(other) && !slices.Contains(m.reach(c.target), other.target)
-		}) {
-			continue
-		}
-		reach := m.reach(c.target)
-		// What a prerequisite builds is not known to be safe in the background.
-		static := c.role != roleTest && c.role != roleAll && len(reach) == 1
-		// Two runs of make know nothing of each other, and would write one file at once.
-		exclusive := slices.ContainsFunc(checks, func(earlier Check) bool {
-			return slices.ContainsFunc(m.reach(strings.TrimPrefix(earlier.Run, "make ")), func(target string) bool {
-				return slices.Contains(reach, target) && strings.TrimSpace(m.rules[target].recipe) != ""
-			})
-		})
-		checks = append(checks, Check{role: c.role, Run: "make " + c.target, static: static, exclusive: exclusive, signs: []string{"make " + c.target}, inputs: f.dropCovered(m.script(reach))})
-	}
-	f.propose("make", "make", m.name, checks...)
-}
-
+// makefile reads the folder's, with the files that it includes. It is empty if there is none.
 func (f folder) makefile() makefile {
-	name := f.first("GNUmakefile", "Makefile", "makefile")
+	name := f.firstPresent("GNUmakefile", "Makefile", "makefile")
 	text := f.read(name)
 	all := text
 	for line := range strings.Lines(text) {
@@ -109,31 +44,49 @@ func parseMakefile(name, text string) makefile {
 			continue
 		}
 		line, _, _ = strings.Cut(line, "#")
-		for _, directive := range []string{"export", "ifeq", "ifneq", "ifdef", "ifndef", ".ONESHELL", ".EXPORT", "PATH"} {
-			m.intricate = m.intricate || strings.HasPrefix(line, directive)
-		}
+		m.intricate = m.intricate || changesRecipes(line)
 		head, recipe, _ := strings.Cut(line, ";")
-		if name, value, assigns := strings.Cut(head, "="); assigns {
-			words := strings.Fields(strings.TrimRight(name, ":?+! \t"))
-			if len(words) > 0 {
-				isSetAgain := m.variables[words[len(words)-1]] != "" && !strings.HasSuffix(name, "+")
-				m.intricate = m.intricate || isSetAgain || len(words) > 1 || strings.HasSuffix(name, "!")
-				m.variables[words[len(words)-1]] += " " + strings.TrimSpace(value)
-			}
+		if left, value, assigns := strings.Cut(head, "="); assigns {
+			m.assign(left, value)
 		} else if targets, prerequisites, ok := strings.Cut(head, ":"); ok {
-			current = nil
-			for _, target := range strings.Fields(targets) {
-				if m.rules[target] == nil {
-					m.rules[target] = &rule{}
-				}
-				r := m.rules[target]
-				r.prerequisites = append(r.prerequisites, strings.Fields(m.expand(strings.TrimPrefix(prerequisites, ":")))...)
-				r.recipe += recipe + "\n"
-				current = append(current, r)
-			}
+			current = m.addRules(targets, strings.TrimPrefix(prerequisites, ":"), recipe)
 		}
 	}
 	return m
+}
+
+// changesRecipes says whether a line may change what the recipes do, in a way that their text does not show.
+func changesRecipes(line string) bool {
+	directives := []string{"export", "ifeq", "ifneq", "ifdef", "ifndef", ".ONESHELL", ".EXPORT", "PATH"}
+	return slices.ContainsFunc(directives, func(directive string) bool { return strings.HasPrefix(line, directive) })
+}
+
+// assign adds to a variable, which so holds every value that it may have. left is the text before the "=".
+func (m *makefile) assign(left, value string) {
+	words := strings.Fields(strings.TrimRight(left, ":?+! \t"))
+	if len(words) == 0 {
+		return
+	}
+	name := words[len(words)-1]
+	isSetAgain := m.variables[name] != "" && !strings.HasSuffix(left, "+")
+	isComputed := strings.HasSuffix(left, "!")
+	m.intricate = m.intricate || isSetAgain || isComputed || len(words) > 1
+	m.variables[name] += " " + strings.TrimSpace(value)
+}
+
+// addRules records a line like "a b: c; recipe", and returns the rules to which the next lines belong.
+func (m makefile) addRules(targets, prerequisites, recipe string) []*rule {
+	var added []*rule
+	for _, target := range strings.Fields(targets) {
+		if m.rules[target] == nil {
+			m.rules[target] = &rule{}
+		}
+		r := m.rules[target]
+		r.prerequisites = append(r.prerequisites, strings.Fields(m.expand(prerequisites))...)
+		r.recipe += recipe + "\n"
+		added = append(added, r)
+	}
+	return added
 }
 
 // expand replaces the variables that the file sets, a few levels deep.
@@ -176,6 +129,7 @@ func (m makefile) reach(target string) []string {
 	return all
 }
 
+// script joins the targets' recipes.
 func (m makefile) script(targets []string) string {
 	var script strings.Builder
 	for _, target := range targets {

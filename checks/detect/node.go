@@ -5,20 +5,23 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"turngate/checks/ecosystem"
 )
 
+// A node is a folder with a package.json.
 type node struct {
 	folder
 	manifest gjson.Result
 	scripts  map[string]gjson.Result
 	manager  string
-	home     folder // where the lock file and the installed packages are
+	root     folder // where the lock file and the installed packages are
 }
 
 func newNode(f folder) node {
 	manifest := gjson.Parse(f.read("package.json"))
 	n := node{folder: f, manifest: manifest, scripts: manifest.Get("scripts").Map()}
-	n.manager, n.home = n.findManager()
+	n.manager, n.root = n.findManager()
 	return n
 }
 
@@ -29,62 +32,73 @@ func detectNode(f folder) {
 		return
 	}
 	n := newNode(f)
-	member := n.home.dir != f.dir
+	member := n.root.dir != f.dir
 	inputs := f.outside(n.linkedPackages())
 	var checks []Check
 	for _, kind := range []struct {
 		role role
 		find func() Check
-	}{{roleTest, n.test}, {roleTypes, n.types}, {roleLint, n.lint}, {roleFormat, n.format}} {
+	}{
+		{role: roleTest, find: n.test},
+		{role: roleTypes, find: n.types},
+		{role: roleLint, find: n.lint},
+		{role: roleFormat, find: n.format},
+	} {
 		// A workspace's own script speaks for its members.
-		if member && f.checkedAbove("node", kind.role) {
+		if member && f.checkedAbove(ecosystem.Node, kind.role) {
 			continue
 		}
 		c := kind.find()
 		if c.Run == "" || slices.ContainsFunc(checks, func(other Check) bool { return other.Run == c.Run }) {
 			continue
 		}
-		c.role, c.static = kind.role, kind.role != roleTest
+		c.role, c.readOnly = kind.role, kind.role != roleTest
 		if c.role != roleFormat {
 			c.inputs = inputs
 		}
 		checks = append(checks, c)
 	}
 	needsPackages := len(n.manifest.Get("dependencies").Map())+len(n.manifest.Get("devDependencies").Map()) > 0
-	if len(checks) > 0 && !member && needsPackages && f.first("node_modules", ".pnp.cjs") == "" {
+	isInstalled := f.firstPresent("node_modules", ".pnp.cjs") != ""
+	lacksPackages := needsPackages && !isInstalled && !member
+	if len(checks) > 0 && lacksPackages {
 		f.note(`the packages of %s are not installed; run "%s install" there first`, f.path("package.json"), n.manager)
 	}
-	f.propose("node", "Node with "+n.manager, "package.json", checks...)
+	f.propose(ecosystem.Node, "Node with "+n.manager, "package.json", checks...)
 }
 
+// findManager returns the package manager, and the folder in which it installs: this one, or its workspace's.
 func (n node) findManager() (string, folder) {
-	for _, outer := range n.andAbove() {
+	for _, outer := range n.selfAndAbove() {
 		manifest := gjson.Parse(outer.read("package.json"))
-		if outer.dir != n.dir && !manifest.Get("workspaces").Exists() && !outer.has("pnpm-workspace.yaml") {
+		isWorkspace := manifest.Get("workspaces").Exists() || outer.has("pnpm-workspace.yaml")
+		if outer.dir != n.dir && !isWorkspace {
 			continue
 		}
 		declared, _, _ := strings.Cut(manifest.Get("packageManager").Str, "@")
 		switch {
 		case slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, declared):
 			return declared, outer
-		case outer.first("pnpm-lock.yaml", "pnpm-workspace.yaml") != "":
+		case outer.firstPresent("pnpm-lock.yaml", "pnpm-workspace.yaml") != "":
 			return "pnpm", outer
-		case outer.first("bun.lock", "bun.lockb") != "":
+		case outer.firstPresent("bun.lock", "bun.lockb") != "":
 			return "bun", outer
 		case outer.has("yarn.lock"):
 			return "yarn", outer
-		case outer.first("package-lock.json", "npm-shrinkwrap.json") != "" || outer.dir != n.dir:
+		case outer.firstPresent("package-lock.json", "npm-shrinkwrap.json") != "" || outer.dir != n.dir:
 			return "npm", outer
 		}
 	}
 	return "npm", n.folder
 }
 
+// linkedPackages lists the dependencies that are folders on disk.
 func (n node) linkedPackages() []string {
 	var paths []string
 	for _, table := range []string{"dependencies", "devDependencies"} {
 		for _, version := range n.manifest.Get(table).Map() {
-			if protocol, dir, _ := strings.Cut(version.Str, ":"); protocol == "file" || protocol == "link" || protocol == "portal" {
+			protocol, dir, _ := strings.Cut(version.Str, ":")
+			if protocol == "file" || protocol == "link" || protocol == "portal" {
 				paths = append(paths, dir)
 			} else if strings.HasPrefix(version.Str, "../") {
 				paths = append(paths, version.Str)
@@ -94,17 +108,19 @@ func (n node) linkedPackages() []string {
 	return paths
 }
 
+// depends says whether the package, or its workspace, depends on another.
 func (n node) depends(name string) bool {
 	key := gjson.Escape(name)
-	return slices.ContainsFunc([]gjson.Result{n.manifest, gjson.Parse(n.home.read("package.json"))}, func(manifest gjson.Result) bool {
+	manifests := []gjson.Result{n.manifest, gjson.Parse(n.root.read("package.json"))}
+	return slices.ContainsFunc(manifests, func(manifest gjson.Result) bool {
 		return manifest.Get("devDependencies."+key).Exists() || manifest.Get("dependencies."+key).Exists()
 	})
 }
 
-// tool runs an installed program, and never downloads one.
+// tool is the command that runs an installed program. It never downloads one.
 func (n node) tool(command string) string {
 	switch {
-	case n.home.dir == n.dir && !n.has(".pnp.cjs"):
+	case n.root.dir == n.dir && !n.has(".pnp.cjs"):
 		return command // the runner puts node_modules/.bin first on PATH
 	case n.manager == "npm":
 		return "npm exec --no -- " + command
@@ -115,6 +131,7 @@ func (n node) tool(command string) string {
 	}
 }
 
+// run is the command that runs a package script.
 func (n node) run(script string) string {
 	if script == "test" && n.manager != "bun" { // "bun test" is bun's own test runner
 		return n.manager + " test"
@@ -122,20 +139,24 @@ func (n node) run(script string) string {
 	return n.manager + " run " + script
 }
 
+// commands lists what a package script runs. It is empty if there is no such script.
 func (n node) commands(script string) commands {
-	return slices.DeleteFunc(n.follow("npm run "+script), func(c command) bool { return slices.Equal(c, command{"npm", "run", script}) })
+	isTheCall := func(c command) bool { return slices.Equal(c, command{"npm", "run", script}) }
+	return slices.DeleteFunc(n.follow("npm run "+script), isTheCall)
 }
 
 // script proposes the first of the named scripts that is safe to run.
 func (n node) script(accept func(commands) bool, names ...string) Check {
+	doesWork := func(c command) bool { return c[0] != "exit" && c[0] != "true" }
 	for _, name := range names {
 		commands := n.commands(name)
 		n.noteIfDiscarding(name)
-		if len(commands) == 0 || commands.hazard() != harmless || !accept(commands) || strings.Contains(n.scripts[name].Str, "no test specified") {
+		isPlaceholder := strings.Contains(n.scripts[name].Str, "no test specified")
+		if isPlaceholder || !slices.ContainsFunc(commands, doesWork) {
 			continue
 		}
-		if slices.ContainsFunc(commands, func(c command) bool { return c[0] != "exit" && c[0] != "true" }) {
-			return Check{Run: n.run(name), signs: []string{n.manager + " " + name, n.manager + " run " + name}}
+		if commands.hazard() == harmless && accept(commands) {
+			return Check{Run: n.run(name), doneBy: []string{n.manager + " " + name, n.manager + " run " + name}}
 		}
 	}
 	return Check{}
@@ -160,25 +181,26 @@ func (n node) noteIfDiscarding(name string) {
 
 func (n node) test() Check {
 	c := n.script(anyScript, "test", "test:ci", "test:run", "test:unit")
-	hasTests := len(n.list("*.test.*", "*.spec.*")) > 0 || n.first("__tests__", "src/__tests__") != ""
+	hasTests := len(n.list("*.test.*", "*.spec.*")) > 0 || n.firstPresent("__tests__", "src/__tests__") != ""
 	switch {
 	case c.Run != "":
 		c.Run += n.singleRunFlag(c.Run[strings.LastIndexByte(c.Run, ' ')+1:])
 	case hasTests && n.depends("vitest"):
-		c = Check{Run: n.tool("vitest run"), signs: []string{"vitest"}}
+		c = Check{Run: n.tool("vitest run"), doneBy: []string{"vitest"}}
 	case hasTests && n.depends("jest"):
-		c = Check{Run: n.tool("jest"), signs: []string{"jest"}}
+		c = Check{Run: n.tool("jest"), doneBy: []string{"jest"}}
 	case hasTests && n.manager == "bun":
-		c = Check{Run: "bun test", signs: []string{"bun test"}}
+		c = Check{Run: "bun test", doneBy: []string{"bun test"}}
 	default:
 		return n.leftOut("test")
 	}
 	// Under CI, test runners neither watch nor write the snapshots that are missing.
-	c.env = [][2]string{{"CI", "true"}}
+	c.env = []variable{{name: "CI", value: "true"}}
 	return c
 }
 
-// singleRunFlag is for the runners that watch unless told otherwise. Arguments go to a script's last command.
+// singleRunFlag is what to add for a runner that watches unless told otherwise.
+// Arguments go to a script's last command.
 func (n node) singleRunFlag(script string) string {
 	own := splitCommands(n.scripts[script].Str)
 	if len(own) == 0 {
@@ -207,48 +229,58 @@ func (n node) lint() Check {
 	if c := n.script(func(cs commands) bool { return cs.run("biome", "eslint") }, "check"); c.Run != "" {
 		return c
 	}
+	configuresEslint := n.holds("eslint.config.*", ".eslintrc*") || n.manifest.Get("eslintConfig").Exists()
 	switch c := n.withoutRewrite("lint"); {
 	case c.Run != "":
 		return c
-	case n.depends("eslint") && (n.holds("eslint.config.*", ".eslintrc*") || n.manifest.Get("eslintConfig").Exists()):
-		return Check{Run: n.tool("eslint ."), Fix: n.tool("eslint --fix ."), signs: []string{"eslint"}}
+	case n.depends("eslint") && configuresEslint:
+		return Check{Run: n.tool("eslint ."), Fix: n.tool("eslint --fix ."), doneBy: []string{"eslint"}}
 	case n.depends("@biomejs/biome") && n.holds("biome.json*"):
-		return Check{Run: n.tool("biome check ."), Fix: n.tool("biome check --write ."), signs: []string{"biome"}}
+		return Check{Run: n.tool("biome check ."), Fix: n.tool("biome check --write ."), doneBy: []string{"biome"}}
 	}
 	return n.leftOut("lint")
 }
 
 func (n node) format() Check {
-	names := []string{"format:check", "format-check", "check:format", "check-format", "fmt:check", "prettier:check", "lint:format"}
-	// Without one of these flags prettier prints the files and always succeeds.
-	fails := func(cs commands) bool {
-		return !slices.ContainsFunc(cs, func(c command) bool { return c.runs("prettier") && !c.has("--check", "-c", "--list-different", "-l") })
-	}
+	named := n.script(canFail, "format:check", "format-check", "check:format", "check-format", "fmt:check",
+		"prettier:check", "lint:format")
 	// A script with a bare name is taken to rewrite, unless it shows otherwise.
-	onlyChecks := func(cs commands) bool {
-		return fails(cs) && slices.ContainsFunc(cs, func(c command) bool { return c.has("--check", "--list-different") || c.runs("biome", "dprint check") })
-	}
-	for _, c := range []Check{n.script(fails, names...), n.script(onlyChecks, "format", "fmt", "prettier")} {
-		if c.Run == "" {
-			continue
+	bare := n.script(onlyChecksFormat, "format", "fmt", "prettier")
+	for _, c := range []Check{named, bare} {
+		if c.Run != "" {
+			c.Fix = n.fixScript("format:fix", "format:write", "format", "fmt", "prettier:write", "prettier")
+			return c
 		}
-		c.Fix = n.fixScript("format:fix", "format:write", "format", "fmt", "prettier:write", "prettier")
-		return c
 	}
 	for _, name := range []string{"format", "fmt", "prettier"} {
 		if c := n.withoutRewrite(name); c.Run != "" {
 			return c
 		}
 	}
-	if n.depends("prettier") && !n.commands("lint").run("prettier") && (n.holds(".prettierrc*", "prettier.config.*") || n.manifest.Get("prettier").Exists()) {
+	configuresPrettier := n.holds(".prettierrc*", "prettier.config.*") || n.manifest.Get("prettier").Exists()
+	if n.depends("prettier") && configuresPrettier && !n.commands("lint").run("prettier") {
 		return Check{
 			Run: n.tool("prettier --check {files}"), Fix: n.tool("prettier --write {files}"),
-			glob: []string{n.glob("*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,css}")}, signs: []string{"prettier"},
+			glob: []string{n.glob("*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,css}")}, doneBy: []string{"prettier"},
 		}
 	}
 	return n.leftOut("format")
 }
 
+// canFail is false for a prettier that only prints the files, and always succeeds.
+func canFail(cs commands) bool {
+	return !slices.ContainsFunc(cs, func(c command) bool {
+		return c.runs("prettier") && !c.has("--check", "-c", "--list-different", "-l")
+	})
+}
+
+func onlyChecksFormat(cs commands) bool {
+	return canFail(cs) && slices.ContainsFunc(cs, func(c command) bool {
+		return c.has("--check", "--list-different") || c.runs("biome", "dprint check")
+	})
+}
+
+// fixScript is the command for the first of the named scripts that rewrites files, or "".
 func (n node) fixScript(names ...string) string {
 	for _, name := range names {
 		n.noteIfDiscarding(name)
@@ -262,18 +294,20 @@ func (n node) fixScript(names ...string) string {
 // withoutRewrite turns a script that is one fixing command into the check that goes with it, on the same files.
 func (n node) withoutRewrite(script string) Check {
 	all := n.commands(script)
-	if len(all) != 1 || all.hazard() != rewrites || !slices.Contains([]string{"prettier", "eslint", "biome", "oxlint", "standard", "xo", "stylelint"}, all[0][0]) {
+	fixers := []string{"prettier", "eslint", "biome", "oxlint", "standard", "xo", "stylelint"}
+	if len(all) != 1 || all.hazard() != rewrites || !slices.Contains(fixers, all[0][0]) {
 		return Check{}
 	}
-	words := slices.DeleteFunc(strings.Split(strings.TrimSpace(n.scripts[script].Str), " "), func(word string) bool {
-		return slices.Contains(rewriteFlags, word) || slices.Contains([]string{"-w", "--unsafe", "--cache", "--check", "--list-different", "-l"}, word)
-	})
+	dropped := slices.Concat(rewriteFlags, []string{"-w", "--unsafe", "--cache", "--check", "--list-different", "-l"})
+	words := strings.Split(strings.TrimSpace(n.scripts[script].Str), " ")
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(dropped, word) })
 	if all[0][0] == "prettier" {
 		words = slices.Insert(words, min(1, len(words)), "--check")
 	}
 	text := strings.Join(words, " ")
-	if rest := splitCommands(text); len(rest) != 1 || strings.Contains(text, "{files}") || rest.hazard() != harmless {
+	rest := splitCommands(text)
+	if len(rest) != 1 || strings.Contains(text, "{files}") || rest.hazard() != harmless {
 		return Check{}
 	}
-	return Check{Run: n.tool(text), Fix: n.run(script), signs: all[0][:1]}
+	return Check{Run: n.tool(text), Fix: n.run(script), doneBy: all[0][:1]}
 }

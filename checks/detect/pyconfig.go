@@ -37,7 +37,7 @@ func (f folder) toolSettings() toolSettings {
 	var manifest struct{ Tool toolSettings }
 	// Each tool will say what is wrong with its settings.
 	_, _ = toml.Decode(f.read("pyproject.toml"), &manifest)
-	_, _ = toml.Decode(f.read(f.first(".ruff.toml", "ruff.toml")), &manifest.Tool.Ruff)
+	_, _ = toml.Decode(f.read(f.firstPresent(".ruff.toml", "ruff.toml")), &manifest.Tool.Ruff)
 	return manifest.Tool
 }
 
@@ -60,7 +60,7 @@ func adaptRuff(f folder, _ command, c *Check) []string {
 
 // ruffReadsMarkdown is false if the project is seen to use a version before 0.16.
 func (f folder) ruffReadsMarkdown() bool {
-	for _, outer := range f.andAbove() {
+	for _, outer := range f.selfAndAbove() {
 		if minor, found := outer.ruffMinorVersion(); found {
 			return minor >= 16
 		}

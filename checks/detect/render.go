@@ -65,7 +65,7 @@ func (c Check) write(out *strings.Builder, needs string) {
 	writeKey(out, "dir", c.dir)
 	var env []string
 	for _, variable := range c.env {
-		env = append(env, variable[0]+" = "+tomlString(variable[1]))
+		env = append(env, variable.name+" = "+tomlString(variable.value))
 	}
 	if len(env) > 0 {
 		fmt.Fprintf(out, "env = { %s }\n", strings.Join(env, ", "))
@@ -86,7 +86,7 @@ func (c Check) write(out *strings.Builder, needs string) {
 	switch {
 	case c.uncachedBecause != "":
 		fmt.Fprintf(out, "# No pass is reused: %s.\ncache = false\n", c.uncachedBecause)
-	case c.static && needs == "":
+	case c.readOnly && needs == "":
 		out.WriteString("ahead = true\n")
 	case c.role == roleTest || c.role == roleAll:
 		fmt.Fprintf(out, "# %s\n", aheadAdvice)
@@ -108,7 +108,7 @@ func writeKey(out *strings.Builder, name string, values ...string) {
 	}
 }
 
-// tomlString is not strconv.Quote, whose \x and \a escapes TOML lacks.
+// tomlString quotes text. It is not strconv.Quote, whose \x and \a escapes TOML lacks.
 func tomlString(text string) string {
 	var out strings.Builder
 	for _, r := range text {

@@ -7,7 +7,7 @@ import (
 
 // detectScript takes the script by which a project checks itself already.
 func detectScript(f folder) {
-	name := f.first("tools/check.sh", "scripts/check.sh", "check.sh")
+	name := f.firstPresent("tools/check.sh", "scripts/check.sh", "check.sh")
 	if name == "" {
 		return
 	}
@@ -18,10 +18,13 @@ func detectScript(f folder) {
 	}
 	// Where a target only calls the script, the two are one check.
 	m := f.makefile()
-	if slices.ContainsFunc(f.Checks, func(c Check) bool {
-		return c.toolchain == "make" && strings.Contains(m.script(m.reach(strings.TrimPrefix(c.Run, "make "))), name)
-	}) {
+	callsScript := func(c Check) bool {
+		target := strings.TrimPrefix(c.Run, "make ")
+		return c.toolchain == byMake && strings.Contains(m.script(m.reach(target)), name)
+	}
+	if slices.ContainsFunc(f.Checks, callsScript) {
 		return
 	}
-	f.propose("script", "a check script", name, Check{role: roleAll, Run: f.launch(name), inputs: f.dropCovered(text)})
+	inputs := f.dropCovered(text)
+	f.propose(byScript, "a check script", name, Check{role: roleAll, Run: f.launch(name), inputs: inputs})
 }

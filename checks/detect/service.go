@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"turngate/checks/ecosystem"
 )
 
 // A service is something outside the project's files on which a check's result depends, worded to follow "it uses".
@@ -90,7 +92,7 @@ func (f folder) serviceInCommands(check Check) string {
 }
 
 // onlySQLite says whether a migration tool works on a file, which the cache sees.
-func (f folder) onlySQLite(c command, toolchain string) bool {
+func (f folder) onlySQLite(c command, toolchain ecosystem.Toolchain) bool {
 	settings := f.readOwn("*.prisma", "alembic.ini", "knexfile.*", "drizzle.config.*", "database.yml", "settings.py")
 	if strings.Contains(strings.Join(c, " ")+settings, "sqlite") {
 		return !containsAny(settings, serverImages...)
@@ -100,7 +102,7 @@ func (f folder) onlySQLite(c command, toolchain string) bool {
 }
 
 // serviceInTests says what in the project shows that its tests use a service, or nothing.
-func (f folder) serviceInTests(toolchain string) string {
+func (f folder) serviceInTests(toolchain ecosystem.Toolchain) string {
 	dependencies := f.dependencies(toolchain)
 	switch {
 	case containsAny(dependencies, "testcontainers", "dockertest", "pytest-docker"):
@@ -116,29 +118,14 @@ func (f folder) serviceInTests(toolchain string) string {
 }
 
 // dependencies is the text, in lower case, of the manifests in and under the folder that a toolchain's tests go by.
-func (f folder) dependencies(toolchain string) string {
-	byToolchain := map[string][]string{
-		"go":     {"go.mod"},
-		"node":   {"package.json"},
-		"python": {"pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "*requirements*.txt", "base.txt", "dev.txt"},
-		"rust":   {"Cargo.toml"},
-		"maven":  {"pom.xml"},
-		"gradle": {"build.gradle*", "libs.versions.toml"},
-	}
-	names, known := byToolchain[toolchain]
-	if !known { // a make target or a script may run any of them
-		names = []string{"Gemfile", "mix.exs", "composer.json"}
-		for _, more := range byToolchain {
-			names = append(names, more...)
-		}
-	}
-	return f.readOwn(names...)
+func (f folder) dependencies(toolchain ecosystem.Toolchain) string {
+	return f.readOwn(ecosystem.DependencyLists(toolchain)...)
 }
 
 // readOwn joins, in lower case, the matching files under the folder. It leaves out samples, comments and the
 // modules that only other Go modules need.
 func (f folder) readOwn(patterns ...string) string {
-	isOthers := func(name string) bool { return isForeign(name) && name != "test" && name != "tests" }
+	isOthers := func(name string) bool { return isPassedOver(name) && name != "test" && name != "tests" }
 	var text strings.Builder
 	for _, file := range f.list(patterns...) {
 		if dir, _ := path.Split(file); slices.ContainsFunc(strings.Split(dir, "/"), isOthers) {
@@ -161,8 +148,9 @@ func withoutComments(text string) string {
 	return kept.String()
 }
 
-func (f folder) djangoUsesServer(toolchain string) bool {
-	if !strings.Contains(f.dependencies(toolchain), "django") && (toolchain != "python" || !f.has("manage.py")) {
+func (f folder) djangoUsesServer(toolchain ecosystem.Toolchain) bool {
+	hasManageScript := toolchain == ecosystem.Python && f.has("manage.py")
+	if !hasManageScript && !strings.Contains(f.dependencies(toolchain), "django") {
 		return false
 	}
 	var settings, forTests string
@@ -185,8 +173,8 @@ func (f folder) djangoUsesServer(toolchain string) bool {
 }
 
 // railsUsesServer concerns only make targets and scripts, the two ways in which init meets Rails.
-func (f folder) railsUsesServer(toolchain string) bool {
-	if toolchain != "make" && toolchain != "script" {
+func (f folder) railsUsesServer(toolchain ecosystem.Toolchain) bool {
+	if toolchain != byMake && toolchain != byScript {
 		return false
 	}
 	config := withoutComments(f.read("config/database.yml"))

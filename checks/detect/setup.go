@@ -3,11 +3,13 @@ package detect
 import (
 	"slices"
 	"strings"
+
+	"turngate/checks/ecosystem"
 )
 
 // An installer installs what a lock file names, and leaves that file as it is.
 type installer struct {
-	toolchain string
+	toolchain ecosystem.Toolchain
 	manager   string // for Node, where package.json may choose among several lock files
 	lockFile  string
 	berry     bool // only for Yarn 2 and later
@@ -19,17 +21,20 @@ type installer struct {
 // installers has no rows for Go, Cargo, Maven and Gradle, which fetch what they need as they run.
 // The first row that fits a folder speaks for its toolchain.
 var installers = []installer{
-	{toolchain: "node", manager: "npm", lockFile: "package-lock.json", command: "npm ci"},
-	{toolchain: "node", manager: "npm", lockFile: "npm-shrinkwrap.json", command: "npm ci"},
-	{toolchain: "node", manager: "pnpm", lockFile: "pnpm-lock.yaml", command: "pnpm install --frozen-lockfile"},
-	{toolchain: "node", manager: "yarn", lockFile: "yarn.lock", berry: true, command: "yarn install --immutable"},
-	{toolchain: "node", manager: "yarn", lockFile: "yarn.lock", command: "yarn install --frozen-lockfile"},
-	{toolchain: "node", manager: "bun", lockFile: "bun.lock", command: "bun install --frozen-lockfile"},
-	{toolchain: "node", manager: "bun", lockFile: "bun.lockb", command: "bun install --frozen-lockfile"},
-	{toolchain: "python", lockFile: "uv.lock", command: "uv sync --frozen"},
-	{toolchain: "python", lockFile: "poetry.lock", command: "poetry install", inProject: "POETRY_VIRTUALENVS_IN_PROJECT=1"},
-	{toolchain: "python", lockFile: "pdm.lock", command: "pdm sync"},
-	{toolchain: "python", lockFile: "Pipfile.lock", command: "pipenv sync --dev", inProject: "PIPENV_VENV_IN_PROJECT=1"},
+	{toolchain: ecosystem.Node, manager: "npm", lockFile: "package-lock.json", command: "npm ci"},
+	{toolchain: ecosystem.Node, manager: "npm", lockFile: "npm-shrinkwrap.json", command: "npm ci"},
+	{toolchain: ecosystem.Node, manager: "pnpm", lockFile: "pnpm-lock.yaml", command: "pnpm install --frozen-lockfile"},
+	{toolchain: ecosystem.Node, manager: "yarn", lockFile: "yarn.lock", command: "yarn install --immutable",
+		berry: true},
+	{toolchain: ecosystem.Node, manager: "yarn", lockFile: "yarn.lock", command: "yarn install --frozen-lockfile"},
+	{toolchain: ecosystem.Node, manager: "bun", lockFile: "bun.lock", command: "bun install --frozen-lockfile"},
+	{toolchain: ecosystem.Node, manager: "bun", lockFile: "bun.lockb", command: "bun install --frozen-lockfile"},
+	{toolchain: ecosystem.Python, lockFile: "uv.lock", command: "uv sync --frozen"},
+	{toolchain: ecosystem.Python, lockFile: "poetry.lock", command: "poetry install",
+		inProject: "POETRY_VIRTUALENVS_IN_PROJECT=1"},
+	{toolchain: ecosystem.Python, lockFile: "pdm.lock", command: "pdm sync"},
+	{toolchain: ecosystem.Python, lockFile: "Pipfile.lock", command: "pipenv sync --dev",
+		inProject: "PIPENV_VENV_IN_PROJECT=1"},
 }
 
 // findSetup proposes the command that installs a new worktree's dependencies.
@@ -68,7 +73,8 @@ func (p *project) checksUse(dir string) bool {
 }
 
 func (f folder) installCommands() []string {
-	var done, steps []string
+	var done []ecosystem.Toolchain
+	var steps []string
 	for _, row := range installers {
 		if slices.Contains(done, row.toolchain) || !f.fits(row) {
 			continue
@@ -87,11 +93,11 @@ func (f folder) fits(row installer) bool {
 	if _, listed := slices.BinarySearch(f.files, f.path(row.lockFile)); !listed {
 		return false
 	}
-	if row.toolchain != "node" {
+	if row.toolchain != ecosystem.Node {
 		return true
 	}
 	n := newNode(f)
-	return n.manager == row.manager && n.home.dir == f.dir && (!row.berry || n.usesBerry())
+	return n.manager == row.manager && n.root.dir == f.dir && (!row.berry || n.usesBerry())
 }
 
 // usesBerry tells Yarn 2 and later from Yarn 1.

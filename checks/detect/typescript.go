@@ -10,7 +10,10 @@ import (
 )
 
 func (n node) types() Check {
-	if c := n.script(n.emitsNothing, "typecheck", "type-check", "check-types", "check:types", "lint:types", "test:types", "types", "tsc"); c.Run != "" {
+	names := []string{
+		"typecheck", "type-check", "check-types", "check:types", "lint:types", "test:types", "types", "tsc",
+	}
+	if c := n.script(n.emitsNothing, names...); c.Run != "" {
 		return c
 	}
 	checksTypes := func(cs commands) bool { return cs.run("svelte-check", "astro check") && n.emitsNothing(cs) }
@@ -24,19 +27,8 @@ func (n node) types() Check {
 	if !n.has("tsconfig.json") || !n.depends("typescript") {
 		return Check{}
 	}
-	// On a file that only refers to others, tsc checks nothing and succeeds.
-	projects := []string{"tsconfig.json"}
-	config := n.tsconfig(projects[0])
-	if files := config.Get("files"); files.IsArray() && len(files.Array()) == 0 && !config.Get("include").Exists() {
-		projects = nil
-	}
-	for _, reference := range config.Get("references.#.path").Array() {
-		if name := path.Clean(reference.Str); strings.HasSuffix(name, ".json") {
-			projects = append(projects, name)
-		}
-	}
 	var runs []string
-	for _, project := range projects {
+	for _, project := range n.typescriptProjects() {
 		run := compiler + " --noEmit"
 		if project != "tsconfig.json" {
 			run += " -p " + shellWord(project)
@@ -47,25 +39,49 @@ func (n node) types() Check {
 		}
 		runs = append(runs, n.tool(run))
 	}
-	if len(runs) == 0 && n.home.first("pnpm-workspace.yaml") == "" && !n.manifest.Get("workspaces").Exists() {
-		n.note(`%s only refers to other projects, and "tsc -b" writes files, so types are not checked`, n.path("tsconfig.json"))
+	isWorkspace := n.root.has("pnpm-workspace.yaml") || n.manifest.Get("workspaces").Exists()
+	if len(runs) == 0 && !isWorkspace {
+		n.note(`%s only refers to other projects, and "tsc -b" writes files, so types are not checked`,
+			n.path("tsconfig.json"))
 	}
-	return Check{Run: strings.Join(runs, " && "), signs: []string{compiler}}
+	// No glob: tsc reads whatever is imported, and its plugins more.
+	return Check{Run: strings.Join(runs, " && "), doneBy: []string{compiler}}
 }
 
+// typescriptProjects lists the config files to give to tsc.
+func (n node) typescriptProjects() []string {
+	var projects []string
+	config := n.tsconfig("tsconfig.json")
+	files := config.Get("files")
+	// On a file that only refers to others, tsc checks nothing and succeeds.
+	onlyRefers := files.IsArray() && len(files.Array()) == 0 && !config.Get("include").Exists()
+	if !onlyRefers {
+		projects = append(projects, "tsconfig.json")
+	}
+	for _, reference := range config.Get("references.#.path").Array() {
+		if name := path.Clean(reference.Str); strings.HasSuffix(name, ".json") {
+			projects = append(projects, name)
+		}
+	}
+	return projects
+}
+
+// emitsNothing is false if one of the commands is a tsc that writes files.
 func (n node) emitsNothing(cs commands) bool {
 	return !slices.ContainsFunc(cs, func(c command) bool {
 		if !c.runs("tsc", "vue-tsc") || c.has("--noEmit") {
 			return false
 		}
 		project := "tsconfig.json"
-		if i := slices.IndexFunc(c, func(word string) bool { return word == "-p" || word == "--project" }); i >= 0 && i+1 < len(c) {
+		i := slices.IndexFunc(c, func(word string) bool { return word == "-p" || word == "--project" })
+		if i >= 0 && i+1 < len(c) {
 			project = c[i+1]
 		}
 		return !n.compilerOption(project, "noEmit").Bool()
 	})
 }
 
+// tsconfig reads a config, which may have comments. It is empty if it cannot be read.
 func (n node) tsconfig(name string) gjson.Result {
 	text := n.read(name)
 	if strings.Count(text, "[")+strings.Count(text, "{") > 10_000 { // the parser recurses
@@ -78,7 +94,7 @@ func (n node) tsconfig(name string) gjson.Result {
 	return gjson.ParseBytes(plain)
 }
 
-// compilerOption follows "extends" to other files of the project.
+// compilerOption looks one up. It follows "extends" to other files of the project.
 func (n node) compilerOption(name, option string) gjson.Result {
 	for range 10 {
 		config := n.tsconfig(name)

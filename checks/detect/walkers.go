@@ -38,7 +38,8 @@ func fileWalkers() []walker {
 	return []walker{
 		{phrase: "eslint", applies: usesFlatConfig, role: roleLint, glob: "*", fixFlag: "--fix",
 			flags: []string{"--no-warn-ignored"}, adapt: adaptTypedLint},
-		{phrase: "eslint", applies: allowsWarnings, role: roleLint, glob: "*.js", fixFlag: "--fix", adapt: adaptEslintrc},
+		{phrase: "eslint", applies: allowsWarnings, role: roleLint, glob: "*.js", fixFlag: "--fix",
+			adapt: adaptEslintrc},
 		{phrase: "oxlint", role: roleLint, glob: "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,astro}", fixFlag: "--fix",
 			flags: []string{"--no-error-on-unmatched-pattern"}},
 		{phrase: "stylelint", needsOperand: true, role: roleLint, glob: "*.css", fixFlag: "--fix",
@@ -145,12 +146,12 @@ func (c command) wideOperands() []int {
 }
 
 func usesFlatConfig(f folder, _ command) bool {
-	for _, outer := range f.andAbove() {
+	for _, outer := range f.selfAndAbove() {
 		if outer.holds("eslint.config.*") {
 			return true
 		}
 	}
-	return !slices.ContainsFunc(f.andAbove(), func(outer folder) bool { return outer.eslintrc() != "" })
+	return !slices.ContainsFunc(f.selfAndAbove(), func(outer folder) bool { return outer.eslintrc() != "" })
 }
 
 // allowsWarnings is for ESLint with an .eslintrc, which warns of each named file that it ignores.
@@ -166,7 +167,7 @@ func adaptEslintrc(f folder, args command, c *Check) []string {
 	extensions := splitList(strings.Join(args.values("--ext"), ","))
 	if len(extensions) == 0 {
 		var config string
-		for _, outer := range f.andAbove() {
+		for _, outer := range f.selfAndAbove() {
 			config += outer.eslintrc()
 		}
 		extensions = []string{"js"}
@@ -188,7 +189,7 @@ func adaptEslintrc(f folder, args command, c *Check) []string {
 // A change to one file may then be a fault in another.
 func adaptTypedLint(f folder, _ command, c *Check) []string {
 	var config string
-	for _, outer := range f.andAbove() {
+	for _, outer := range f.selfAndAbove() {
 		config += outer.eslintrc() + outer.read("eslint.config.js", "eslint.config.mjs", "eslint.config.cjs",
 			"eslint.config.ts", "eslint.config.mts")
 	}

@@ -21,7 +21,8 @@ func (e *exam) examineConfig(ctx context.Context) {
 	e.config = checks.Default()
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		e.report(Warning, "turngate init", "there is no checks.toml, so nothing is verified and the guard uses its defaults")
+		e.report(Warning, "turngate init",
+			"there is no checks.toml, so nothing is verified and the guard uses its defaults")
 		return
 	case err != nil:
 		e.report(Fault, "", "%v", err)
@@ -38,7 +39,8 @@ func (e *exam) examineConfig(ctx context.Context) {
 			continue
 		}
 		for _, program := range runner.MissingPrograms(e.Root.Top, check, runner.SavedPath(e.Root)) {
-			e.report(Fault, "install it; if it is installed, run turngate install from a shell that finds it", "check %q: the program %s is missing", check.Name, program)
+			e.report(Fault, "install it; if it is installed, run turngate install from a shell that finds it",
+				"check %q: the program %s is missing", check.Name, program)
 		}
 		e.examineFiles(check)
 		e.examinePipes(check)
@@ -53,14 +55,18 @@ func quote(name string) string { return `"` + name + `"` }
 func (e *exam) examineFiles(check checks.Check) {
 	if !check.Glob.Empty() && !slices.ContainsFunc(e.Files, check.Covers) {
 		e.report(Fault, "correct its glob and exclude, which are relative to the top, not to dir",
-			"check %q: glob %q matches nothing, so the check has no files", check.Name, strings.Join(check.Glob.Lines(), `", "`))
+			"check %q: glob %q matches nothing, so the check has no files",
+			check.Name, strings.Join(check.Glob.Lines(), `", "`))
 		return
 	}
-	for i, patterns := range []checks.Patterns{check.Glob, check.Exclude} {
-		for line, pattern := range eachPattern(patterns) {
-			if !slices.ContainsFunc(e.Files, pattern.Match) {
-				e.report(Warning, "correct or remove it", "check %q: %s %q matches nothing", check.Name, [...]string{"glob", "exclude"}[i], line)
-			}
+	e.warnOfUnmatched(check, "glob", check.Glob)
+	e.warnOfUnmatched(check, "exclude", check.Exclude)
+}
+
+func (e *exam) warnOfUnmatched(check checks.Check, key string, patterns checks.Patterns) {
+	for line, pattern := range eachPattern(patterns) {
+		if !slices.ContainsFunc(e.Files, pattern.Match) {
+			e.report(Warning, "correct or remove it", "check %q: %s %q matches nothing", check.Name, key, line)
 		}
 	}
 }
@@ -68,7 +74,8 @@ func (e *exam) examineFiles(check checks.Check) {
 // examinePatterns is for those that may also name ignored files, and files outside the top.
 func (e *exam) examinePatterns(ctx context.Context, key string, patterns checks.Patterns) {
 	for line, pattern := range eachPattern(patterns) {
-		if slices.ContainsFunc(e.Files, pattern.Match) || slices.ContainsFunc(pattern.Roots(), func(root string) bool { return e.matchesOnDisk(pattern, root) }) {
+		matchesUnder := func(root string) bool { return e.matchesOnDisk(pattern, root) }
+		if slices.ContainsFunc(e.Files, pattern.Match) || slices.ContainsFunc(pattern.Roots(), matchesUnder) {
 			continue
 		}
 		// An ignored file, such as .env, is rightly absent from a fresh clone.
@@ -80,10 +87,15 @@ func (e *exam) examinePatterns(ctx context.Context, key string, patterns checks.
 	}
 }
 
+// eachPattern yields each line that selects files, compiled by itself.
 func eachPattern(patterns checks.Patterns) func(yield func(string, checks.Patterns) bool) {
 	return func(yield func(string, checks.Patterns) bool) {
 		for _, line := range patterns.Lines() {
-			if pattern, err := checks.Compile(line); err == nil && !strings.HasPrefix(line, "!") && !yield(line, pattern) {
+			pattern, err := checks.Compile(line)
+			if err != nil || strings.HasPrefix(line, "!") {
+				continue
+			}
+			if !yield(line, pattern) {
 				return
 			}
 		}
@@ -101,7 +113,8 @@ func (e *exam) matchesOnDisk(pattern checks.Patterns, root string) bool {
 	found, budget := false, 200_000
 	// What cannot be read shows no match.
 	_ = filepath.WalkDir(start, func(file string, entry fs.DirEntry, err error) error {
-		name := path.Join(root, filepath.ToSlash(strings.TrimPrefix(strings.TrimPrefix(file, start), string(filepath.Separator))))
+		below := strings.TrimPrefix(strings.TrimPrefix(file, start), string(filepath.Separator))
+		name := path.Join(root, filepath.ToSlash(below))
 		budget--
 		switch {
 		case err != nil || name == "":

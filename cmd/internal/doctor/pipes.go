@@ -23,7 +23,8 @@ func (e *exam) examinePipes(check checks.Check) {
 	}
 	for _, filter := range hidingFilters(string(check.Run)) {
 		e.report(Warning, `remove it, as turngate keeps the whole output; or use bash -o pipefail -c '...'`,
-			`check %q: "| %s" hides the exit code of the command before it, so a failure would pass`, check.Name, filter)
+			`check %q: "| %s" hides the exit code of the command before it, so a failure would pass`,
+			check.Name, filter)
 	}
 }
 

@@ -79,7 +79,8 @@ func TestPatternsAgreeWithGit(t *testing.T) {
 	}
 	git("", "init", "-q")
 	joined := func(parts ...string) *rapid.Generator[string] {
-		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 4), func(s []string) string { return strings.Join(s, "/") })
+		join := func(s []string) string { return strings.Join(s, "/") }
+		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(parts), 1, 4), join)
 	}
 	line := rapid.Custom(func(t *rapid.T) string {
 		return rapid.SampledFrom([]string{"", "", "/", "!"}).Draw(t, "prefix") +

@@ -12,7 +12,7 @@ import (
 
 const (
 	wildcards = `*?[{\`
-	// Each {a,b} multiplies the patterns.
+	// maxAlternatives limits the readings of one line, as each {a,b} multiplies them.
 	maxAlternatives = 256
 )
 
@@ -59,7 +59,8 @@ func validateGlob(glob, line string) error {
 	return nil
 }
 
-// expandBraces stops early, a little past maxAlternatives. Braces without a comma are text.
+// expandBraces lists the texts that {a,b} stands for.
+// It stops early, a little past maxAlternatives. Braces without a comma are text.
 func expandBraces(text string) []string {
 	start := -1 // the innermost open brace
 	for i := 0; i < len(text); i++ {
@@ -88,6 +89,7 @@ func expandBraces(text string) []string {
 	return []string{text}
 }
 
+// readings lists what a line without braces may mean: a path from the top, an absolute one, or both.
 func readings(text string) []pattern {
 	fromTop := true
 	if rest, ok := strings.CutPrefix(text+"/", "~/"); ok {
@@ -95,7 +97,10 @@ func readings(text string) []pattern {
 			text, fromTop = filepath.ToSlash(home)+"/"+strings.TrimSuffix(rest, "/"), false
 		}
 	}
-	p := pattern{dirOnly: strings.HasSuffix(text, "/"), anchored: strings.Contains(strings.TrimRight(text, "/"), "/")}
+	p := pattern{
+		dirOnly:  strings.HasSuffix(text, "/"),
+		anchored: strings.Contains(strings.TrimRight(text, "/"), "/"),
+	}
 	for segment := range strings.SplitSeq(text, "/") {
 		repeats := segment == "**" && len(p.segments) > 0 && p.segments[len(p.segments)-1] == "**"
 		if segment != "" && segment != "." && !repeats {
@@ -125,83 +130,3 @@ func readings(text string) []pattern {
 }
 
 func hasDrive(path string) bool { return len(path) > 2 && path[1] == ':' && path[2] == '/' }
-
-// matches tests the path itself, and not the folders above it.
-func (p *pattern) matches(path string, isDir bool) bool {
-	switch {
-	case p.dirOnly && !isDir:
-		return false
-	case p.suffix != "":
-		return strings.HasSuffix(path, p.suffix)
-	case p.anchored:
-		return matchSegments(p.segments, path)
-	default:
-		return matchSegment(p.segments[0], path[strings.LastIndexByte(path, '/')+1:])
-	}
-}
-
-// reaches keeps wildcards from leaving the top: only a pattern that says so names what is outside.
-func (p *pattern) reaches(path string) bool {
-	if path[0] == '/' || hasDrive(path) {
-		return p.absolute
-	}
-	return !p.absolute && (p.segments[0] == "..") == (path == ".." || strings.HasPrefix(path, "../"))
-}
-
-// matchSegments backs up only to the latest "**", which is enough and keeps it from going exponential.
-func matchSegments(segments []string, path string) bool {
-	i, at := 0, 0
-	star, starAt := -1, 0
-	for at <= len(path) {
-		name, _, _ := strings.Cut(path[at:], "/")
-		switch {
-		case i < len(segments) && segments[i] == "**":
-			if i == len(segments)-1 {
-				return true
-			}
-			star, starAt = i, at
-			i++
-		case i < len(segments) && matchSegment(segments[i], name):
-			i, at = i+1, at+len(name)+1
-		case star >= 0:
-			skipped, _, _ := strings.Cut(path[starAt:], "/")
-			starAt += len(skipped) + 1
-			i, at = star+1, starAt
-		default:
-			return false
-		}
-	}
-	return i == len(segments)
-}
-
-func matchSegment(glob, name string) bool {
-	switch {
-	case glob == name: // so that app/[id] also names the folder that web frameworks call so
-		return true
-	case name == ".." || plain(glob):
-		return false
-	case glob[0] == '*' && plain(glob[1:]):
-		return strings.HasSuffix(name, glob[1:])
-	default:
-		return doublestar.MatchUnvalidated(glob, name)
-	}
-}
-
-// plain runs for every folder of every file, where strings.ContainsAny is several times slower.
-func plain(glob string) bool {
-	for i := range len(glob) {
-		switch glob[i] {
-		case '*', '?', '[', '{', '\\':
-			return false
-		}
-	}
-	return true
-}
-
-// A ToolGlob is a tool's name, with wildcards.
-type ToolGlob string
-
-// Match ignores letter case, as clients spell the same server's tools differently.
-func (g ToolGlob) Match(tool string) bool {
-	return doublestar.MatchUnvalidated(strings.ToLower(string(g)), strings.ToLower(tool))
-}
