@@ -40,7 +40,8 @@ func policyAt(t testing.TB, root string) guard.Policy {
 	home := fixture + "/home"
 	policy := guard.Local(checkout.Find(filepath.Join(fixture, root)))
 	policy.Patience = 0
-	policy.Getenv = func(name string) string { return map[string]string{"HOME": home, "TMPDIR": fixture + "/tmp"}[name] }
+	environment := map[string]string{"HOME": home, "TMPDIR": fixture + "/tmp"}
+	policy.Getenv = func(name string) string { return environment[name] }
 	policy.Temporary = func() []string { return []string{fixture + "/tmp", "/tmp/scratch", "/dev"} }
 	policy.Places = func() guard.Places {
 		return guard.Places{
@@ -61,11 +62,13 @@ func policyAt(t testing.TB, root string) guard.Policy {
 }
 
 func bash(cwd, command string) guard.Call {
-	return guard.Call{Tool: "Bash", Action: guard.RunsShell, Cwd: filepath.Join(fixture, cwd), Command: strings.ReplaceAll(command, "@/", fixture+"/")}
+	command = strings.ReplaceAll(command, "@/", fixture+"/")
+	return guard.Call{Tool: "Bash", Action: guard.RunsShell, Cwd: filepath.Join(fixture, cwd), Command: command}
 }
 
 func edit(cwd, file string) guard.Call {
-	return guard.Call{Tool: "Edit", Action: guard.EditsFiles, Cwd: filepath.Join(fixture, cwd), Writes: []string{strings.ReplaceAll(file, "@/", fixture+"/")}}
+	file = strings.ReplaceAll(file, "@/", fixture+"/")
+	return guard.Call{Tool: "Edit", Action: guard.EditsFiles, Cwd: filepath.Join(fixture, cwd), Writes: []string{file}}
 }
 
 func readLines(t testing.TB, file string) []string {
@@ -81,6 +84,9 @@ func TestToolCalls(t *testing.T) {
 	// These change files through a script, or in a way that only git's history or a formatter can tell.
 	unseen := strings.Fields("opaque-01 opaque-02 opaque-03 opaque-04 opaque-11 opaque-12 opaque-13")
 	askedAbout := strings.Fields("opaque-05 opaque-06")
+	decisions := map[string][]guard.Decision{
+		"pass": {guard.NoOpinion}, "deny": {guard.Deny}, "hold": {guard.Ask, guard.Deny},
+	}
 	for _, text := range slices.Concat(readLines(t, "testdata/cases.jsonl"), readLines(t, "testdata/opaque.jsonl")) {
 		var c struct {
 			ID, Root, Cwd, Mode, Tool, Want string
@@ -98,7 +104,7 @@ func TestToolCalls(t *testing.T) {
 			call = bash(c.Cwd, c.Input.Command)
 		}
 		call.Plan = c.Mode == "plan"
-		right := map[string][]guard.Decision{"pass": {guard.NoOpinion}, "deny": {guard.Deny}, "hold": {guard.Ask, guard.Deny}}[c.Want]
+		right := decisions[c.Want]
 		if slices.Contains(unseen, c.ID) {
 			right = []guard.Decision{guard.NoOpinion}
 		} else if slices.Contains(askedAbout, c.ID) {
@@ -118,12 +124,13 @@ type commandCase struct {
 
 func commandCases(t testing.TB) (cases []commandCase) {
 	t.Helper()
+	decisions := map[string]guard.Decision{"pass": guard.NoOpinion, "ask": guard.Ask, "deny": guard.Deny}
 	files, _ := filepath.Glob("testdata/commands/*.txt")
 	for _, file := range files {
 		var scene commandCase
 		for i, text := range readLines(t, file) {
 			label, command, _ := strings.Cut(text, " ")
-			want, isCase := map[string]guard.Decision{"pass": guard.NoOpinion, "ask": guard.Ask, "deny": guard.Deny}[label]
+			want, isCase := decisions[label]
 			switch {
 			case isCase:
 				scene.place, scene.command, scene.want = fmt.Sprintf("%s:%d", file, i+1), command, want
@@ -132,7 +139,8 @@ func commandCases(t testing.TB) (cases []commandCase) {
 				cases[len(cases)-1].command += "\n" + text[1:]
 			case strings.HasPrefix(text, "["):
 				words := strings.Fields(strings.Trim(text, "[]"))
-				if scene = (commandCase{root: words[0], cwd: words[0], plan: slices.Contains(words, "plan")}); slices.Contains(words, "in") {
+				scene = commandCase{root: words[0], cwd: words[0], plan: slices.Contains(words, "plan")}
+				if slices.Contains(words, "in") {
 					scene.cwd = words[2]
 				}
 			case text != "" && label != "#":
@@ -151,7 +159,8 @@ func TestCommands(t *testing.T) {
 		call := bash(c.cwd, c.command)
 		call.Plan = c.plan
 		if got := guard.Judge(call, policyAt(t, c.root)); got.Decision != c.want {
-			t.Errorf("%s: %v, want %v\n%s\n%s", c.place, got.Decision, c.want, c.command, strings.ReplaceAll(got.Reason, fixture, "@"))
+			reason := strings.ReplaceAll(got.Reason, fixture, "@")
+			t.Errorf("%s: %v, want %v\n%s\n%s", c.place, got.Decision, c.want, c.command, reason)
 		}
 	}
 }

@@ -11,19 +11,25 @@ import (
 )
 
 // A gate is a file or folder that decides whether, or how, the agent's work is checked.
-type gate struct{ path, what string }
+type gate struct {
+	path string
+	kind gateKind
+}
+
+// A gateKind says what a gate is, in the words of a reason.
+type gateKind string
 
 const (
-	gateConfig   = "the project's checks and guard rules"
-	gateSettings = "a client's hook settings"
-	gateHooks    = "git's hooks or the settings that enable them"
-	gateTurngate = "turngate's own binary or state"
+	gateConfig   gateKind = "the project's checks and guard rules"
+	gateSettings gateKind = "a client's hook settings"
+	gateHooks    gateKind = "git's hooks or the settings that enable them"
+	gateTurngate gateKind = "turngate's own binary or state"
 )
 
 // gateAt returns the gate that an effect changes, or nil.
 func (j *judge) gateAt(e shell.Effect, at location) *gate {
 	if j.isConfig(e.Path) {
-		return &gate{e.Path, gateConfig}
+		return &gate{path: e.Path, kind: gateConfig}
 	}
 	// Listing the gates reads a dozen files, which an ordinary edit must not wait for.
 	if e.Op == shell.AddWorktree || e.Origin == "" && !j.mayBeSetUp(e.Path, at) {
@@ -31,34 +37,40 @@ func (j *judge) gateAt(e shell.Effect, at location) *gate {
 	}
 	gates := j.listGates()
 	if at.zone == ownWorktree {
-		gates = slices.Concat(gates, j.projectGates(at.top), []gate{{paths.Join(at.top, checkout.ConfigName), gateConfig}})
+		config := gate{path: paths.Join(at.top, checkout.ConfigName), kind: gateConfig}
+		gates = slices.Concat(gates, j.projectGates(at.top), []gate{config})
 	}
 	if submodule := j.submoduleGates(e.Path); submodule != nil {
 		gates = slices.Concat(gates, submodule)
 	}
 	for i, g := range gates {
+		// A gate that holds the root does not count: the user started the session there.
+		inGate := j.style.Holds(g.path, e.Path) && !j.style.Holds(g.path, j.top)
 		// Logs are only a record, and "find . -name '*.log' -delete" meets them.
-		isLog := g.what == gateTurngate && e.Op == shell.Remove && path.Ext(e.Path) == ".log"
-		if j.style.Holds(g.path, e.Path) && !j.style.Holds(g.path, j.top) && !isLog {
+		removesLog := g.kind == gateTurngate && e.Op == shell.Remove && path.Ext(e.Path) == ".log"
+		if inGate && !removesLog {
 			return &gates[i]
 		}
 	}
 	return nil
 }
 
-// mayBeSetUp rules out, by its name alone, that most of a project or a temp folder is a gate or a client's instructions.
+// mayBeSetUp says whether a path could be a gate or a client's instructions. It reads no file, and rules
+// out most of a project or a temp folder.
 func (j *judge) mayBeSetUp(name string, at location) bool {
 	if at.zone != outside {
 		return looksLikeSetUp(at.rel) || strings.HasPrefix(path.Base(at.top), ".")
 	}
-	rel, inside := j.style.Rel(j.temporaryDir(name), name)
-	return !inside || looksLikeSetUp(rel) || j.style.Holds(j.style.Slash(j.Root.CommonDir), name)
+	rel, inTemporary := j.style.Rel(j.temporaryDir(name), name)
+	return !inTemporary || looksLikeSetUp(rel) || j.style.Holds(j.style.Slash(j.Root.CommonDir), name)
 }
 
+// looksLikeSetUp says whether a relative path has a hidden name in it, or the name of a gate.
 func looksLikeSetUp(rel string) bool {
 	for name := range strings.SplitSeq(strings.ToLower(rel), "/") {
 		switch name {
-		case checkout.ConfigName, "pre-commit", "settings.json", "settings.local.json", "hooks.json", "config.toml", "turngate", "turngate.exe":
+		case checkout.ConfigName, "pre-commit", "settings.json", "settings.local.json", "hooks.json", "config.toml",
+			"turngate", "turngate.exe":
 			return true
 		}
 		if strings.HasPrefix(name, ".") && name != ".." {
@@ -68,15 +80,17 @@ func looksLikeSetUp(rel string) bool {
 	return false
 }
 
-// isConfig says whether a path is the checks.toml in force, or the file that it links to.
+// isConfig says whether a path is the root's checks.toml, the one in force, or the file that this links to.
 func (j *judge) isConfig(name string) bool {
 	if !strings.EqualFold(path.Ext(name), ".toml") {
 		return false
 	}
+	own := paths.Join(j.top, checkout.ConfigName)
 	inForce := j.config.get(func() string { return j.style.Slash(j.Root.ConfigPath()) })
-	return j.style.Same(name, paths.Join(j.top, checkout.ConfigName)) || j.style.Same(name, inForce) || j.style.Same(name, j.real(inForce))
+	return j.style.Same(name, own) || j.style.Same(name, inForce) || j.style.Same(name, j.real(inForce))
 }
 
+// listGates lists the gates of the root and of the user.
 func (j *judge) listGates() []gate {
 	return j.gates.get(func() []gate {
 		places := j.clientPlaces()
@@ -84,21 +98,27 @@ func (j *judge) listGates() []gate {
 		gates = append(gates, j.gatesOf(gateSettings, places.Settings...)...)
 		gates = append(gates, j.gatesOf(gateTurngate, places.Turngate...)...)
 		// A client that moves into a worktree keeps the main checkout's settings loaded.
-		for _, project := range slices.Compact([]string{j.real(places.Project), j.top, j.style.Slash(j.Root.Main().Top)}) {
+		projects := []string{j.real(places.Project), j.top, j.style.Slash(j.Root.Main().Top)}
+		for _, project := range slices.Compact(projects) {
 			gates = append(gates, j.projectGates(project)...)
 		}
-		if !j.Root.InGit() {
-			return gates
-		}
-		common, own := j.style.Slash(j.Root.CommonDir), j.style.Slash(j.Root.GitDir)
-		gates = append(gates, j.gatesOf(gateTurngate, j.Root.StateDir(), j.Root.SharedStateDir())...)
-		gates = append(gates, j.gatesOf(gateHooks, common+"/hooks", common+"/config", own+"/config.worktree")...)
-		gates = append(gates, j.gatesOf(gateHooks, j.movedHooks(common)...)...)
-		if j.Root.Linked() {
-			gates = append(gates, gate{j.top + "/.git", gateHooks})
-		}
-		return gates
+		return append(gates, j.gitGates()...)
 	})
+}
+
+// gitGates lists the gates that git reads, and turngate's state in the git directory.
+func (j *judge) gitGates() []gate {
+	if !j.Root.InGit() {
+		return nil
+	}
+	common, own := j.style.Slash(j.Root.CommonDir), j.style.Slash(j.Root.GitDir)
+	gates := j.gatesOf(gateTurngate, j.Root.StateDir(), j.Root.SharedStateDir())
+	gates = append(gates, j.gatesOf(gateHooks, common+"/hooks", common+"/config", own+"/config.worktree")...)
+	gates = append(gates, j.gatesOf(gateHooks, j.movedHooks(common)...)...)
+	if j.Root.Linked() {
+		gates = append(gates, gate{path: j.top + "/.git", kind: gateHooks})
+	}
+	return gates
 }
 
 // submoduleGates lists the gates around a path in the git directory of a submodule that has turngate installed.
@@ -118,32 +138,39 @@ func (j *judge) submoduleGates(name string) []gate {
 	return nil
 }
 
-func (j *judge) projectGates(project string) (gates []gate) {
+// projectGates lists every client's hook settings in a project's folder.
+func (j *judge) projectGates(project string) []gate {
 	if project == "" {
 		return nil
 	}
+	var gates []gate
 	for _, rel := range j.clientPlaces().ProjectSettings {
 		gates = append(gates, j.gatesOf(gateSettings, paths.Join(project, rel))...)
 	}
 	return gates
 }
 
-// gatesOf lists a symlink both as itself and as what it points to.
-func (j *judge) gatesOf(what string, names ...string) (gates []gate) {
+// gatesOf makes gates of absolute paths. A symlink is one both itself and where it points.
+func (j *judge) gatesOf(kind gateKind, names ...string) []gate {
+	var gates []gate
 	for _, name := range names {
-		if name = j.style.Slash(name); !j.style.IsAbs(name) {
+		name = j.style.Slash(name)
+		if !j.style.IsAbs(name) {
 			continue
 		}
 		itself, node := j.realDisk().Resolve(name, false)
-		if gates = append(gates, gate{itself, what}); node.Kind == paths.Link {
-			gates = append(gates, gate{j.real(name), what})
+		gates = append(gates, gate{path: itself, kind: kind})
+		if node.Kind == paths.Link {
+			gates = append(gates, gate{path: j.real(name), kind: kind})
 		}
 	}
 	return gates
 }
 
-// movedHooks finds the pre-commit hook where core.hooksPath, as husky sets it, puts it.
-func (j *judge) movedHooks(commonDir string) (hooks []string) {
+// movedHooks lists the places of the pre-commit hook under core.hooksPath. Husky sets that to .husky/_,
+// from where it runs the project's hook one folder up.
+func (j *judge) movedHooks(commonDir string) []string {
+	var hooks []string
 	_, node := j.realDisk().Resolve(commonDir+"/config", true)
 	config, _ := node.Read()
 	for line := range strings.Lines(config) {

@@ -1,14 +1,16 @@
 // Package guard judges a tool call before it runs. Every call is reduced to the paths that it would
 // change, and one policy judges each of them. It reads the disk, and starts no process.
+//
+// Judge, in judge.go, takes the steps in order: call.go finds a call's effects, location.go finds whose
+// each path is, policy.go rules on it, neighbour.go adds the rules of other checkouts that hold it, and
+// reason.go words the strictest ruling.
 package guard
 
 import (
-	"slices"
 	"time"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
-	"turngate/guard/paths"
 	"turngate/guard/shell"
 )
 
@@ -73,7 +75,7 @@ type Places struct {
 	EnterWorktreeHint string // completes "to work there, ..."
 }
 
-// A Decision is ordered by strictness.
+// A Decision is what the client is told to do with a call. Decisions are ordered by strictness.
 type Decision int
 
 // There is no way to allow: that would override the user's own permission rules.
@@ -110,11 +112,16 @@ const (
 	RuleInside       Rule = "inside-root"
 )
 
-// A Ruling is a decision and its rule. The zero value has no opinion, which leaves the call to the client's own permission rules.
+// A Ruling is a decision and its rule.
+// The zero value has no opinion, which leaves the call to the client's own permission rules.
 type Ruling struct {
 	Decision Decision
 	Rule     Rule
 }
+
+func noOpinion(rule Rule) Ruling { return Ruling{Decision: NoOpinion, Rule: rule} }
+func ask(rule Rule) Ruling       { return Ruling{Decision: Ask, Rule: rule} }
+func deny(rule Rule) Ruling      { return Ruling{Decision: Deny, Rule: rule} }
 
 // A Finding is one effect of a call, and the ruling on it.
 type Finding struct {
@@ -137,130 +144,4 @@ type Verdict struct {
 	Touched []string
 	// AddsWorktrees lists the worktrees that it would add to the repository.
 	AddsWorktrees []string
-}
-
-// Judge rules on a call.
-func Judge(call Call, policy Policy) Verdict {
-	j := newJudge(call, policy)
-	if slices.ContainsFunc(policy.Rules.DenyTools, func(glob checks.ToolGlob) bool { return glob.Match(call.Tool) }) {
-		j.rule(Ruling{Deny, RuleDenyTools}, func() string { return deniedTool(call.Tool) })
-	}
-	result := j.effects()
-	if len(result.Effects) > 0 {
-		j.settleCase()
-	}
-	for _, e := range result.Effects {
-		if top := j.addedWorktree(e); top != "" {
-			j.added = append(j.added, top)
-			j.verdict.AddsWorktrees = append(j.verdict.AddsWorktrees, j.native(top))
-		}
-	}
-	j.verdict.Findings = make([]Finding, 0, len(result.Effects))
-	for _, e := range result.Effects {
-		j.weigh(e)
-	}
-	j.applyNeighboursCommands()
-	if result.Limit != "" {
-		j.verdict.MayWrite, j.verdict.RunsProgram = true, true
-		ruling := Ruling{max(Ask, j.planUnknown()), RuleLimit}
-		j.rule(ruling, func() string { return overLimit(result.Limit) })
-	}
-	return j.verdict
-}
-
-// A judge holds what has been looked up for one call.
-type judge struct {
-	Call
-	Policy
-	verdict Verdict
-
-	style       paths.Style
-	caseSettled bool
-	top         string   // the root's
-	added       []string // worktrees that the call itself adds
-	isNeighbour bool     // Root is a neighbour of the session's root
-
-	probed    map[string]*neighbour // by folder; nil for one that is no checkout's top
-	consulted []*neighbour
-	below     search
-
-	// disk is the real one: the analysis has its own, on which the call has already run.
-	disk                      lazy[*paths.Disk]
-	places                    lazy[Places]
-	gates                     lazy[[]gate]
-	worktrees                 lazy[[]worktree]
-	own, temporary, addedDirs lazy[[]string]
-	scratch, instructions     lazy[[]string]
-	config                    lazy[string]
-	checkRuns                 lazy[[]shell.Effect]
-}
-
-func newJudge(call Call, policy Policy) *judge {
-	style := paths.Style{Windows: policy.Windows}
-	return &judge{Call: call, Policy: policy, style: style, top: style.Slash(policy.Root.Top)}
-}
-
-// A lazy value is sync.OnceValue without its allocations, for a judge that runs on one goroutine.
-type lazy[T any] struct {
-	value T
-	done  bool
-}
-
-func (l *lazy[T]) get(find func() T) T {
-	if !l.done && find != nil {
-		l.value, l.done = find(), true
-	}
-	return l.value
-}
-
-// rule keeps the first of the strictest rulings. Only that one's reason is ever worded.
-func (j *judge) rule(r Ruling, reason func() string) {
-	if r.Decision > j.verdict.Decision {
-		j.verdict.Ruling, j.verdict.Reason = r, reason()
-	}
-}
-
-// addedWorktree returns the worktree or jj workspace that an effect adds to the root's repository, or "".
-func (j *judge) addedWorktree(e shell.Effect) string {
-	if e.Op == shell.AddWorktree && j.isOurs(e.Origin) {
-		return e.Path
-	}
-	return j.addedWorkspace(e)
-}
-
-// weigh rules on one effect, by the root's rules and then by its neighbours', and adds it to the verdict.
-func (j *judge) weigh(e shell.Effect) {
-	at := j.locate(e.Path, e.IsDir)
-	ruling := j.decide(e, at)
-	j.rule(ruling, func() string { return j.reason(e, at, ruling) })
-	inNoCheckout := ruling.Rule == RuleScratch && at.zone == outside && len(at.neighbours) == 0
-
-	if ruling.Decision != Deny {
-		for _, n := range j.concerned(e, at) {
-			if theirs := j.consult(n, e); theirs.Decision > ruling.Decision {
-				ruling = theirs
-			}
-			j.touch(n.top, e)
-		}
-	}
-	if at.zone == ownWorktree && !j.disposes(e, at) {
-		j.touch(at.top, e)
-	}
-
-	v := &j.verdict
-	v.Findings = append(v.Findings, Finding{Effect: e, Ruling: ruling})
-	if e.Op != shell.Push && !inNoCheckout {
-		v.MayWrite = true
-	}
-	if e.Op == shell.Install || e.Op == shell.Run && !isTurngate(e) {
-		v.RunsProgram = true
-	}
-}
-
-// touch notes that an effect takes place in the checkout at top.
-func (j *judge) touch(top string, e shell.Effect) {
-	top = j.native(top)
-	if e.Op != shell.AddWorktree && e.Op != shell.Push && !slices.Contains(j.verdict.Touched, top) {
-		j.verdict.Touched = append(j.verdict.Touched, top)
-	}
 }

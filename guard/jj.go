@@ -1,8 +1,6 @@
 package guard
 
 import (
-	"strings"
-
 	"turngate/guard/paths"
 	"turngate/guard/shell"
 )
@@ -37,7 +35,7 @@ func (j *judge) addedWorkspace(e shell.Effect) string {
 		case "--name", "-r", "--revision", "-m", "--message", "--sparse-patterns", "--config", "--color":
 			i++
 		default:
-			if !strings.HasPrefix(arg, "-") {
+			if !isOption(arg) {
 				operands = append(operands, arg)
 			}
 		}

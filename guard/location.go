@@ -1,14 +1,13 @@
 package guard
 
 import (
-	"path"
 	"slices"
 	"strings"
 
 	"turngate/guard/paths"
 )
 
-// A zone is whose a path is.
+// A zone says which worktree of the root's repository holds a path, if any does.
 type zone uint8
 
 const (
@@ -18,18 +17,24 @@ const (
 	otherWorktree
 )
 
-// A location is the innermost worktree of the repository that holds a path.
+// A location is the innermost worktree of the root's repository that holds a path.
 type location struct {
 	zone     zone
-	top, rel string // empty outside
+	top, rel string // the worktree's top, and the path from there; empty outside
 	// neighbours are the checkouts of any repository that hold the path, other than the root.
 	neighbours []*neighbour
 }
 
+// inRoot says whether the path is the session's to work in.
 func (at location) inRoot() bool { return at.zone == root || at.zone == ownWorktree }
 
+// isTop says whether the path is a worktree itself.
+func (at location) isTop() bool { return at.zone != outside && at.rel == "" }
+
+// A worktree is one of the root's repository. gitDir is empty for the main one.
 type worktree struct{ top, gitDir string }
 
+// locate finds whose a resolved path is.
 func (j *judge) locate(name string, isDir bool) location {
 	if name == "" {
 		return location{}
@@ -61,14 +66,22 @@ func (j *judge) locate(name string, isDir bool) location {
 	for _, top := range j.added {
 		consider(top, ownWorktree)
 	}
-	switch {
-	case at.zone != otherWorktree:
-	case j.style.Same(at.top, j.top):
-		at.zone = root
-	case slices.ContainsFunc(j.own.get(j.resolved(j.OwnWorktrees)), func(top string) bool { return j.style.Same(top, at.top) }):
-		at.zone = ownWorktree
+	if at.zone == otherWorktree {
+		at.zone = j.zoneOf(at.top)
 	}
 	return at
+}
+
+// zoneOf tells the root and the session's own worktrees from the repository's others.
+func (j *judge) zoneOf(top string) zone {
+	isTop := func(other string) bool { return j.style.Same(other, top) }
+	switch {
+	case isTop(j.top):
+		return root
+	case slices.ContainsFunc(j.ownWorktrees.get(j.resolved(j.OwnWorktrees)), isTop):
+		return ownWorktree
+	}
+	return otherWorktree
 }
 
 // mayBeInAnother says whether a path could be in another of the repository's worktrees. Reading their
@@ -84,7 +97,8 @@ func (j *judge) mayBeInAnother(name string, at location) bool {
 }
 
 func (j *judge) listWorktrees() []worktree {
-	return j.worktrees.get(func() (list []worktree) {
+	return j.worktrees.get(func() []worktree {
+		var list []worktree
 		for _, c := range j.Root.Worktrees() {
 			w := worktree{top: j.style.Slash(c.Top)}
 			if c.Linked() {
@@ -96,31 +110,21 @@ func (j *judge) listWorktrees() []worktree {
 	})
 }
 
-// isOurs says whether a checkout belongs to the root's repository.
-func (j *judge) isOurs(top string) bool {
-	at := j.locate(top, true)
-	return at.zone != outside && at.rel == "" || j.style.Same(top, j.style.Slash(j.Root.CommonDir))
+// isOfRepository says whether a folder is a worktree, or the git directory, of the root's repository.
+func (j *judge) isOfRepository(dir string) bool {
+	return j.locate(dir, true).isTop() || j.style.Same(dir, j.style.Slash(j.Root.CommonDir))
 }
 
-// settleCase waits for the first comparison, since finding out takes a system call.
-func (j *judge) settleCase() {
-	if j.caseSettled {
-		return
-	}
-	j.caseSettled = true
-	if j.style.Fold = j.IgnoresCase != nil && j.IgnoresCase(); j.style.Fold {
-		j.Rules.Protect, j.Rules.Allow = j.Rules.Protect.Fold(), j.Rules.Allow.Fold()
-	}
+// realDisk is the disk as it is before the call.
+func (j *judge) realDisk() *paths.Disk { return j.disk.get(j.newDisk) }
+
+func (j *judge) newDisk() *paths.Disk {
+	disk := &paths.Disk{Style: j.style}
+	disk.Trust(j.top)
+	return disk
 }
 
-func (j *judge) realDisk() *paths.Disk {
-	return j.disk.get(func() *paths.Disk {
-		disk := &paths.Disk{Style: j.style}
-		disk.Trust(j.top)
-		return disk
-	})
-}
-
+// real resolves the symlinks in a path.
 func (j *judge) real(name string) string { return j.realDisk().Real(name) }
 
 // native spells a path as the rest of turngate does.
@@ -129,57 +133,4 @@ func (j *judge) native(name string) string {
 		return strings.ReplaceAll(name, "/", `\`)
 	}
 	return name
-}
-
-// resolved wraps a list of places so that it gives them with their symlinks resolved.
-func (j *judge) resolved(list func() []string) func() []string {
-	return func() (found []string) {
-		if list == nil {
-			return nil
-		}
-		for _, name := range list() {
-			if j.style.IsAbs(j.style.Slash(name)) {
-				found = append(found, j.real(name))
-			}
-		}
-		return found
-	}
-}
-
-func (j *judge) under(dirs []string, name string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return j.style.Holds(dir, name) })
-}
-
-func (j *judge) clientPlaces() Places { return j.places.get(j.Places) }
-
-func (j *judge) isInAddedDir(name string) bool {
-	return j.under(j.addedDirs.get(j.resolved(j.AddedDirs)), name)
-}
-
-func (j *judge) isTemporary(name string) bool {
-	if j.Windows && (strings.EqualFold(path.Base(name), "nul") || j.style.Holds("/tmp", name)) { // Git Bash's own /tmp
-		return true
-	}
-	return j.temporaryDir(name) != ""
-}
-
-// temporaryDir returns the temp folder that holds a path, or "".
-func (j *judge) temporaryDir(name string) string {
-	dirs := j.temporary.get(j.resolved(j.Temporary))
-	if i := slices.IndexFunc(dirs, func(dir string) bool { return j.style.Holds(dir, name) }); i >= 0 {
-		return dirs[i]
-	}
-	return ""
-}
-
-// isScratch does not count a place that holds the whole checkout, as a plan folder set to "." would.
-func (j *judge) isScratch(name string, at location) bool {
-	places := j.scratch.get(j.resolved(func() []string { return slices.Concat(j.clientPlaces().Plans, j.clientPlaces().Scratch) }))
-	return slices.ContainsFunc(places, func(place string) bool { return j.style.Holds(place, name) && !j.style.Holds(place, at.top) })
-}
-
-// isInstructions does not count a folder that holds the root: the user started the session there.
-func (j *judge) isInstructions(name string) bool {
-	places := j.instructions.get(j.resolved(func() []string { return j.clientPlaces().Instructions }))
-	return slices.ContainsFunc(places, func(place string) bool { return j.style.Holds(place, name) && !j.style.Holds(place, j.top) })
 }

@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"time"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
@@ -31,11 +30,11 @@ type neighbour struct {
 	followed  int // paths in it that a recursive command was followed to
 }
 
-// maxFollowed bounds how far a command is followed in a checkout where the user has not installed turngate.
-// Otherwise the patterns of a stranger's large clone could take any search past the guard's limits.
-const maxFollowed = 2000
-
 func (n *neighbour) isInstalled() bool { return n.installed.get(n.Installed) }
+
+// isDisposable says whether the checkout may be removed as a whole, whatever it protects: a worktree,
+// a jj workspace, or a clone in which the user installed nothing.
+func (n *neighbour) isDisposable() bool { return n.Linked() || !n.InGit() || !n.isInstalled() }
 
 // neighboursOf lists the checkouts that hold a path, the innermost first. For a path in the root or in a
 // temp folder, it looks no higher than that.
@@ -106,7 +105,7 @@ func (j *judge) rulesOf(n *neighbour) *judge {
 	}
 	n.rules = newJudge(Call{}, policy)
 	n.rules.isNeighbour = true
-	n.rules.settleCase()
+	n.rules.detectCase()
 	return n.rules
 }
 
@@ -121,9 +120,7 @@ func (j *judge) concerned(e shell.Effect, at location) []*neighbour {
 	var concerned []*neighbour
 	for _, n := range at.neighbours {
 		inside := j.locateIn(n, e.Path)
-		// A worktree, or a clone in which the user installed nothing, may be thrown away as a whole.
-		removesAll := e.Op == shell.Remove && (inside.rel == "" || j.style.Holds(e.Origin, n.top))
-		if removesAll && (n.Linked() || !n.InGit() || !n.isInstalled()) {
+		if j.removesWhole(e, inside) && n.isDisposable() {
 			continue
 		}
 		// The client's plan or memory folder may lie in a checkout, such as the main one.
@@ -147,7 +144,7 @@ func (j *judge) consult(n *neighbour, e shell.Effect) Ruling {
 	if ruling.Rule == RuleGate && !n.gated || ruling.Rule == RuleInstructions {
 		return Ruling{}
 	}
-	j.rule(ruling, func() string { return rules.reason(e, at, ruling) })
+	j.record(ruling, func() string { return rules.reason(e, at, ruling) })
 	return ruling
 }
 
@@ -177,63 +174,4 @@ func (n *neighbour) isPlaceOf(command []string) bool {
 	return slices.ContainsFunc(n.programs, func(program string) bool {
 		return program != "" && !slices.ContainsFunc(strings.Fields(program), lacks)
 	})
-}
-
-// neighboursGuard is guarded for the rules of the neighbours that hold a path, or that lie under it.
-func (j *judge) neighboursGuard(name string, isDir bool, at location) bool {
-	if len(at.neighbours) == 0 {
-		return isDir && j.mayHoldCheckouts(name, at) && j.holdsCheckouts(name)
-	}
-	if !j.isOpen(name, at) {
-		return false
-	}
-	for _, n := range at.neighbours {
-		rules := j.rulesOf(n)
-		worthFollowing := n.gated && (n.followed < maxFollowed || n.isInstalled())
-		if worthFollowing && rules.guards(name, isDir, j.locateIn(n, name)) {
-			n.followed++
-			return true
-		}
-	}
-	return false
-}
-
-// isOpen says whether the root's rules let the session write in a place. Elsewhere, no neighbour can refuse more.
-func (j *judge) isOpen(name string, at location) bool {
-	if at.inRoot() || j.allows(shell.Effect{Path: name, IsDir: true}) {
-		return true
-	}
-	return at.zone == outside && (j.isTemporary(name) || j.isInAddedDir(name))
-}
-
-// holdsCheckouts looks a few folders deep, for a limited time in each call.
-func (j *judge) holdsCheckouts(name string) bool {
-	if !j.under(j.below.searched, name) && j.below.spent < checkout.BelowLimit {
-		start := time.Now()
-		for _, c := range checkout.Below(j.native(name)) {
-			j.below.tops = append(j.below.tops, j.style.Slash(c.Top))
-		}
-		j.below.searched = append(j.below.searched, name)
-		j.below.spent += time.Since(start)
-	}
-	return slices.ContainsFunc(j.below.tops, func(top string) bool { return j.style.Holds(name, top) })
-}
-
-// A search is what looking for checkouts below folders has found, and cost, during one call.
-type search struct {
-	searched []string
-	tops     []string
-	spent    time.Duration
-}
-
-// mayHoldCheckouts says whether a folder is worth a search. Most of a project is not, and a search would
-// slow every "rm -rf dist". But people keep their repositories in plain folders, and jj's workspaces are in no list.
-func (j *judge) mayHoldCheckouts(dir string, at location) bool {
-	switch {
-	case j.isDependency(at):
-		return false
-	case at.zone == outside:
-		return !j.isTemporary(dir) && j.isOpen(dir, at)
-	}
-	return !j.Root.InGit() || j.usesJJ()
 }

@@ -25,7 +25,11 @@ rules='guard = { protect = ["conf/release.json", "vendor/**"], deny_commands = [
 
 own src/app "$rules"; own src/team/api "$rules"; own src/broken '[guard'; own added/lib "$rules"; own tmp/try "$rules"
 repo src/app/vendor/dep 'guard.protect = "none"'
-repo src/app/greedy 'guard = { allow = ["/", "../../../closed"], protect = "**", deny_commands = "*", deny_tools = "*" }'
+repo src/app/greedy '[guard]
+allow = ["/", "../../../closed"]
+protect = "**"
+deny_commands = "*"
+deny_tools = "*"'
 repo src/app/garbled '[guard'
 git init -q src/plain; git init -q tmp/scratch; mkdir closed
 git -C src/app worktree add -q .claude/worktrees/task
@@ -69,7 +73,7 @@ func (n neighbourhood) call(policy guard.Policy, command string) guard.Call {
 func (n neighbourhood) expect(policy guard.Policy, cases map[string]string) {
 	n.Helper()
 	for command, want := range cases {
-		expect(n.T, policy, expectation{call: n.call(policy, command), want: want})
+		expect(n.T, policy, gets(n.call(policy, command), want))
 	}
 }
 

@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"turngate/checks/checkout"
 	"turngate/guard/paths"
 	"turngate/guard/shell"
 )
 
-// A reason is an instruction to the agent: what was refused, and what to do instead. On an ask, the user reads it too.
-
+// The advice that several reasons end with.
 const (
 	askMaintainer = "do not look for another way; if it is needed, ask the maintainer"
 	stayInPlan    = "describe the change in the plan, and make it once the plan is approved"
@@ -27,7 +27,9 @@ func Quote(name string) string {
 
 // Words is Quote for a phrase, which needs no quotes around it.
 func Words(phrase string) string {
-	if phrase = shorten(phrase); strings.ContainsFunc(phrase, func(r rune) bool { return !strconv.IsPrint(r) || r == '\uFFFD' }) {
+	phrase = shorten(phrase)
+	unprintable := func(r rune) bool { return !strconv.IsPrint(r) || r == utf8.RuneError }
+	if strings.ContainsFunc(phrase, unprintable) {
 		return strconv.Quote(phrase)
 	}
 	return phrase
@@ -41,6 +43,7 @@ func shorten(text string) string {
 	return text
 }
 
+// show spells a path for a reason.
 func (j *judge) show(name string) string { return Quote(j.native(name)) }
 
 // configName names the file that the rules come from. Only a neighbour's needs its path.
@@ -51,6 +54,8 @@ func (j *judge) configName() string {
 	return checkout.ConfigName
 }
 
+// reason words a ruling as an instruction to the agent: what was refused, and what to do instead.
+// On an ask, the user reads it too.
 func (j *judge) reason(e shell.Effect, at location, r Ruling) string {
 	act := j.describe(e)
 	switch r.Rule {
@@ -63,16 +68,18 @@ func (j *judge) reason(e shell.Effect, at location, r Ruling) string {
 	case RuleProtect:
 		return act + ", which " + j.configName() + " protects; " + askMaintainer
 	case RulePlan:
-		return act + ", but plan mode allows no changes; " + stayInPlan + " (the plan file and temp folders are writable)"
+		return act + ", but plan mode allows no changes; " + stayInPlan +
+			" (the plan file and temp folders are writable)"
 	case RuleGate:
 		if e.Op != shell.Disarm {
-			act += ", which is " + j.gateAt(e, at).what
+			act += ", which is " + string(j.gateAt(e, at).kind)
 		}
 		return act + "; that needs the user's approval. If a check fails, fix its cause and leave the gate as it is"
 	case RuleWorktree:
-		return act + ", but " + j.otherWorktree(e, at)
+		return act + ", but " + j.worktreeAdvice(e, at)
 	case RuleInstructions:
-		return act + ", which holds the user's instructions or skills for every project; that needs the user's approval"
+		return act + ", which holds the user's instructions or skills for every project; " +
+			"that needs the user's approval"
 	case RulePlanUnknown:
 		if e.Op != shell.Run {
 			act += ", a path that is not fully known"
@@ -83,7 +90,8 @@ func (j *judge) reason(e shell.Effect, at location, r Ruling) string {
 	if hint := j.clientPlaces().AddDirHint; hint != "" {
 		advice = hint + ", or to " + advice
 	}
-	return act + ", outside this session's root " + j.show(j.top) + "; work inside the root or a temp folder. If that place is meant, ask the user to " + advice
+	return act + ", outside this session's root " + j.show(j.top) +
+		"; work inside the root or a temp folder. If that place is meant, ask the user to " + advice
 }
 
 // describe words an effect as a clause.
@@ -102,9 +110,12 @@ func (j *judge) describe(e shell.Effect) string {
 	return subject + " would " + e.Op.String() + " " + j.show(e.Path)
 }
 
-func (j *judge) otherWorktree(e shell.Effect, at location) string {
-	text := j.show(at.top) + " is another worktree of this repository, and this session works in " + j.show(j.top) + ". "
-	switch meant := j.show(strings.TrimSuffix(paths.Join(j.top, at.rel), "/")); {
+// worktreeAdvice says whose worktree an effect is in, and what the agent probably meant.
+func (j *judge) worktreeAdvice(e shell.Effect, at location) string {
+	text := j.show(at.top) + " is another worktree of this repository, " +
+		"and this session works in " + j.show(j.top) + ". "
+	meant := j.show(strings.TrimSuffix(paths.Join(j.top, at.rel), "/"))
+	switch {
 	case e.Op == shell.Remove && at.rel == "":
 		return text + "It may hold someone's work; ask the user to remove it"
 	case strings.HasPrefix(at.rel, ".git/"): // which has no counterpart in a linked worktree
@@ -127,11 +138,13 @@ func deniedTool(tool string) string {
 }
 
 func (j *judge) deniedCommand(pattern string) string {
-	return strconv.Quote(pattern) + " is in deny_commands in " + j.configName() + "; " + askMaintainer + " to run it"
+	return strconv.Quote(pattern) + " is in deny_commands in " + j.configName() + "; " +
+		askMaintainer + " to run it"
 }
 
 func noPath(tool string) string {
-	return Quote(tool) + " writes files, but its input names no path that can be interpreted; call it again with the file's path"
+	return Quote(tool) + " writes files, but its input names no path that can be interpreted; " +
+		"call it again with the file's path"
 }
 
 func overLimit(limit string) string {

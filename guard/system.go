@@ -22,7 +22,8 @@ func Local(root checkout.Checkout) Policy {
 	}
 }
 
-// ignoresCase asks the file system, since any system can have either kind.
+// ignoresCase says whether the root's file system ignores letter case. It tries a name in the other case,
+// since any operating system can have either kind.
 func ignoresCase(root checkout.Checkout) bool {
 	name := root.Top
 	if root.InGit() {
@@ -33,7 +34,7 @@ func ignoresCase(root checkout.Checkout) bool {
 	if other == base {
 		other = strings.ToLower(base)
 	}
-	if other == base {
+	if other == base { // the name has no letters
 		return runtime.GOOS == "darwin" || runtime.GOOS == "windows"
 	}
 	respelled, err := os.Lstat(dir + other)
@@ -45,6 +46,7 @@ func ignoresCase(root checkout.Checkout) bool {
 	return err == nil && (os.SameFile(original, respelled) || original.ModTime().Equal(respelled.ModTime()))
 }
 
+// getenv is os.Getenv, with a HOME on every system.
 func getenv(name string) string {
 	value := os.Getenv(name)
 	if value == "" && name == "HOME" { // Git Bash sets it only for itself
@@ -53,6 +55,7 @@ func getenv(name string) string {
 	return value
 }
 
+// temporary lists the temp and cache folders, and that of the devices.
 func temporary() []string {
 	dirs := []string{os.TempDir(), "/tmp", "/var/tmp", "/dev"}
 	if cache, err := os.UserCacheDir(); err == nil {

@@ -54,18 +54,20 @@ func TestFind(t *testing.T) {
 
 func TestFindThroughTheEnvironment(t *testing.T) {
 	at := layOut(t, `
-		git init -q --bare bare.git; mkdir -p 'my #home/sub'; git init -q 'my #home/project'
-		git init -q --bare set.git; git -C set.git config core.bare false; git -C set.git config core.worktree '../my #home'
+		git init -q --bare bare.git; mkdir -p 'my #home/sub'; git init -q 'my #home/lib'
+		git init -q --bare set.git; git -C set.git config core.bare false
+		git -C set.git config core.worktree '../my #home'
 		git init -q app; cd app; commit; mkdir sub; git worktree add -q ../task; mkdir ../task/sub`)
+	const linked = "app/.git/worktrees/task"
 	for _, c := range []struct{ dir, gitDir, workTree, wantTop, wantGitDir string }{
 		{dir: "my #home", gitDir: "../bare.git", workTree: ".", wantTop: "my #home", wantGitDir: "bare.git"},
 		{dir: "my #home/sub", gitDir: at("bare.git"), workTree: "..", wantTop: "my #home", wantGitDir: "bare.git"},
 		{dir: "my #home/sub", gitDir: at("set.git"), wantTop: "my #home", wantGitDir: "set.git"},
 		{dir: "my #home", gitDir: at("app/.git"), wantTop: "my #home", wantGitDir: "app/.git"},
 		{dir: "app", gitDir: at("bare.git"), workTree: ".", wantTop: "app", wantGitDir: "bare.git"},
-		{dir: "my #home/project", gitDir: at("set.git"), wantTop: "my #home/project", wantGitDir: "my #home/project/.git"},
-		{dir: "task/sub", gitDir: at("app/.git/worktrees/task"), wantTop: "task", wantGitDir: "app/.git/worktrees/task"},
-		{dir: "app/sub", gitDir: at("app/.git/worktrees/task"), wantTop: "app", wantGitDir: "app/.git"},
+		{dir: "my #home/lib", gitDir: at("set.git"), wantTop: "my #home/lib", wantGitDir: "my #home/lib/.git"},
+		{dir: "task/sub", gitDir: at(linked), wantTop: "task", wantGitDir: linked},
+		{dir: "app/sub", gitDir: at(linked), wantTop: "app", wantGitDir: "app/.git"},
 		{dir: "app/sub", gitDir: at("bare.git"), wantTop: "app", wantGitDir: "app/.git"},
 		{dir: "app/sub", gitDir: at("missing"), workTree: ".", wantTop: "app", wantGitDir: "app/.git"},
 	} {
@@ -113,7 +115,9 @@ func TestBelow(t *testing.T) {
 func TestPassedOver(t *testing.T) {
 	at := layOut(t, `
 		git init -q app; cd app; git init -q web/clone; ln -s conf/checks.toml checks.toml
-		for dir in .. conf web web/ui web/clone web/clone/sub web/testdata/a node_modules/x; do put $dir/checks.toml; done`)
+		for dir in .. conf web web/ui web/clone web/clone/sub web/testdata/a node_modules/x; do
+			put $dir/checks.toml
+		done`)
 	for dir, want := range map[string]string{
 		".": "", "..": "", "conf": "", "node_modules/x": "",
 		"web/ui/new": "web/ui/checks.toml web/checks.toml", at("app/web"): "web/checks.toml",

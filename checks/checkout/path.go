@@ -44,8 +44,7 @@ func leadsToWorkingDirectory(dir string) bool {
 		return false
 	}
 	working, err := syscall.Getwd()
-	rest, found := strings.CutPrefix(working, dir)
-	return err == nil && found && (rest == "" || rest[0] == '/')
+	return err == nil && (working == dir || strings.HasPrefix(working, dir+"/"))
 }
 
 // resolveFrom is resolve for a path that may be relative to base.

@@ -24,3 +24,13 @@ func InFixtures(dir string) bool {
 	}
 	return false
 }
+
+// IsHandledWhole says whether a folder of this name is filled by a tool, and is only ever removed or copied as a
+// whole. The guard does not search one for names that a pattern such as "*.lock" protects.
+func IsHandledWhole(name string) bool {
+	switch name {
+	case "node_modules", ".venv", "venv", ".tox", ".terraform", ".git":
+		return true
+	}
+	return false
+}

@@ -28,7 +28,7 @@ const (
 // on demand, at most once a path, and never changes it.
 type Disk struct {
 	Style
-	volumes Node
+	volumes Node // its children are the tops of the volumes
 }
 
 // A Node is a file, a folder, a symlink or the absence of one.
@@ -40,7 +40,7 @@ type Node struct {
 	name     string
 	real     string // where it is on the real disk; empty for one that is only noted
 	children map[string]*Node
-	listed   bool
+	listed   bool // children has all that the real folder holds
 }
 
 // Trust notes that a path is a folder with no symlink in it, which saves a system call for each of its names.
@@ -49,7 +49,7 @@ func (d *Disk) Trust(dir string) {
 	node := d.top(volume)
 	for name := range strings.FieldsFuncSeq(dir[len(volume):], func(r rune) bool { return r == '/' }) {
 		if node.children[name] == nil {
-			node.adopt(name, &Node{Kind: Dir, real: Join(node.real, name)})
+			node.addChild(name, &Node{Kind: Dir, real: Join(node.real, name)})
 		}
 		node = node.children[name]
 	}
@@ -59,7 +59,7 @@ func (d *Disk) Trust(dir string) {
 // name only if told to, or if a slash comes after it. The path need not exist.
 func (d *Disk) Resolve(path string, follow bool) (string, *Node) {
 	volume := d.volume(path)
-	trail := append(make([]*Node, 0, 16), d.top(volume))
+	trail := append(make([]*Node, 0, 16), d.top(volume)) // the nodes from the top down to where the path has led
 	rest := path[len(volume):]
 	for links := 0; rest != ""; {
 		name, after, more := strings.Cut(rest, "/")
@@ -72,7 +72,8 @@ func (d *Disk) Resolve(path string, follow bool) (string, *Node) {
 			continue
 		}
 		node := d.Child(trail[len(trail)-1], name)
-		if node.Kind != Link || !more && !follow || links == maxLinks {
+		followsLink := node.Kind == Link && (more || follow)
+		if !followsLink || links == maxLinks {
 			trail = append(trail, node)
 			continue
 		}
@@ -80,12 +81,19 @@ func (d *Disk) Resolve(path string, follow bool) (string, *Node) {
 		target := d.Slash(node.Target)
 		if d.IsAbs(target) {
 			volume = d.volume(target)
-			trail, target = append(trail[:0], d.top(volume)), target[len(volume):]
+			trail = append(trail[:0], d.top(volume))
+			target = target[len(volume):]
 		}
-		if rest = target; more {
+		rest = target
+		if more {
 			rest += "/" + after
 		}
 	}
+	return spell(volume, trail), trail[len(trail)-1]
+}
+
+// spell gives the path along a trail of nodes, of which the first is the top of the volume.
+func spell(volume string, trail []*Node) string {
 	resolved := append(make([]byte, 0, 256), volume...)
 	for _, node := range trail[1:] {
 		resolved = append(append(resolved, '/'), node.name...)
@@ -93,7 +101,7 @@ func (d *Disk) Resolve(path string, follow bool) (string, *Node) {
 	if len(trail) == 1 {
 		resolved = append(resolved, '/')
 	}
-	return string(resolved), trail[len(trail)-1]
+	return string(resolved)
 }
 
 // Real is Resolve for a path in the system's own spelling.
@@ -113,12 +121,12 @@ func (d *Disk) Child(dir *Node, name string) *Node {
 	if dir.Kind != Dir {
 		return &Node{name: name}
 	}
-	node := dir.adopt(name, &Node{})
+	node := dir.addChild(name, &Node{})
 	if dir.real == "" {
 		return node
 	}
 	if info, err := os.Lstat(Join(dir.real, name)); err == nil {
-		node.describe(Join(dir.real, name), info.Mode())
+		node.setReal(Join(dir.real, name), info.Mode())
 	}
 	if d.Windows && node.Kind != Link && strings.Contains(name, "~") {
 		// A short name such as PROGRA~1 is another way to the long one.
@@ -139,18 +147,20 @@ func (d *Disk) Put(path string, node *Node) {
 	names := strings.Split(path[len(volume)+1:], "/")
 	for _, name := range names[:len(names)-1] {
 		parent := dir
-		if dir = d.Child(parent, name); dir.Kind == Missing {
-			dir = parent.adopt(name, &Node{Kind: Dir})
+		dir = d.Child(parent, name)
+		if dir.Kind == Missing {
+			dir = parent.addChild(name, &Node{Kind: Dir})
 		}
 	}
-	dir.adopt(names[len(names)-1], node)
+	dir.addChild(names[len(names)-1], node)
 }
 
+// top returns the folder at the top of a volume.
 func (d *Disk) top(volume string) *Node {
 	if known := d.volumes.children[volume]; known != nil {
 		return known
 	}
-	return d.volumes.adopt(volume, &Node{Kind: Dir, real: volume + "/"})
+	return d.volumes.addChild(volume, &Node{Kind: Dir, real: volume + "/"})
 }
 
 // Name is the node's name in its folder.
@@ -163,7 +173,7 @@ func (n *Node) List() []*Node {
 		entries, _ := os.ReadDir(n.real) // what cannot be listed, a command cannot find either
 		for _, entry := range entries {
 			if n.children[entry.Name()] == nil {
-				n.adopt(entry.Name(), &Node{}).describe(Join(n.real, entry.Name()), entry.Type())
+				n.addChild(entry.Name(), &Node{}).setReal(Join(n.real, entry.Name()), entry.Type())
 			}
 		}
 	}
@@ -177,13 +187,14 @@ func (n *Node) List() []*Node {
 	return list
 }
 
-// Copy returns a node that holds the same, and whose later changes are its own. It adds the number of nodes made to count.
+// Copy returns a node that holds the same, and whose later changes are its own.
+// It adds the number of nodes made to count.
 func (n *Node) Copy(count *int) *Node {
 	*count++
 	twin := *n
 	twin.children = nil
 	for name, child := range n.children {
-		twin.adopt(name, child.Copy(count))
+		twin.addChild(name, child.Copy(count))
 	}
 	return &twin
 }
@@ -202,14 +213,16 @@ func (n *Node) Read() (text string, ok bool) {
 	if n.Text != nil {
 		return n.Text(), true
 	}
-	if info := n.Info(); info == nil || !info.Mode().IsRegular() || info.Size() > maxTextSize {
+	info := n.Info()
+	if info == nil || !info.Mode().IsRegular() || info.Size() > maxTextSize {
 		return "", false
 	}
 	data, err := os.ReadFile(n.real)
 	return string(data), err == nil
 }
 
-func (n *Node) adopt(name string, child *Node) *Node {
+// addChild puts a node in a folder under a name, and returns it.
+func (n *Node) addChild(name string, child *Node) *Node {
 	if n.children == nil {
 		n.children = map[string]*Node{}
 	}
@@ -218,7 +231,8 @@ func (n *Node) adopt(name string, child *Node) *Node {
 	return child
 }
 
-func (n *Node) describe(path string, mode fs.FileMode) {
+// setReal fills a node in from the file at a path on the real disk.
+func (n *Node) setReal(path string, mode fs.FileMode) {
 	n.real, n.Kind = path, File
 	// A Windows junction is irregular.
 	if mode&(fs.ModeSymlink|fs.ModeIrregular) != 0 {

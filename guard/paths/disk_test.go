@@ -18,7 +18,9 @@ func linkedTree(t *testing.T) string {
 	check(t, err)
 	check(t, os.MkdirAll(top+"/a/b", 0o700))
 	check(t, os.WriteFile(top+"/a/f", []byte("text"), 0o600))
-	for link, target := range map[string]string{"deep": "a/b", "a/up": "..", "a/b/abs": top + "/a", "file": "deep/../f", "dangling": "a/new", "loop": "loop"} {
+	for link, target := range map[string]string{
+		"deep": "a/b", "a/up": "..", "a/b/abs": top + "/a", "file": "deep/../f", "dangling": "a/new", "loop": "loop",
+	} {
 		check(t, os.Symlink(target, top+"/"+link))
 	}
 	return top

@@ -23,12 +23,7 @@ func (s Style) Slash(path string) string {
 	} else if strings.HasPrefix(path, "//?/") || strings.HasPrefix(path, "//./") {
 		path = path[4:]
 	}
-	// Git Bash, Cygwin and WSL each mount drive C somewhere.
-	for _, mount := range [...]string{"/cygdrive/", "/mnt/", "/"} {
-		if rest, ok := strings.CutPrefix(path, mount); ok && rest != "" && isLetter(rest[0]) && (len(rest) == 1 || rest[1] == '/') {
-			path = rest[:1] + ":/" + strings.TrimPrefix(rest[1:], "/")
-		}
-	}
+	path = unmount(path)
 	if hasDrive(path) {
 		path = strings.ToUpper(path[:1]) + path[1:]
 	}
@@ -42,6 +37,18 @@ func (s Style) Slash(path string) string {
 		}
 	}
 	return volume + strings.Join(names, "/")
+}
+
+// unmount turns /c/dir into c:/dir. Git Bash, Cygwin and WSL each mount the drives somewhere.
+func unmount(path string) string {
+	for _, mount := range [...]string{"/cygdrive/", "/mnt/", "/"} {
+		rest, mounted := strings.CutPrefix(path, mount)
+		drive, below, _ := strings.Cut(rest, "/")
+		if mounted && len(drive) == 1 && isLetter(drive[0]) {
+			return drive + ":/" + below
+		}
+	}
+	return path
 }
 
 // Abs joins a path to the folder that it is relative to. It keeps "..", which may follow a symlink.
@@ -61,7 +68,10 @@ func (s Style) Abs(dir, path string) string {
 
 // IsAbs says whether a path starts at the top of a volume.
 func (s Style) IsAbs(path string) bool {
-	return strings.HasPrefix(path, "/") || s.Windows && hasDrive(path) && strings.HasPrefix(path[2:], "/")
+	if s.Windows && hasDrive(path) {
+		path = path[len("C:"):]
+	}
+	return strings.HasPrefix(path, "/")
 }
 
 // Clean folds "." and ".." in an absolute path as text.
@@ -109,10 +119,11 @@ func (s Style) Rel(dir, path string) (rel string, inside bool) {
 	}
 	// Name by name, since two cases of a letter can differ in length.
 	for want := range strings.SplitSeq(dir, "/") {
-		var name string
-		if name, path, _ = strings.Cut(path, "/"); !strings.EqualFold(name, want) {
+		name, rest, _ := strings.Cut(path, "/")
+		if !strings.EqualFold(name, want) {
 			return "", false
 		}
+		path = rest
 	}
 	return path, true
 }
@@ -126,7 +137,8 @@ func (s Style) Holds(dir, path string) bool {
 // Same says whether two clean paths, or two names, are one.
 func (s Style) Same(a, b string) bool { return a == b || s.Fold && strings.EqualFold(a, b) }
 
-// Between spells path from dir, climbing with ".." where it must. It returns path if they are on different volumes.
+// Between spells path from dir, climbing with ".." where it must.
+// It returns path if they are on different volumes.
 func (s Style) Between(dir, path string) string {
 	for up := ""; ; up += "../" {
 		if rel, inside := s.Rel(dir, path); inside {
@@ -163,4 +175,8 @@ func Join(dir, name string) string {
 
 func hasDrive(path string) bool { return len(path) >= 2 && path[1] == ':' && isLetter(path[0]) }
 
-func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+func isLetter(c byte) bool {
+	isLower := 'a' <= c && c <= 'z'
+	isUpper := 'A' <= c && c <= 'Z'
+	return isLower || isUpper
+}
