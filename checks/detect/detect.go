@@ -37,7 +37,7 @@ type Check struct {
 	failOnOutput          bool
 	exclusive             bool
 
-	slow bool // it gets a longer timeout
+	slow bool // it gets the timeout of a test
 	// readOnly says that it cannot disturb whatever else is running.
 	readOnly bool
 	// uncachedBecause names the service that it depends on, if there is one.
@@ -50,6 +50,8 @@ type Check struct {
 	origin, rest string
 	needsRest    bool
 }
+
+func (c Check) runsTests() bool { return c.role == roleTest || c.role == roleAll }
 
 // A variable is one entry of a check's env.
 type variable struct {

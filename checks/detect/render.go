@@ -25,6 +25,11 @@ const footer = `
 
 const aheadAdvice = `Add "ahead = true" if two runs at once cannot collide over a database, a port or a file.`
 
+const autofixAdvice = `With "autofix = true", Stop runs this fix first, on the files that the turn changed.`
+
+// longTimeout fits a real suite, and ends before the whole of Stop does.
+const longTimeout = "8m"
+
 // TOML is the text of the proposed checks.toml.
 func (p Proposal) TOML() string {
 	var out strings.Builder
@@ -62,6 +67,9 @@ func (c Check) write(out *strings.Builder, needs string) {
 	}
 	writeKey(out, "run", c.Run)
 	writeKey(out, "fix", c.Fix)
+	if c.role == roleFormat && strings.Contains(c.Fix, "{files}") {
+		fmt.Fprintf(out, "# %s\n", autofixAdvice)
+	}
 	writeKey(out, "dir", c.dir)
 	var env []string
 	for _, variable := range c.env {
@@ -74,8 +82,8 @@ func (c Check) write(out *strings.Builder, needs string) {
 	writeKey(out, "exclude", c.exclude...)
 	writeKey(out, "inputs", slices.Compact(slices.Sorted(slices.Values(c.inputs)))...)
 	writeKey(out, "needs", needs)
-	if c.slow {
-		writeKey(out, "timeout", "8m")
+	if c.slow || c.runsTests() {
+		writeKey(out, "timeout", longTimeout)
 	}
 	if c.exclusive {
 		out.WriteString("exclusive = true\n")
@@ -88,7 +96,7 @@ func (c Check) write(out *strings.Builder, needs string) {
 		fmt.Fprintf(out, "# No pass is reused: %s.\ncache = false\n", c.uncachedBecause)
 	case c.readOnly && needs == "":
 		out.WriteString("ahead = true\n")
-	case c.role == roleTest || c.role == roleAll:
+	case c.runsTests():
 		fmt.Fprintf(out, "# %s\n", aheadAdvice)
 	}
 }

@@ -71,7 +71,7 @@ func (p *project) findServices() {
 	for i, c := range p.Checks {
 		f := folder{project: p, dir: c.dir}
 		reason := f.serviceInCommands(c)
-		if reason == "" && (c.role == roleTest || c.role == roleAll) {
+		if reason == "" && c.runsTests() {
 			reason = f.serviceInTests(c.toolchain)
 		}
 		p.Checks[i].uncachedBecause = reason
