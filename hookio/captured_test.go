@@ -17,7 +17,10 @@ const capturedHome = "/home/dev"
 
 // describe prints what is set in an event, on one line.
 func describe(e Event) string {
-	kinds := []string{"ignored", "session-start", "prompt", "before-tool", "after-tool", "stop", "subagent-start", "subagent-stop", "session-end"}
+	kinds := []string{
+		"ignored", "session-start", "prompt", "before-tool", "after-tool", "stop",
+		"subagent-start", "subagent-stop", "session-end",
+	}
 	actions := []string{"unknown", "reads", "edits", "shell", "foreign"}
 	line := fmt.Sprintf("%s %s root=%s", e.Client, kinds[e.Kind], e.Root)
 	add := func(set bool, format string, args ...any) {
@@ -56,7 +59,8 @@ func capturedFiles(t testing.TB, client Client) []string {
 // replay parses a captured payload as if home were the home that it was captured in.
 func replay(t *testing.T, file, home string, client Client) Event {
 	t.Helper()
-	text := strings.NewReplacer(capturedHome, home, claudeFolderName(capturedHome), claudeFolderName(home)).Replace(read(t, file))
+	moveHome := strings.NewReplacer(capturedHome, home, claudeFolderName(capturedHome), claudeFolderName(home))
+	text := moveHome.Replace(read(t, file))
 	named, err := Parse(text, client)
 	if err != nil {
 		t.Fatalf("%s: %v", file, err)
@@ -121,7 +125,8 @@ func TestCapturedCodexAndGemini(t *testing.T) {
 			testdata := filepath.Dir(filepath.Dir(files[0]))
 			write(t, home+"/app/src/main.py", "one\n")
 			write(t, home+"/app/src/deep.py", "one\n")
-			write(t, home+"/.codex/sessions/2027/01/02/rollout-2027-01-02T06-57-32-01a2d530-75aa-7ce2-a603-2f2bacf64133.jsonl",
+			const transcript = "rollout-2027-01-02T06-57-32-01a2d530-75aa-7ce2-a603-2f2bacf64133.jsonl"
+			write(t, home+"/.codex/sessions/2027/01/02/"+transcript,
 				read(t, "testdata/codex/plan_transcript_excerpt.jsonl"))
 			t.Chdir(home + "/app")
 			// Inherited from a Claude Code that started this client.

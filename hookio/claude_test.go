@@ -41,7 +41,8 @@ func (s *claudeSession) send(event string, fields object) Event {
 
 func (s *claudeSession) addWorktree(path string) {
 	s.t.Helper()
-	const script = `git init -q "$1" && cd "$1" && git -c user.name=t -c user.email=t@example.com commit -q --allow-empty -m t && git worktree add -q "$2"`
+	const script = `git init -q "$1" && cd "$1" && ` +
+		`git -c user.name=t -c user.email=t@example.com commit -q --allow-empty -m t && git worktree add -q "$2"`
 	command := exec.Command("sh", "-c", script, "sh", s.app, path)
 	command.Env = []string{"HOME=" + s.home, "PATH=" + os.Getenv("PATH")}
 	if output, err := command.CombinedOutput(); err != nil {
@@ -105,13 +106,13 @@ func TestClaudeSubagentRoots(t *testing.T) {
 		event, agent, kind, cwd, root string
 		isolated                      bool
 	}{
-		{"PreToolUse", "parent", "any", parent + "/sub", parent, true},
-		{"SubagentStop", "parent", "", parent, parent, false},
-		{"SubagentStart", "unrecorded", "any", parent, parent, false},
-		{"SubagentStop", "child", "any", parent, parent, false},
-		{"SubagentStart", "unrecorded", "any", workflow, workflow, true},
-		{"SubagentStop", "step", "any", workflow, workflow, true},
-		{"PreToolUse", "plain", "any", parent, s.app, false},
+		{event: "PreToolUse", agent: "parent", kind: "any", cwd: parent + "/sub", root: parent, isolated: true},
+		{event: "SubagentStop", agent: "parent", cwd: parent, root: parent},
+		{event: "SubagentStart", agent: "unrecorded", kind: "any", cwd: parent, root: parent},
+		{event: "SubagentStop", agent: "child", kind: "any", cwd: parent, root: parent},
+		{event: "SubagentStart", agent: "unrecorded", kind: "any", cwd: workflow, root: workflow, isolated: true},
+		{event: "SubagentStop", agent: "step", kind: "any", cwd: workflow, root: workflow, isolated: true},
+		{event: "PreToolUse", agent: "plain", kind: "any", cwd: parent, root: s.app},
 	} {
 		e := s.send(c.event, object{"agent_id": c.agent, "agent_type": c.kind, "cwd": c.cwd})
 		if e.Root != c.root || e.Isolated != c.isolated {
@@ -130,15 +131,15 @@ func TestClaudeBackgroundTasks(t *testing.T) {
 		agent, cwd, task string
 		want             Ending
 	}{
-		{"", s.app, "shell b1 running", Ending{Background: true}},
-		{"", s.app, "subagent plain running", Ending{Background: true, Subagents: 1}},
-		{"", s.app, "workflow w1 running", Ending{Background: true, Subagents: 1}},
-		{"", s.app, "subagent plain completed", Ending{}},
-		{"", s.app, "subagent own running", Ending{Background: true}},
-		{"", s.app, "subagent away running", Ending{Background: true}},
-		{"own", own, "subagent own running", Ending{}},
-		{"own", own, "subagent plain running", Ending{Background: true}},
-		{"own", own, "subagent child running", Ending{Background: true, Subagents: 1}},
+		{cwd: s.app, task: "shell b1 running", want: Ending{Background: true}},
+		{cwd: s.app, task: "subagent plain running", want: Ending{Background: true, Subagents: 1}},
+		{cwd: s.app, task: "workflow w1 running", want: Ending{Background: true, Subagents: 1}},
+		{cwd: s.app, task: "subagent plain completed", want: Ending{}},
+		{cwd: s.app, task: "subagent own running", want: Ending{Background: true}},
+		{cwd: s.app, task: "subagent away running", want: Ending{Background: true}},
+		{agent: "own", cwd: own, task: "subagent own running", want: Ending{}},
+		{agent: "own", cwd: own, task: "subagent plain running", want: Ending{Background: true}},
+		{agent: "own", cwd: own, task: "subagent child running", want: Ending{Background: true, Subagents: 1}},
 	} {
 		words := strings.Fields(c.task)
 		tasks := []object{{"type": words[0], "id": words[1], "status": words[2]}}
@@ -146,7 +147,8 @@ func TestClaudeBackgroundTasks(t *testing.T) {
 		if c.agent != "" {
 			event = "SubagentStop"
 		}
-		if got := s.send(event, object{"agent_id": c.agent, "agent_type": "any", "cwd": c.cwd, "background_tasks": tasks}).Ending; got != c.want {
+		fields := object{"agent_id": c.agent, "agent_type": "any", "cwd": c.cwd, "background_tasks": tasks}
+		if got := s.send(event, fields).Ending; got != c.want {
 			t.Errorf("%+v: got %+v", c, got)
 		}
 	}
@@ -160,17 +162,21 @@ func TestClaudeTools(t *testing.T) {
 		action Action
 		writes []string
 	}{
-		{"MultiEdit", object{"file_path": "link/../a"}, EditsFiles, []string{s.app + "/a"}},
-		{"Write", object{"file_path": "~/a"}, EditsFiles, []string{s.home + "/a"}},
-		{"Write", object{"file_path": "~a"}, EditsFiles, []string{s.app + "/~a"}},
-		{"Bash", object{"command": []string{"rm", "a"}}, RunsForeign, nil},
-		{"Monitor", object{"description": "no command"}, Reads, nil},
-		{"Grep", nil, Reads, nil},
-		{"TodoWrite", nil, Reads, nil},
-		{"TaskCreate", nil, Reads, nil},
-		{"ALaterTool", object{"file_path": "a"}, Unknown, nil},
+		{
+			name: "MultiEdit", input: object{"file_path": "link/../a"}, action: EditsFiles,
+			writes: []string{s.app + "/a"},
+		},
+		{name: "Write", input: object{"file_path": "~/a"}, action: EditsFiles, writes: []string{s.home + "/a"}},
+		{name: "Write", input: object{"file_path": "~a"}, action: EditsFiles, writes: []string{s.app + "/~a"}},
+		{name: "Bash", input: object{"command": []string{"rm", "a"}}, action: RunsForeign},
+		{name: "Monitor", input: object{"description": "no command"}, action: Reads},
+		{name: "Grep", action: Reads},
+		{name: "TodoWrite", action: Reads},
+		{name: "TaskCreate", action: Reads},
+		{name: "ALaterTool", input: object{"file_path": "a"}, action: Unknown},
 	} {
-		tool := s.send("PostToolUseFailure", object{"tool_name": c.name, "tool_input": c.input, "tool_use_id": "id"}).Tool
+		fields := object{"tool_name": c.name, "tool_input": c.input, "tool_use_id": "id"}
+		tool := s.send("PostToolUseFailure", fields).Tool
 		if tool.Action != c.action || !slices.Equal(tool.Writes, c.writes) || tool.CallID != "id" {
 			t.Errorf("%+v: got %+v", c, tool)
 		}
@@ -194,7 +200,8 @@ func TestClaudePlaces(t *testing.T) {
 	wantAmong(t, "scratch", places.Scratch, "/scratch", s.home+"/notes", s.path+"/workflows",
 		config+"/projects/"+claudeFolderName(s.app)+"/memory", filepath.Dir(s.path)+"/memory")
 	wantAmong(t, "instructions", places.Instructions, config+"/CLAUDE.md", config+"/skills")
-	wantAmong(t, "settings", places.Settings, config+"/settings.json", s.home+"/codex/hooks.json", s.home+"/.gemini/settings.json")
+	wantAmong(t, "settings", places.Settings,
+		config+"/settings.json", s.home+"/codex/hooks.json", s.home+"/.gemini/settings.json")
 	wantPaths(t, "plans by the settings", places.Plans, feature+"/docs", config+"/plans")
 
 	write(t, feature+"/.claude/settings.json", "{ damaged")
@@ -234,8 +241,9 @@ func TestClaudeTranscriptThatLagsBehind(t *testing.T) {
 	t.Setenv("CLAUDE_CODE_SESSION_ID", "s")
 	event := s.send("PreToolUse", object{"prompt_id": "now"})
 	earlier := jsonLines(t, object{"type": "user", "promptId": "earlier"})
+	snapshot := object{"additionalWorkingDirectories": []string{"/added"}}
 	batch := jsonLines(t, object{"type": "user", "promptId": "now"},
-		attachment(object{"type": "environment", "snapshot": object{"additionalWorkingDirectories": []string{"/added"}}}))
+		attachment(object{"type": "environment", "snapshot": snapshot}))
 	write(t, s.path+".jsonl", earlier)
 	synctest.Test(t, func(t *testing.T) {
 		wantPaths(t, "added, if the prompt is never written", event.AddedDirs())

@@ -18,7 +18,8 @@ func TestCodexPlanMode(t *testing.T) {
 	home := isolate(t)
 	t.Setenv("CODEX_HOME", home+"/codex")
 	main := home + "/codex/sessions/2027/01/01/rollout-x-s.jsonl"
-	forked, fresh := home+"/codex/sessions/2027/01/02/rollout-x-a.jsonl", home+"/codex/sessions/2027/01/02/rollout-x-b.jsonl"
+	forked := home + "/codex/sessions/2027/01/02/rollout-x-a.jsonl"
+	fresh := home + "/codex/sessions/2027/01/02/rollout-x-b.jsonl"
 	write(t, main, jsonLines(t, turnStart("1", "1", "plan"), turnStart("2", "2", "default"),
 		object{"type": "response_item", "payload": turnStart("2", "2", "plan")["payload"]},
 		object{"type": "response_item", "payload": object{"output": jsonLines(t, turnStart("2", "2", "plan"))}},
@@ -29,13 +30,13 @@ func TestCodexPlanMode(t *testing.T) {
 		transcript, turn, agent string
 		plan                    bool
 	}{
-		{main, "1", "", true},
-		{main, "2", "", false},
-		{main, "unrecorded", "", false},
-		{"", "1", "", false},
-		{forked, "3", "a", true},
-		{fresh, "4", "b", true},
-		{fresh, "5", "b", false},
+		{transcript: main, turn: "1", plan: true},
+		{transcript: main, turn: "2"},
+		{transcript: main, turn: "unrecorded"},
+		{turn: "1"},
+		{transcript: forked, turn: "3", agent: "a", plan: true},
+		{transcript: fresh, turn: "4", agent: "b", plan: true},
+		{transcript: fresh, turn: "5", agent: "b"},
 	} {
 		event := parse(t, "", object{
 			"hook_event_name": "PreToolUse", "tool_name": "Bash", "session_id": "s",
@@ -54,13 +55,15 @@ func TestCodexPlacesAndAddedDirs(t *testing.T) {
 	wantAmong(t, "scratch", event.Places().Scratch, home+"/.codex/memories_v2")
 	wantAmong(t, "instructions", event.Places().Instructions, home+"/.codex/AGENTS.md")
 
-	records := []object{{"type": "session_meta", "payload": object{"runtime_workspace_roots": []string{"/app", "/first"}}}}
+	roots := func(dirs ...string) object { return object{"runtime_workspace_roots": dirs} }
+	sandbox := object{"writable_roots": []string{"/sandbox"}}
+	records := []object{{"type": "session_meta", "payload": roots("/app", "/first")}}
 	write(t, transcript, jsonLines(t, records...))
 	wantPaths(t, "added at the start", event.AddedDirs(), "/first")
 	write(t, transcript, jsonLines(t, append(records,
-		object{"type": "event_msg", "payload": object{"thread_settings": object{"runtime_workspace_roots": []string{"/app", "/later"}}}},
-		object{"type": "turn_context", "payload": object{"sandbox_policy": object{"writable_roots": []string{"/sandbox"}}}},
-		object{"type": "response_item", "payload": object{"runtime_workspace_roots": []string{"/quoted"}}},
+		object{"type": "event_msg", "payload": object{"thread_settings": roots("/app", "/later")}},
+		object{"type": "turn_context", "payload": object{"sandbox_policy": sandbox}},
+		object{"type": "response_item", "payload": roots("/quoted")},
 	)...))
 	wantPaths(t, "added later", event.AddedDirs(), "/later", "/sandbox")
 }
@@ -68,7 +71,8 @@ func TestCodexPlacesAndAddedDirs(t *testing.T) {
 func TestCodexTools(t *testing.T) {
 	isolate(t)
 	tool := func(name string) Tool {
-		return parse(t, Codex, object{"hook_event_name": "PreToolUse", "tool_name": name, "tool_input": object{"command": "ls"}}).Tool
+		payload := object{"hook_event_name": "PreToolUse", "tool_name": name, "tool_input": object{"command": "ls"}}
+		return parse(t, Codex, payload).Tool
 	}
 	if got := tool("collaborationspawn_agent").Action; got != Reads {
 		t.Errorf("starting an agent has action %d", got)
@@ -81,16 +85,28 @@ func TestCodexTools(t *testing.T) {
 
 func TestPatchPaths(t *testing.T) {
 	for _, c := range []struct{ name, lines, writes, removes string }{
-		{"every kind", "*** Add File: a|+x|*** Delete File: b|*** Update File: c|@@|-x", "a|c", "b"},
-		{"a move", "*** Update File: a|*** Move to: b|@@|-x|*** Add File: c", "b|c", "a"},
-		{"a move of nothing", "*** Add File: a|*** Move to: b", "a", ""},
-		{"blanks", "*** Add File:  a b \t\r|+x\r", " a b", ""},
-		{"literal forms", `*** Add File: ~/$X/"a%20b": c`, `~/$X/"a%20b": c`, ""},
-		{"dots are text", "*** Add File: link/../a|*** Add File: ../b", "a|../b", ""},
-		{"indented after a delete", "*** Delete File: a|\t*** Delete File: b", "", "a|b"},
-		{"indented among hunks", "*** Update File: a|@@| *** Delete File: b| *** Move to: c|-x", "a", ""},
-		{"a header as content", "*** Add File: a|+*** Delete File: b|*** Update File: c|-*** Add File: d", "a|c", ""},
-		{"no file named", "*** Environment ID: a|*** add file: b|*** Add File: |*** Add File:c", "", ""},
+		{
+			name:    "every kind",
+			lines:   "*** Add File: a|+x|*** Delete File: b|*** Update File: c|@@|-x",
+			writes:  "a|c",
+			removes: "b",
+		},
+		{name: "a move", lines: "*** Update File: a|*** Move to: b|@@|-x|*** Add File: c", writes: "b|c", removes: "a"},
+		{name: "a move of nothing", lines: "*** Add File: a|*** Move to: b", writes: "a"},
+		{name: "blanks", lines: "*** Add File:  a b \t\r|+x\r", writes: " a b"},
+		{name: "literal forms", lines: `*** Add File: ~/$X/"a%20b": c`, writes: `~/$X/"a%20b": c`},
+		{name: "dots are text", lines: "*** Add File: link/../a|*** Add File: ../b", writes: "a|../b"},
+		{name: "indented after a delete", lines: "*** Delete File: a|\t*** Delete File: b", removes: "a|b"},
+		{
+			name: "indented among hunks", lines: "*** Update File: a|@@| *** Delete File: b| *** Move to: c|-x",
+			writes: "a",
+		},
+		{
+			name:   "a header as content",
+			lines:  "*** Add File: a|+*** Delete File: b|*** Update File: c|-*** Add File: d",
+			writes: "a|c",
+		},
+		{name: "no file named", lines: "*** Environment ID: a|*** add file: b|*** Add File: |*** Add File:c"},
 	} {
 		writes, removes := patchPaths("*** Begin Patch\n" + strings.ReplaceAll(c.lines, "|", "\n") + "\n*** End Patch")
 		if strings.Join(writes, "|") != c.writes || strings.Join(removes, "|") != c.removes {
@@ -108,7 +124,8 @@ func FuzzPatchPaths(f *testing.F) {
 		if len(writes) == 0 || writes[len(writes)-1] != "last" {
 			t.Errorf("the last file is missing from %q", writes)
 		}
-		if paths := slices.Concat(writes, removes); slices.Contains(paths, "") || len(paths) > strings.Count(text, "*** ")+1 {
+		paths := slices.Concat(writes, removes)
+		if slices.Contains(paths, "") || len(paths) > strings.Count(text, "*** ")+1 {
 			t.Errorf("made-up paths in %q", paths)
 		}
 	})

@@ -16,10 +16,11 @@ func TestEncode(t *testing.T) {
 		context = Reply{Context: "C"}
 	)
 	const (
-		deny      = `"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"deny","permissionDecisionReason":"a && <b>"}`
-		asks      = `"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":"R"}`
-		started   = `"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"C"}`
-		blockWarn = `{"decision":"block","reason":"R","systemMessage":"N"}`
+		beforeTool = `"hookSpecificOutput":{"hookEventName":"PreToolUse",`
+		deny       = beforeTool + `"permissionDecision":"deny","permissionDecisionReason":"a && <b>"}`
+		asks       = beforeTool + `"permissionDecision":"ask","permissionDecisionReason":"R"}`
+		started    = `"hookSpecificOutput":{"hookEventName":"SessionStart","additionalContext":"C"}`
+		blockWarn  = `{"decision":"block","reason":"R","systemMessage":"N"}`
 	)
 	for _, c := range []struct {
 		client Client
@@ -27,35 +28,54 @@ func TestEncode(t *testing.T) {
 		reply  Reply
 		want   string
 	}{
-		{Claude, BeforeTool, Reply{}, ""},
-		{Claude, BeforeTool, refuse, "{" + deny + "}"},
-		{Claude, BeforeTool, ask, "{" + asks + "}"},
-		{Claude, Stop, both, blockWarn},
-		{Claude, SubagentStop, both, blockWarn},
-		{Claude, Stop, Reply{Notice: "N", Reason: "unused"}, `{"systemMessage":"N"}`},
-		{Claude, Stop, context, ""}, // it would force another turn
-		{Claude, Stop, ask, ""},
-		{Claude, Prompt, refuse, ""},
-		{Claude, Ignored, both, ""},
-		{Claude, SessionStart, Reply{Context: "C", Notice: "N"}, `{"systemMessage":"N",` + started + "}"},
-		{Codex, BeforeTool, Reply{}, ""},
-		{Codex, BeforeTool, refuse, "{" + deny + "}"},
-		{Codex, Stop, both, blockWarn},
-		{Codex, Stop, Reply{Decision: Refuse, Reason: " "}, `{"decision":"block","reason":"refused by turngate"}`},
-		{Codex, SessionStart, context, "{" + started + "}"},
-		{Gemini, BeforeTool, Reply{}, ""},
-		{Gemini, BeforeTool, refuse, `{"decision":"block","reason":"a && <b>"}`},
-		{Gemini, Stop, both, blockWarn},
-		{Gemini, SessionStart, context, "{" + started + "}"},
-		{Cursor, BeforeTool, Reply{}, "{}"},
-		{Cursor, BeforeTool, refuse, `{"permission":"deny","user_message":"a && <b>","agent_message":"a && <b>",` + deny + "}"},
-		{Cursor, Stop, Reply{}, ""},
-		{Cursor, Stop, both, `{"decision":"block","reason":"R","followup_message":"R","systemMessage":"N"}`},
-		{Cursor, SessionStart, context, `{"additional_context":"C",` + started + "}"},
-		{Copilot, BeforeTool, Reply{}, ""},
-		{Copilot, BeforeTool, ask, `{"permissionDecision":"ask","permissionDecisionReason":"R",` + asks + "}"},
-		{Copilot, Stop, both, `{"decision":"block","reason":"R","systemMessage":"N","hookSpecificOutput":{"hookEventName":"Stop","decision":"block","reason":"R"}}`},
-		{Copilot, SessionStart, context, `{"additionalContext":"C",` + started + "}"},
+		{client: Claude, kind: BeforeTool, reply: Reply{}, want: ""},
+		{client: Claude, kind: BeforeTool, reply: refuse, want: "{" + deny + "}"},
+		{client: Claude, kind: BeforeTool, reply: ask, want: "{" + asks + "}"},
+		{client: Claude, kind: Stop, reply: both, want: blockWarn},
+		{client: Claude, kind: SubagentStop, reply: both, want: blockWarn},
+		{client: Claude, kind: Stop, reply: Reply{Notice: "N", Reason: "unused"}, want: `{"systemMessage":"N"}`},
+		{client: Claude, kind: Stop, reply: context, want: ""}, // it would force another turn
+		{client: Claude, kind: Stop, reply: ask, want: ""},
+		{client: Claude, kind: Prompt, reply: refuse, want: ""},
+		{client: Claude, kind: Ignored, reply: both, want: ""},
+		{
+			client: Claude, kind: SessionStart, reply: Reply{Context: "C", Notice: "N"},
+			want: `{"systemMessage":"N",` + started + "}",
+		},
+		{client: Codex, kind: BeforeTool, reply: Reply{}, want: ""},
+		{client: Codex, kind: BeforeTool, reply: refuse, want: "{" + deny + "}"},
+		{client: Codex, kind: Stop, reply: both, want: blockWarn},
+		{
+			client: Codex, kind: Stop, reply: Reply{Decision: Refuse, Reason: " "},
+			want: `{"decision":"block","reason":"refused by turngate"}`,
+		},
+		{client: Codex, kind: SessionStart, reply: context, want: "{" + started + "}"},
+		{client: Gemini, kind: BeforeTool, reply: Reply{}, want: ""},
+		{client: Gemini, kind: BeforeTool, reply: refuse, want: `{"decision":"block","reason":"a && <b>"}`},
+		{client: Gemini, kind: Stop, reply: both, want: blockWarn},
+		{client: Gemini, kind: SessionStart, reply: context, want: "{" + started + "}"},
+		{client: Cursor, kind: BeforeTool, reply: Reply{}, want: "{}"},
+		{
+			client: Cursor, kind: BeforeTool, reply: refuse,
+			want: `{"permission":"deny","user_message":"a && <b>","agent_message":"a && <b>",` + deny + "}",
+		},
+		{client: Cursor, kind: Stop, reply: Reply{}, want: ""},
+		{
+			client: Cursor, kind: Stop, reply: both,
+			want: `{"decision":"block","reason":"R","followup_message":"R","systemMessage":"N"}`,
+		},
+		{client: Cursor, kind: SessionStart, reply: context, want: `{"additional_context":"C",` + started + "}"},
+		{client: Copilot, kind: BeforeTool, reply: Reply{}, want: ""},
+		{
+			client: Copilot, kind: BeforeTool, reply: ask,
+			want: `{"permissionDecision":"ask","permissionDecisionReason":"R",` + asks + "}",
+		},
+		{
+			client: Copilot, kind: Stop, reply: both,
+			want: `{"decision":"block","reason":"R","systemMessage":"N",` +
+				`"hookSpecificOutput":{"hookEventName":"Stop","decision":"block","reason":"R"}}`,
+		},
+		{client: Copilot, kind: SessionStart, reply: context, want: `{"additionalContext":"C",` + started + "}"},
 	} {
 		got := Event{Client: c.client, Kind: c.kind}.Encode(c.reply)
 		if strings.TrimSuffix(string(got), "\n") != c.want || c.want == "" && got != nil {
@@ -65,9 +85,15 @@ func TestEncode(t *testing.T) {
 }
 
 func TestAskBecomesARefusal(t *testing.T) {
-	for client, decision := range map[Client]string{Codex: `"permissionDecision":"deny"`, Gemini: `"decision":"block"`, Cursor: `"permission":"deny"`} {
+	for client, decision := range map[Client]string{
+		Codex:  `"permissionDecision":"deny"`,
+		Gemini: `"decision":"block"`,
+		Cursor: `"permission":"deny"`,
+	} {
 		got := string(Event{Client: client, Kind: BeforeTool}.Encode(Reply{Decision: Ask, Reason: "edits the gate"}))
-		if !strings.Contains(got, decision) || strings.Contains(got, `"ask"`) || !strings.Contains(got, "edits the gate") || !strings.Contains(got, "Ask the user") {
+		refuses := strings.Contains(got, decision) && !strings.Contains(got, `"ask"`)
+		explains := strings.Contains(got, "edits the gate") && strings.Contains(got, "Ask the user")
+		if !refuses || !explains {
 			t.Errorf("%s: %s", client, got)
 		}
 	}
@@ -75,9 +101,11 @@ func TestAskBecomesARefusal(t *testing.T) {
 
 func TestLongNoticeKeepsBothEnds(t *testing.T) {
 	long := "checks still fail " + strings.Repeat("é😀\xff", 10_000) + " see the log"
-	got := gjson.ParseBytes(Event{Client: Claude, Kind: Stop}.Encode(Reply{Decision: Refuse, Reason: long, Notice: long}))
+	reply := Reply{Decision: Refuse, Reason: long, Notice: long}
+	got := gjson.ParseBytes(Event{Client: Claude, Kind: Stop}.Encode(reply))
 	notice := got.Get("systemMessage").Str
-	if len(notice) > longestMessage || !utf8.ValidString(notice) || !strings.HasPrefix(notice, "checks still fail") || !strings.HasSuffix(notice, "see the log") {
+	keepsEnds := strings.HasPrefix(notice, "checks still fail") && strings.HasSuffix(notice, "see the log")
+	if len(notice) > longestMessage || !utf8.ValidString(notice) || !keepsEnds {
 		t.Errorf("%d bytes: %.40q", len(notice), notice)
 	}
 	if reason := got.Get("reason").Str; len(reason) < len(long) {

@@ -52,7 +52,8 @@ func TestPipesAndFoldersHoldNothing(t *testing.T) {
 
 func BenchmarkLastRecord100MB(b *testing.B) {
 	path := filepath.Join(b.TempDir(), "transcript.jsonl")
-	line := jsonLines(b, object{"type": "user", "text": strings.Repeat("a line that a tool printed, with \"data\" and tasks\n", 200)})
+	output := strings.Repeat("a line that a tool printed, with \"data\" and tasks\n", 200)
+	line := jsonLines(b, object{"type": "user", "text": output})
 	write(b, path, `{"type":"task_started"}`+"\n"+strings.Repeat(line, 100<<20/len(line)))
 	b.ReportAllocs()
 	for b.Loop() {

@@ -16,27 +16,29 @@ func TestGeminiRewritesPaths(t *testing.T) {
 		write(t, app+"/"+file, "")
 	}
 	for _, c := range []struct{ tool, path, want string }{
-		{"write_file", "@config/release.json", "config/release.json"},
-		{"write_file", "@/config/release.json", "config/release.json"},
-		{"write_file", "@types/new.ts", "@types/new.ts"},
-		{"write_file", "@note", "@note"},
-		{"write_file", "@", "@"},
-		{"write_file", "config%2Frelease%2ejson", "config/release.json"},
-		{"write_file", "file:///a", "file:/a"},
-		{"write_file", app + "/src/%2e%2e/a", "a"},
-		{"write_file", "a%20b/100%", "a%20b/100%"},
-		{"write_file", "a%ff", "a%ff"},
-		{"write_file", "config/rel\x00ease.json", "config/release.json"},
-		{"write_file", "~/a", "~/a"},
-		{"write_file", "release.json", "release.json"},
-		{"replace", "release.json", "config/release.json"},
-		{"replace", "@release.json", "config/release.json"},
-		{"replace", "fig/release.json", "config/release.json"},
-		{"replace", "twice.py", "lib/twice.py src/twice.py"},
-		{"replace", app + "/release.json", "release.json"},
-		{"replace", "new.py", "new.py"},
+		{tool: "write_file", path: "@config/release.json", want: "config/release.json"},
+		{tool: "write_file", path: "@/config/release.json", want: "config/release.json"},
+		{tool: "write_file", path: "@types/new.ts", want: "@types/new.ts"},
+		{tool: "write_file", path: "@note", want: "@note"},
+		{tool: "write_file", path: "@", want: "@"},
+		{tool: "write_file", path: "config%2Frelease%2ejson", want: "config/release.json"},
+		{tool: "write_file", path: "file:///a", want: "file:/a"},
+		{tool: "write_file", path: app + "/src/%2e%2e/a", want: "a"},
+		{tool: "write_file", path: "a%20b/100%", want: "a%20b/100%"},
+		{tool: "write_file", path: "a%ff", want: "a%ff"},
+		{tool: "write_file", path: "config/rel\x00ease.json", want: "config/release.json"},
+		{tool: "write_file", path: "~/a", want: "~/a"},
+		{tool: "write_file", path: "release.json", want: "release.json"},
+		{tool: "replace", path: "release.json", want: "config/release.json"},
+		{tool: "replace", path: "@release.json", want: "config/release.json"},
+		{tool: "replace", path: "fig/release.json", want: "config/release.json"},
+		{tool: "replace", path: "twice.py", want: "lib/twice.py src/twice.py"},
+		{tool: "replace", path: app + "/release.json", want: "release.json"},
+		{tool: "replace", path: "new.py", want: "new.py"},
 	} {
-		event := parse(t, "", object{"hook_event_name": "BeforeTool", "cwd": app, "tool_name": c.tool, "tool_input": object{"file_path": c.path}})
+		event := parse(t, "", object{
+			"hook_event_name": "BeforeTool", "cwd": app, "tool_name": c.tool, "tool_input": object{"file_path": c.path},
+		})
 		if got := strings.ReplaceAll(strings.Join(event.Tool.Writes, " "), app+"/", ""); got != c.want {
 			t.Errorf("%s %q writes %q, want %q", c.tool, c.path, got, c.want)
 		}
@@ -53,7 +55,8 @@ func TestGeminiPlacesAndAddedDirs(t *testing.T) {
 	wantPaths(t, "plans", event.Places().Plans, project+"/s/plans")
 
 	opening := func(id, dir string) object {
-		text := "<session_context>\n- **Workspace Directories:**\n  - " + dir + "\n- **Directory Structure:**\n  - /listing\n"
+		text := "<session_context>\n- **Workspace Directories:**\n  - " + dir +
+			"\n- **Directory Structure:**\n  - /listing\n"
 		return object{"$set": object{"messages": []object{{"id": id, "content": []object{{"text": text}}}}}}
 	}
 	write(t, transcript, jsonLines(t,
@@ -62,6 +65,7 @@ func TestGeminiPlacesAndAddedDirs(t *testing.T) {
 		opening("not-d04923d38bb0f6017037e74183378ef4", "/prompt"),
 		object{"type": "gemini", "args": object{"directories": []string{"/argument"}}},
 	))
-	write(t, home+"/app/.gemini/settings.json", "// Gemini allows comments\n"+`{"context":{"includeDirectories":["/settings"]}}`)
+	write(t, home+"/app/.gemini/settings.json",
+		"// Gemini allows comments\n"+`{"context":{"includeDirectories":["/settings"]}}`)
 	wantPaths(t, "added", event.AddedDirs(), "/command", "/flag", "/settings")
 }

@@ -37,14 +37,17 @@ func TestInputThatIsNoEvent(t *testing.T) {
 func TestSpellingDoesNotMatter(t *testing.T) {
 	isolate(t)
 	const want = `claude before-tool root=/app Write:edits writes=["/app/a.txt"]`
-	clean := `{"hook_event_name":"PreToolUse","cwd":"/app","tool_name":"Write","tool_input":{"content":"x","file_path":"/app/a.txt"}}`
+	clean := `{"hook_event_name":"PreToolUse","cwd":"/app","tool_name":"Write",` +
+		`"tool_input":{"content":"x","file_path":"/app/a.txt"}}`
+	escaper := strings.NewReplacer("file_path", `file\u005fpath`, "tool_name", `tool\u005fname`, "/", `\/`)
+	const newFields = `"later":{"cwd":"/elsewhere"},"prompt_id":"p","turn_id":"t","timestamp":1,`
 	nested := strings.Repeat("[", 5_000_000) + strings.Repeat("]", 5_000_000)
 	for name, input := range map[string]string{
 		"clean":         clean,
 		"BOM":           byteOrderMark + clean,
 		"CRLF":          "\r\n" + strings.NewReplacer(",", " ,\r\n\t", ":", " : ").Replace(clean) + "\r\n",
-		"escapes":       strings.NewReplacer("file_path", `file\u005fpath`, "tool_name", `tool\u005fname`, "/", `\/`).Replace(clean),
-		"new fields":    strings.Replace(clean, "{", `{"later":{"cwd":"/elsewhere"},"prompt_id":"p","turn_id":"t","timestamp":1,`, 1),
+		"escapes":       escaper.Replace(clean),
+		"new fields":    strings.Replace(clean, "{", "{"+newFields, 1),
 		"padded names":  strings.NewReplacer("PreToolUse", " PreToolUse ", "Write", " Write ").Replace(clean),
 		"decoy":         strings.Replace(clean, `"x"`, `"\"file_path\":\"/b\"","more":{"file_path":"/c"}`, 1),
 		"deep nesting":  strings.Replace(clean, `"x"`, nested, 1),
@@ -69,7 +72,8 @@ func TestWritingToolWithoutAPath(t *testing.T) {
 	}
 	for name, client := range tools {
 		for _, input := range inputs {
-			tool := parse(t, client, object{"hook_event_name": "PreToolUse", "tool_name": name, "tool_input": input}).Tool
+			payload := object{"hook_event_name": "PreToolUse", "tool_name": name, "tool_input": input}
+			tool := parse(t, client, payload).Tool
 			if tool.Action != EditsFiles || len(tool.Writes)+len(tool.Removes) > 0 {
 				t.Errorf("%s with %v: %+v", name, input, tool)
 			}
@@ -103,28 +107,73 @@ func TestCursorAndCopilot(t *testing.T) {
 		return `"hook_event_name":"` + event + `","tool_name":"` + tool + `","tool_input":` + input + "}"
 	}
 	for _, c := range []struct{ input, want string }{
-		{cursor + call("preToolUse", "Write", `{"file_path":"/app/a"}`), `cursor before-tool root=/app Write:edits writes=["/app/a"]`},
-		{cursor + call("preToolUse", "Write", `{"path":"a"}`), `cursor before-tool root=/app Write:edits writes=["a"]`},
-		{cursor + call("preToolUse", "Write", `{"target":"a"}`), `cursor before-tool root=/app Write:unknown`},
-		{cursor + call("preToolUse", "Delete", `"{\"path\":\"a\"}"`), `cursor before-tool root=/app Delete:edits removes=["a"]`},
-		{cursor + call("preToolUse", "Shell", `{"command":"ls","working_directory":"src"}`), `cursor before-tool root=/app cwd=/app/src Shell:shell command="ls"`},
-		{cursor + call("preToolUse", "Shell", `{"script":"ls"}`), `cursor before-tool root=/app Shell:unknown`},
-		{cursor + call("preToolUse", "Read", `{"path":"a"}`), `cursor before-tool root=/app Read:reads`},
-		{cursor + `"hook_event_name":"stop","status":"completed","loop_count":0}`, `cursor stop root=/app`},
-		{cursor + `"hook_event_name":"stop","status":"completed","loop_count":1}`, `cursor stop root=/app retry`},
-		{cursor + `"hook_event_name":"stop","status":"aborted"}`, `cursor stop root=/app unreliable aborted`},
-		{cursor + `"hook_event_name":"afterFileEdit"}`, `cursor ignored root=/app`},
-		{copilot + call("PreToolUse", "Write", `{"path":"a"}`), `copilot before-tool root=/app Write:edits writes=["a"]`},
-		{copilot + call("PreToolUse", "Edit", patch), `copilot before-tool root=/app Edit:edits removes=["a"]`},
-		{copilot + call("PreToolUse", "Edit", `"a"`), `copilot before-tool root=/app Edit:unknown`},
-		{copilot + call("PreToolUse", "apply_patch", `{"input":`+patch+`}`), `copilot before-tool root=/app apply_patch:edits removes=["a"]`},
-		{copilot + call("PreToolUse", "create_file", `{"filePath":"a"}`), `copilot before-tool root=/app create_file:edits writes=["a"]`},
-		{copilot + call("PreToolUse", "multi_replace_string_in_file", `{"replacements":[{"filePath":"a"},{"filePath":"b"}]}`),
-			`copilot before-tool root=/app multi_replace_string_in_file:edits writes=["a" "b"]`},
-		{copilot + call("PreToolUse", "run_in_terminal", `{"command":"ls"}`), `copilot before-tool root=/app run_in_terminal:shell command="ls"`},
-		{copilot + `"hook_event_name":"Stop","stop_hook_active":true}`, `copilot stop root=/app retry`},
-		{copilot + `"hook_event_name":"Stop"}`, `copilot stop root=/app unreliable`},
-		{copilot + `"hook_event_name":"SessionStart"}`, `copilot session-start root=/app`},
+		{
+			input: cursor + call("preToolUse", "Write", `{"file_path":"/app/a"}`),
+			want:  `cursor before-tool root=/app Write:edits writes=["/app/a"]`,
+		},
+		{
+			input: cursor + call("preToolUse", "Write", `{"path":"a"}`),
+			want:  `cursor before-tool root=/app Write:edits writes=["a"]`,
+		},
+		{
+			input: cursor + call("preToolUse", "Write", `{"target":"a"}`),
+			want:  `cursor before-tool root=/app Write:unknown`,
+		},
+		{
+			input: cursor + call("preToolUse", "Delete", `"{\"path\":\"a\"}"`),
+			want:  `cursor before-tool root=/app Delete:edits removes=["a"]`,
+		},
+		{
+			input: cursor + call("preToolUse", "Shell", `{"command":"ls","working_directory":"src"}`),
+			want:  `cursor before-tool root=/app cwd=/app/src Shell:shell command="ls"`,
+		},
+		{
+			input: cursor + call("preToolUse", "Shell", `{"script":"ls"}`),
+			want:  `cursor before-tool root=/app Shell:unknown`,
+		},
+		{input: cursor + call("preToolUse", "Read", `{"path":"a"}`), want: `cursor before-tool root=/app Read:reads`},
+		{
+			input: cursor + `"hook_event_name":"stop","status":"completed","loop_count":0}`,
+			want:  `cursor stop root=/app`,
+		},
+		{
+			input: cursor + `"hook_event_name":"stop","status":"completed","loop_count":1}`,
+			want:  `cursor stop root=/app retry`,
+		},
+		{
+			input: cursor + `"hook_event_name":"stop","status":"aborted"}`,
+			want:  `cursor stop root=/app unreliable aborted`,
+		},
+		{input: cursor + `"hook_event_name":"afterFileEdit"}`, want: `cursor ignored root=/app`},
+		{
+			input: copilot + call("PreToolUse", "Write", `{"path":"a"}`),
+			want:  `copilot before-tool root=/app Write:edits writes=["a"]`,
+		},
+		{
+			input: copilot + call("PreToolUse", "Edit", patch),
+			want:  `copilot before-tool root=/app Edit:edits removes=["a"]`,
+		},
+		{input: copilot + call("PreToolUse", "Edit", `"a"`), want: `copilot before-tool root=/app Edit:unknown`},
+		{
+			input: copilot + call("PreToolUse", "apply_patch", `{"input":`+patch+`}`),
+			want:  `copilot before-tool root=/app apply_patch:edits removes=["a"]`,
+		},
+		{
+			input: copilot + call("PreToolUse", "create_file", `{"filePath":"a"}`),
+			want:  `copilot before-tool root=/app create_file:edits writes=["a"]`,
+		},
+		{
+			input: copilot + call("PreToolUse", "multi_replace_string_in_file",
+				`{"replacements":[{"filePath":"a"},{"filePath":"b"}]}`),
+			want: `copilot before-tool root=/app multi_replace_string_in_file:edits writes=["a" "b"]`,
+		},
+		{
+			input: copilot + call("PreToolUse", "run_in_terminal", `{"command":"ls"}`),
+			want:  `copilot before-tool root=/app run_in_terminal:shell command="ls"`,
+		},
+		{input: copilot + `"hook_event_name":"Stop","stop_hook_active":true}`, want: `copilot stop root=/app retry`},
+		{input: copilot + `"hook_event_name":"Stop"}`, want: `copilot stop root=/app unreliable`},
+		{input: copilot + `"hook_event_name":"SessionStart"}`, want: `copilot session-start root=/app`},
 	} {
 		// Both run the command that was registered for Claude Code.
 		for _, named := range []Client{"", Claude} {
@@ -145,7 +194,8 @@ func FuzzParse(f *testing.F) {
 			f.Add([]byte(read(f, file)))
 		}
 	}
-	f.Add([]byte(`{"workspace_roots":["/a"],"hook_event_name":"preToolUse","tool_name":"Edit","tool_input":"{\"path\":\"a\"}"}`))
+	f.Add([]byte(`{"workspace_roots":["/a"],"hook_event_name":"preToolUse",` +
+		`"tool_name":"Edit","tool_input":"{\"path\":\"a\"}"}`))
 	isolate(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		event, err := Parse(string(data), "")
@@ -163,7 +213,8 @@ func FuzzParse(f *testing.F) {
 				t.Errorf("path %q in %+v", path, event.Tool)
 			}
 		}
-		if line := event.Encode(Reply{Decision: Refuse, Reason: string(data), Notice: string(data)}); line != nil && !json.Valid(line) {
+		line := event.Encode(Reply{Decision: Refuse, Reason: string(data), Notice: string(data)})
+		if line != nil && !json.Valid(line) {
 			t.Errorf("the answer is not JSON: %s", line)
 		}
 	})

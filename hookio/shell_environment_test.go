@@ -8,10 +8,14 @@ import (
 
 func TestLeaveAgentShell(t *testing.T) {
 	for _, c := range []struct{ kept, dropped string }{
-		{"LC_ALL=C.UTF-8 GIT_CONFIG_GLOBAL=" + os.DevNull + " CODEX_THREAD_ID= GEMINI_CLI=", ""},
-		{"CODEX_THREAD_ID=t LC_CTYPE=de_DE", "LC_ALL=C.UTF-8"},
-		{"GEMINI_CLI=1 DISPLAY=:0 GIT_CONFIG_KEY_0=safe.directory", "GIT_CONFIG_GLOBAL=" + os.DevNull +
-			" GIT_CONFIG_COUNT=3 GIT_CONFIG_KEY_1=credential.helper GIT_CONFIG_VALUE_1= GIT_CONFIG_KEY_2=core.hooksPath"},
+		{kept: "LC_ALL=C.UTF-8 GIT_CONFIG_GLOBAL=" + os.DevNull + " CODEX_THREAD_ID= GEMINI_CLI="},
+		{kept: "CODEX_THREAD_ID=t LC_CTYPE=de_DE", dropped: "LC_ALL=C.UTF-8"},
+		{
+			kept: "GEMINI_CLI=1 DISPLAY=:0 GIT_CONFIG_KEY_0=safe.directory",
+			dropped: "GIT_CONFIG_GLOBAL=" + os.DevNull +
+				" GIT_CONFIG_COUNT=3 GIT_CONFIG_KEY_1=credential.helper GIT_CONFIG_VALUE_1=" +
+				" GIT_CONFIG_KEY_2=core.hooksPath",
+		},
 	} {
 		t.Run(strings.Fields(c.kept)[0], func(t *testing.T) {
 			for entry := range strings.FieldsSeq(c.kept + " " + c.dropped) {
@@ -21,7 +25,9 @@ func TestLeaveAgentShell(t *testing.T) {
 			LeaveAgentShell()
 			for entry := range strings.FieldsSeq(c.kept + " " + c.dropped) {
 				name, value, _ := strings.Cut(entry, "=")
-				if now, set := os.LookupEnv(name); (set && now == value) != strings.Contains(c.kept, entry) {
+				now, set := os.LookupEnv(name)
+				kept := set && now == value
+				if kept != strings.Contains(c.kept, entry) {
 					t.Errorf("%s is now %q", entry, now)
 				}
 			}

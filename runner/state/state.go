@@ -24,15 +24,12 @@ const InstallPrefix = "install-"
 // installVersion is the version of those records. It never changes; they can only gain fields.
 const installVersion = 1
 
-// versionOf is the version that the record at a path must have.
-func versionOf(path string) int {
+// isInstallRecord says whether a path names one of those records.
+func isInstallRecord(path string) bool {
 	// Further down a record may be named after a check, and a check may be called "install-deps".
 	folder := filepath.Dir(path)
 	atTop := filepath.Base(folder) == "turngate" || filepath.Base(filepath.Dir(folder)) == "folders"
-	if atTop && strings.HasPrefix(filepath.Base(path), InstallPrefix) {
-		return installVersion
-	}
-	return version
+	return atTop && strings.HasPrefix(filepath.Base(path), InstallPrefix)
 }
 
 // WriteFile replaces a file atomically, and makes its folders, private ones, if need be.
@@ -96,5 +93,9 @@ func Load[T any](path string) (T, bool) {
 }
 
 func header(path string, body []byte) []byte {
-	return fmt.Appendf(nil, "turngate %d %08x\n", versionOf(path), adler32.Checksum(body))
+	recordVersion := version
+	if isInstallRecord(path) {
+		recordVersion = installVersion
+	}
+	return fmt.Appendf(nil, "turngate %d %08x\n", recordVersion, adler32.Checksum(body))
 }

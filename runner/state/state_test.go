@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	"turngate/checks/checkout"
 )
 
 func TestDamagedRecordIsAbsent(t *testing.T) {
@@ -18,13 +20,33 @@ func TestDamagedRecordIsAbsent(t *testing.T) {
 		t.Fatalf("got %v, %v", got, ok)
 	}
 	good, _ := os.ReadFile(path)
-	for _, bad := range [][]byte{nil, good[:len(good)-1], []byte("[12]"),
-		bytes.Replace(good, []byte("[12]"), []byte("[13]"), 1), bytes.Replace(good, []byte("turngate 1"), []byte("turngate 9"), 1)} {
+	for _, bad := range [][]byte{
+		nil, good[:len(good)-1], []byte("[12]"),
+		bytes.Replace(good, []byte("[12]"), []byte("[13]"), 1),
+		bytes.Replace(good, []byte("turngate 1"), []byte("turngate 9"), 1),
+	} {
 		if err := WriteFile(path, bad, 0o600); err != nil {
 			t.Fatal(err)
 		}
 		if got, ok := Load[[]int](path); ok || got != nil {
 			t.Errorf("%q was read as %v", bad, got)
+		}
+	}
+}
+
+func TestOnlyInstallsRecordsOutliveAVersion(t *testing.T) {
+	inGit := checkout.Checkout{Top: "/app", GitDir: "/app/.git", CommonDir: "/app/.git"}
+	outsideGit := checkout.Checkout{Top: "/app"}
+	for path, want := range map[string]bool{
+		inGit.InstallRecord():      true,
+		outsideGit.InstallRecord(): true,
+		filepath.Join(checkout.CacheDir(), InstallPrefix+"receipt"):  true,
+		filepath.Join(inGit.StateDir(), "last"):                      false,
+		filepath.Join(inGit.StateDir(), "results", "install-deps"):   false,
+		filepath.Join(outsideGit.StateDir(), "keys", "install-path"): false,
+	} {
+		if got := isInstallRecord(path); got != want {
+			t.Errorf("%s: got %t", path, got)
 		}
 	}
 }
@@ -39,7 +61,8 @@ func TestLockExcludes(t *testing.T) {
 	if _, err := Lock(ctx, path, giveUp); err == nil {
 		t.Fatal("took a lock that was held")
 	}
-	if unlock, err = Lock(t.Context(), path, unlock); err != nil {
+	unlock, err = Lock(t.Context(), path, unlock)
+	if err != nil {
 		t.Fatal(err)
 	}
 	unlock()

@@ -85,7 +85,8 @@ func TestUninstallGivesBackEveryByte(t *testing.T) {
 			return open + strings.Join(parts, ",") + gap() + end
 		}
 		groups := func() string {
-			return container("[", "]", `{"hooks":[{"type":"command","command":"a && b"}]}`, `{"matcher":"Edit","hooks":[]}`,
+			return container("[", "]", `{"hooks":[{"type":"command","command":"a && b"}]}`,
+				`{"matcher":"Edit","hooks":[]}`,
 				`{"hooks":[{"command":"log; turngate hook"}]}`)
 		}
 		hooks := container("{", "}", `"Stop":`+gap()+groups(), `"PreToolUse" : `+groups(), `"Notification":`+groups())

@@ -12,7 +12,8 @@ import (
 // The expected digest is the one that Codex 0.169.0 recorded for this hook.
 func TestApprovalHashAgreesWithCodex(t *testing.T) {
 	hook := clients.Hook{
-		Event: "Stop", Timeout: 10 * time.Minute, JSON: gjson.Parse(`{"statusMessage": "turngate: running the checks"}`),
+		Event: "Stop", Timeout: 10 * time.Minute,
+		JSON: gjson.Parse(`{"statusMessage": "turngate: running the checks"}`),
 		Command: `command -v turngate >/dev/null && turngate hook --client codex && exit; ` +
 			`command -v turngate >/dev/null && ` +
 			`echo '{"systemMessage":"turngate did not run, so nothing was checked; run turngate doctor"}' || echo '{}'`,

@@ -19,7 +19,8 @@ func (c clientExam) examineGemini() {
 	if c.installed() {
 		if !c.geminiTrusts() {
 			c.report(Warning, "start gemini here and trust the folder",
-				"Gemini does not trust this folder yet; until it does, and under --skip-trust, it loads no project hooks")
+				"Gemini does not trust this folder yet; "+
+					"until it does, and under --skip-trust, it loads no project hooks")
 		}
 		c.report(Note, "", "started in a subfolder, Gemini loads no project hooks; %q keeps the guard there",
 			"turngate install --client gemini --user")

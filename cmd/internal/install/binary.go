@@ -30,11 +30,12 @@ func recordProgram(ctx context.Context, root checkout.Checkout, program string) 
 	needed := slices.ContainsFunc(clients.Installable(), func(client *clients.Profile) bool {
 		return slices.ContainsFunc(client.Loaded(root), clients.Settings.Portable)
 	})
-	switch recorded := RecordedProgram(ctx, root); {
+	recorded, wanted := RecordedProgram(ctx, root), filepath.ToSlash(program)
+	switch {
 	case !needed && recorded != "":
 		_, err = git.Run(ctx, root.Top, "config", "--local", "--unset-all", clients.ProgramKey)
-	case needed && canRecord(program) && recorded != filepath.ToSlash(program):
-		_, err = git.Run(ctx, root.Top, "config", "--local", "--replace-all", clients.ProgramKey, filepath.ToSlash(program))
+	case needed && canRecord(program) && recorded != wanted:
+		_, err = git.Run(ctx, root.Top, "config", "--local", "--replace-all", clients.ProgramKey, wanted)
 	}
 	return err
 }
