@@ -40,6 +40,9 @@ func (j *judge) gateAt(e shell.Effect, at location) *gate {
 		config := gate{path: paths.Join(at.top, checkout.ConfigName), kind: gateConfig}
 		gates = slices.Concat(gates, j.projectGates(at.top), []gate{config})
 	}
+	if path.Base(e.Path) == "pre-commit" {
+		gates = slices.Concat(gates, j.gatesOf(gateHooks, j.movedHooks(true)...))
+	}
 	if submodule := j.submoduleGates(e.Path); submodule != nil {
 		gates = slices.Concat(gates, submodule)
 	}
@@ -114,7 +117,7 @@ func (j *judge) gitGates() []gate {
 	common, own := j.style.Slash(j.Root.CommonDir), j.style.Slash(j.Root.GitDir)
 	gates := j.gatesOf(gateTurngate, j.Root.StateDir(), j.Root.SharedStateDir())
 	gates = append(gates, j.gatesOf(gateHooks, common+"/hooks", common+"/config", own+"/config.worktree")...)
-	gates = append(gates, j.gatesOf(gateHooks, j.movedHooks(common)...)...)
+	gates = append(gates, j.gatesOf(gateHooks, j.movedHooks(false)...)...)
 	if j.Root.Linked() {
 		gates = append(gates, gate{path: j.top + "/.git", kind: gateHooks})
 	}
@@ -165,25 +168,4 @@ func (j *judge) gatesOf(kind gateKind, names ...string) []gate {
 		}
 	}
 	return gates
-}
-
-// movedHooks lists the places of the pre-commit hook under core.hooksPath. Husky sets that to .husky/_,
-// from where it runs the project's hook one folder up.
-func (j *judge) movedHooks(commonDir string) []string {
-	var hooks []string
-	_, node := j.realDisk().Resolve(commonDir+"/config", true)
-	config, _ := node.Read()
-	for line := range strings.Lines(config) {
-		key, value, _ := strings.Cut(line, "=")
-		if !strings.EqualFold(strings.TrimSpace(key), "hooksPath") {
-			continue
-		}
-		dir := strings.Trim(strings.TrimSpace(value), `"`)
-		if rest, ok := strings.CutPrefix(dir, "~/"); ok {
-			dir = paths.Join(j.Getenv("HOME"), rest)
-		}
-		dir = j.style.Abs(j.top, dir)
-		hooks = append(hooks, dir+"/pre-commit", strings.TrimSuffix(dir, "/_")+"/pre-commit")
-	}
-	return hooks
 }

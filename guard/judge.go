@@ -101,6 +101,10 @@ func (j *judge) addedWorktree(e shell.Effect) string {
 
 // judgeEffect rules on one effect, by the root's rules and then by its neighbours', and adds it to the verdict.
 func (j *judge) judgeEffect(e shell.Effect) {
+	if e.Op == shell.Disturb {
+		j.judgeShared(e)
+		return
+	}
 	at := j.locate(e.Path, e.IsDir)
 	ruling := j.decide(e, at)
 	j.record(ruling, func() string { return j.reason(e, at, ruling) })

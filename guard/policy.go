@@ -62,7 +62,7 @@ func (j *judge) decideByPlace(e shell.Effect, at location) Ruling {
 // decideRun rules on a program whose writes cannot be read from its command line.
 func (j *judge) decideRun(e shell.Effect, at location) Ruling {
 	switch {
-	case at.zone == otherWorktree && !j.allows(e):
+	case at.zone == otherWorktree && !e.Remote && !j.allows(e):
 		return j.askAtLeast(RuleWorktree)
 	case !j.Plan:
 		return noOpinion(RuleUnreadable)

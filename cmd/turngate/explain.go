@@ -92,6 +92,8 @@ func explanation(verdict guard.Verdict, top string) string {
 			what = "run in " + cmp.Or(guard.Quote(filepath.FromSlash(f.Path)), "an unknown folder") + ": " + guard.Words(f.Note)
 		case shell.Disarm:
 			what = f.Note
+		case shell.Disturb:
+			what += ": " + guard.Words(f.Note)
 		}
 		fmt.Fprintf(&text, "  %-10s  %-16s  %s (%s)\n", f.Decision, f.Rule, what, guard.Words(cmp.Or(f.By, "shell")))
 	}

@@ -31,6 +31,10 @@ type analysis struct {
 	usesLastArg bool
 	// readsDisk is set once a file's content has entered the values, so that a script may have come from one.
 	readsDisk bool
+	// stashed counts the entries put on git's stash, which lie above those that it had.
+	stashed int
+	// configured holds what "git config" has set.
+	configured []setting
 }
 
 // An effectKey is the part of an Effect that tells a repeat from a new one.

@@ -40,5 +40,5 @@
 //	disk_*       effects on paths, searches, and taking a branch's changes back
 //	table_*      a row for each program; table_row.go says what a row means
 //	tool_*       running a row, and the programs that need code of their own
-//	git_*        git's subcommands, and the files of a repository that they read
+//	git_*        git's subcommands and aliases, and the files of a repository that they read
 package shell

@@ -20,6 +20,7 @@ const (
 	Push                  // pushes from the checkout at Path
 	AddWorktree           // makes Path a worktree of the checkout at Origin
 	Disarm                // turns the gate off, in the way that Note says
+	Disturb               // changes what the checkout that holds Path relies on, in the way that Note says
 )
 
 // String is the verb that reports use.
@@ -34,6 +35,7 @@ func (op Op) String() string {
 		Push:        "push from",
 		AddWorktree: "add worktree",
 		Disarm:      "disarm",
+		Disturb:     "disturb",
 	}[op]
 }
 
@@ -52,9 +54,11 @@ type Effect struct {
 	Origin string
 	// Mends says that the command aborts or resolves a merge.
 	Mends bool
-	By    string   // the program, as in "sed" or "git commit"
-	Args  []string // the whole command of a Run; nil after hundreds of effects
-	Note  string   // why a Run cannot be read, or how a Disarm works
+	// Remote says that a Run changes something on a server, and nothing in its folder.
+	Remote bool
+	By     string   // the program, as in "sed" or "git commit"
+	Args   []string // the whole command of a Run; nil after hundreds of effects
+	Note   string   // why a Run cannot be read, or how a Disarm or a Disturb works
 }
 
 // An Env is what a command starts with.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"turngate/guard/paths"
@@ -22,7 +21,7 @@ func (sh shell) git(global commandLine) status {
 	sh.by = "git " + name
 	row := findIn(gitCommands, name)
 	if row == nil {
-		return sh.perform(program{does: runs}, nil)
+		return sh.repository(global).runAlias(name, global.after(1))
 	}
 	p, l, _ := sh.resolveRow(*row, global.after(1))
 	r := sh.repository(global)
@@ -33,6 +32,9 @@ func (sh shell) git(global commandLine) status {
 	// Without a name, "git branch" and its like only list, unless an option acts on the current branch.
 	listsRefs := p.does == changesRefs && len(l.operands) <= p.skip &&
 		!l.has("-u --set-upstream-to --unset-upstream --edit-description -d --delete")
+	if p.does != reads && !asksForManual && !listsRefs {
+		r.useShared(sh.by[len("git "):], l)
+	}
 	switch {
 	case asksForManual:
 	case listsRefs, p.does == reads && sh.out != nil:
@@ -69,12 +71,9 @@ func (r repository) run(name string, l commandLine) status {
 	case "worktree list":
 		r.printLater(func() string { return r.listWorktrees(l) })
 	case "push":
-		r.noteCheckout(Effect{Op: Push})
-	case "fetch": // only looks at the remote, unless it names a local branch to set
-		setsBranch := func(refspec string) bool { return strings.Contains(refspec, ":") }
-		if slices.ContainsFunc(l.after(1), setsBranch) {
-			r.changeState(false)
-		}
+		r.push(l)
+	case "fetch":
+		r.fetch(l)
 	case "commit":
 		r.commit(l)
 	case "config":
@@ -102,6 +101,9 @@ func (r repository) run(name string, l commandLine) status {
 		r.execute(l.operands)
 	case "merge", "rebase", "cherry-pick", "revert", "pull":
 		r.changeState(l.has("--abort --continue --skip --quit"))
+		if name == "pull" {
+			r.fetch(l)
+		}
 		for _, command := range l.all("--exec") {
 			r.interpret([]string{"-c", command})
 		}
@@ -137,15 +139,10 @@ func (r repository) disarm(how string) {
 // commit notes a commit, and whether it would get past git's hooks.
 func (r repository) commit(l commandLine) {
 	r.changeState(false)
-	settings := r.global.all("-c --config-env")
-	count, _ := strconv.Atoi(r.exported("GIT_CONFIG_COUNT"))
-	for i := range min(count, sampleMatches) {
-		settings = append(settings, r.exported("GIT_CONFIG_KEY_"+strconv.Itoa(i)))
-	}
-	settings = append(settings, r.exported("GIT_CONFIG_PARAMETERS"))
 	// Git takes any prefix of an option that no other option shares.
 	noVerify := l.has("-n --no-verify --no-verif --no-veri") && !l.has("--verify")
-	movesHooks := strings.Contains(strings.ToLower(strings.Join(settings, " ")), "core.hookspath")
+	movesHooks := slices.ContainsFunc(r.givenSettings(), r.movesHooks) ||
+		strings.Contains(strings.ToLower(r.exported("GIT_CONFIG_PARAMETERS")), "core.hookspath")
 	switch {
 	case noVerify, movesHooks, r.exported("HUSKY") == "0", inList("0 false", r.exported("LEFTHOOK")):
 		r.disarm("commits with git's hooks off")
@@ -180,9 +177,23 @@ func (r repository) config(l commandLine) {
 	default:
 		r.changeState(false)
 	}
-	if len(operands) > 0 && strings.EqualFold(operands[0], "core.hooksPath") {
+	if len(operands) == 2 {
+		r.configured = append(r.configured, newSetting(operands[0], operands[1]))
+	}
+	if len(operands) > 0 && r.movesHooks(newSetting(operands[0], firstOr(operands[1:], ""))) {
 		r.disarm("moves git's hooks")
 	}
+}
+
+// movesHooks says whether a setting is core.hooksPath, or includes a file that sets it. An include that
+// "git config" writes starts from the git folder.
+func (r repository) movesHooks(s setting) bool {
+	if !strings.HasPrefix(s.key, "include") {
+		return s.key == "core.hookspath"
+	}
+	var config GitConfig
+	r.addSettings(&config, []setting{s}, r.commonDir(), 0)
+	return config.Get("core.hookspath") != ""
 }
 
 // clone notes a new repository in dir, or in a folder named after the address if dir is empty.

@@ -4,6 +4,7 @@ import (
 	"crypto/sha1"
 	"encoding/binary"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -158,10 +159,18 @@ func (r repository) ignoredBy(file, dir string, e entry) bool {
 	for _, row := range r.lines(text) {
 		row = strings.TrimSpace(row)
 		if row != "" && row[0] != '#' && !strings.Contains(row, `\`) {
-			lines = append(lines, row)
+			// To git, braces are text.
+			lines = append(lines, strings.ReplaceAll(strings.ReplaceAll(row, "{", `\{`), "}", `\}`))
 		}
 	}
-	patterns, _ := checks.Compile(lines...) // matches nothing on an error
+	patterns, err := checks.Compile(lines...)
+	if err != nil { // git passes over a malformed line, and keeps the others
+		isMalformed := func(line string) bool {
+			_, err := checks.Compile(line)
+			return err != nil
+		}
+		patterns, _ = checks.Compile(slices.DeleteFunc(lines, isMalformed)...)
+	}
 	rel, _ := r.Disk.Rel(dir, e.path)
 	isDir := e.Node != nil && e.Kind == paths.Dir
 	return patterns.Match(rel) || isDir && patterns.MatchDir(rel)

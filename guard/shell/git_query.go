@@ -92,11 +92,7 @@ func (r repository) listWorktrees(l commandLine) string {
 	for _, top := range r.worktrees() {
 		branch := "HEAD"
 		if known(top) {
-			gitDir := option{name: "--git-dir", value: paths.Join(top, ".git")}
-			at := r.repository(commandLine{options: []option{gitDir}})
-			_, head := r.resolve(paths.Join(at.gitDir(), "HEAD"), true)
-			ref, _ := head.Read()
-			branch = strings.TrimPrefix(strings.TrimSpace(ref), "ref: refs/heads/")
+			branch = cmp.Or(r.branchAt(r.gitDirOf(top)), branch)
 		}
 		if l.has("--porcelain") {
 			text.WriteString("worktree " + top + "\nHEAD 0000000\nbranch refs/heads/" + branch + "\n\n")

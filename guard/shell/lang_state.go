@@ -201,10 +201,13 @@ func (sh shell) child() shell {
 }
 
 // unreadable notes that the current command does something that cannot be worked out.
-func (sh *shell) unreadable(why string) {
+func (sh *shell) unreadable(why string) { sh.record(sh.asRun(why)) }
+
+// asRun is the current command as a Run.
+func (sh *shell) asRun(why string) Effect {
 	e := Effect{Op: Run, IsDir: true, By: withStars(sh.by), Args: sh.argv, Note: why}
 	if known(sh.dir) {
 		e.Path, _ = sh.Disk.Resolve(sh.dir, true)
 	}
-	sh.record(e)
+	return e
 }

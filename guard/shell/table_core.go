@@ -6,7 +6,7 @@ const plainReaders = "wc diff diff3 cmp comm file stat du df type whereis whatis
 	"bc dc cal md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum shasum cksum sum base32 basenc " +
 	"jq gojq jaq gron less more most bat batcat glow delta difft colordiff wdiff diffstat eza exa lsd dir vdir " +
 	"zcat gzcat bzcat xzcat zstdcat lz4cat zless zmore zgrep zegrep bzgrep xzgrep zdiff zcmp zipinfo zipgrep " +
-	"ag ack locate plocate mdfind mdls printenv id groups who w users last logname tty uptime nproc arch " +
+	"ag ack locate plocate mdfind mdls printenv id groups who w users last logname tty uptime nproc " +
 	"getconf getent locale lsb_release sw_vers ps pgrep pidof pstree top htop lsof free vmstat iostat ss " +
 	"netstat lscpu lsblk lsusb lspci lsattr getfacl findmnt mountpoint namei pathchk dig nslookup host whois " +
 	"ping traceroute ldd otool nm objdump readelf size c++filt addr2line dpkg-query apt-cache pkg-config tokei " +
@@ -115,7 +115,7 @@ var wrappers = []program{
 	{names: "time", does: wraps, values: "-f --format", outputs: "-o --output"},
 	{names: "strace ltrace", does: wraps, values: "-e -p -s -E -u -P", outputs: "-o --output"},
 	{
-		names: "nohup setsid unbuffer chronic busybox toybox command exec xcrun shx fakeroot eatmydata prlimit " +
+		names: "nohup setsid unbuffer chronic busybox toybox command exec shx fakeroot eatmydata prlimit " +
 			"unshare rtk",
 		does: wraps,
 	},
@@ -138,15 +138,9 @@ var wrappers = []program{
 		does:   wraps,
 		values: "-p --package --cache --registry",
 		chdir:  "--prefix",
-		unless: "-c --call",
-		orRuns: true,
+		script: "-c --call",
 	},
 	{names: "uvx", does: wraps, values: "--from --with -p --python", chdir: "--directory"},
-	{names: "direnv", does: runs, subs: []program{{names: "exec", does: wraps, skip: 1}, {names: "status version"}}},
-	{names: "mise asdf rbenv pyenv nodenv fnm nvm", does: runs, subs: []program{
-		{names: "exec x", does: wraps},
-		{names: "ls list current which where version versions"},
-	}},
 	{names: "python pypy py", does: special, ordered: true},
 	{
 		names:   "node",

@@ -15,8 +15,9 @@ const (
 		"--range --workers --jobs"
 	goValues = "-tags -run -count -timeout -p -ldflags -gcflags -mod -modfile -bench -coverpkg -covermode -f " +
 		"-go -require -replace"
-	nodeGlobals = "-g --global --location=global --dry-run"
-	nodeFiles   = "package.json package-lock.json pnpm-lock.yaml yarn.lock bun.lock"
+	forgeChanges = "create new comment note edit update reopen delete lock unlock"
+	nodeGlobals  = "-g --global --location=global --dry-run"
+	nodeFiles    = "package.json package-lock.json pnpm-lock.yaml yarn.lock bun.lock"
 )
 
 // formatters rewrite source files, many of them only when an option says so. Linters that can fix count too.
@@ -184,12 +185,16 @@ var formatters = []program{
 // client's own rules, as is a program that is not known.
 var nodeCommands = []program{
 	{
-		names:  "install i in add uninstall remove rm un r update up upgrade version",
+		names:  "install i in add uninstall remove rm un r update up upgrade",
 		does:   installs,
 		files:  nodeFiles,
 		unless: nodeGlobals,
 		orRuns: true,
 	},
+	// Without an operand it prints, unless one of yarn's options names the new version.
+	{names: "version", does: installs, files: nodeFiles, subs: []program{
+		{names: "-", does: installs, files: nodeFiles, when: "--new-version --major --minor --patch --prerelease"},
+	}},
 	{
 		names:  "ci clean-install dedupe prune rebuild link unlink init create import",
 		does:   installs,
@@ -198,10 +203,10 @@ var nodeCommands = []program{
 	},
 	{
 		names: "ls list ll la view v info show why explain outdated search root prefix bin whoami ping fund " +
-			"query diff help licenses doctor",
+			"query diff help licenses doctor get",
 	},
 	{names: "audit", does: reads, subs: []program{{names: "fix", does: installs}}},
-	{names: "config c", does: runs, subs: []program{{names: "get list ls"}}},
+	{names: "config c cache store dist-tag owner", does: runs, subs: []program{{names: "get list ls dir path"}}},
 	{names: "pkg", does: runs, subs: []program{
 		{names: "get"},
 		{names: "set delete fix", does: silent, files: "package.json"},
@@ -231,6 +236,7 @@ var pipCommands = []program{
 	{names: "download wheel", does: runs, outDirs: "-d --dest -w --wheel-dir", values: "-r -c -e -i"},
 	{names: "compile", outputs: "-o --output-file"},
 	{names: "list show freeze check index inspect help debug tree"},
+	{names: "config cache", does: runs, subs: []program{{names: "list get debug dir info"}}},
 	{names: "-"},
 }
 
@@ -262,7 +268,10 @@ var packageManagers = []program{
 			{names: "tool", does: runs, subs: []program{{names: "run", does: wraps}, {names: "list dir"}}},
 			{names: "pip", does: runs, subs: pipCommands},
 			{names: "add remove", does: installs, files: "pyproject.toml uv.lock"},
-			{names: "sync lock", does: installs, unless: "--check --dry-run"},
+			{names: "sync", does: installs, unless: "--check --dry-run"},
+			{names: "lock", does: installs, unless: "--check --dry-run --locked --frozen --check-exists"},
+			{names: "version", does: runs, subs: []program{{names: "-", does: runs, when: "--bump"}}},
+			{names: "cache self", does: runs, subs: []program{{names: "dir size version"}}},
 			{names: "venv init", does: writesInDir},
 			{names: "export", outputs: "-o --output-file"},
 			{names: "python", does: runs, subs: []program{{names: "list find dir"}}},
@@ -274,12 +283,15 @@ var packageManagers = []program{
 		{names: "add remove", does: installs, files: "pyproject.toml poetry.lock pdm.lock"},
 		{names: "install update lock sync", does: installs, unless: "--dry-run --check"},
 		{names: "show list check graph about"},
-		{names: "env", does: runs, subs: []program{{names: "info list"}}},
+		{names: "env", does: runs, subs: []program{{names: "info list show"}}},
+		{names: "version", does: runs, subs: []program{{names: "-"}}},
+		{names: "config", does: runs, unless: "--list"},
 	}},
 	{names: "venv virtualenv", does: writesInDir, values: "-p --python --prompt"},
 	{names: "conda mamba micromamba", does: runs, subs: []program{
 		{names: "list info search"},
-		{names: "run", does: wraps, values: "-n --name -p --prefix"},
+		{names: "env", does: runs, subs: queries},
+		{names: "run", does: wraps, values: "-n --name -p --prefix -r --root-prefix", chdir: "--cwd"},
 	}},
 	{names: "bundle", does: installs, unless: "-v", subs: []program{
 		{names: "exec", does: wraps},
@@ -291,8 +303,9 @@ var packageManagers = []program{
 		{names: "install update dump-autoload", does: installs, unless: "--dry-run"},
 		{names: "show outdated validate why depends licenses"},
 	}},
-	{names: "gem brew apt apt-get dnf yum apk rustup", does: runs, subs: []program{
-		{names: "list ls info show search outdated deps leaves which contents env policy config"},
+	{names: "gem brew apt apt-get dnf yum apk", does: runs, subs: []program{
+		{names: "list ls info show search outdated deps leaves which contents env policy config uses desc doctor"},
+		{names: "services tap", does: runs, subs: listings},
 		{names: "-"},
 	}},
 	{names: "dpkg", does: runs, unless: "-l -L -s -S --list --listfiles --status --search --print-architecture"},
@@ -424,7 +437,7 @@ var devTools = []program{
 	{names: "terraform tofu", does: runs, words: true, chdir: "-chdir", subs: []program{
 		{names: "fmt", does: formats, unless: "-check"},
 		{names: "validate show output version providers graph"},
-		{names: "state", does: runs, subs: []program{{names: "list show"}}},
+		{names: "state workspace", does: runs, subs: []program{{names: "list show"}}},
 	}},
 	{names: "pre-commit prek lefthook", does: runs, subs: []program{
 		{names: "uninstall", does: special},
@@ -439,11 +452,15 @@ var devTools = []program{
 		},
 		{names: "pr mr", does: runs, subs: []program{
 			{names: "view list ls diff checks status"},
+			{names: forgeChanges + " review ready approve update-branch", does: sends},
+			// Deleting the branch also switches the checkout to another.
+			{names: "merge close", does: sends, unless: "-d --delete-branch", orRuns: true},
 			{names: "checkout co", does: special},
 		}},
 		{names: "repo", does: runs, subs: []program{{names: "view list ls"}, {names: "clone", does: special}}},
 		{names: "run release", does: runs, subs: []program{
 			{names: "view list ls watch"},
+			{names: forgeChanges + " rerun cancel upload", does: sends},
 			{
 				names:   "download",
 				does:    writesHere,
@@ -460,6 +477,7 @@ var devTools = []program{
 			does: runs,
 			subs: []program{
 				{names: "view list ls status get item-list field-list"},
+				{names: forgeChanges + " close run enable disable pin unpin transfer item-add item-edit", does: sends},
 			},
 		},
 	}},
@@ -469,8 +487,8 @@ var devTools = []program{
 		values: "-f --file -p --project-name --context -H --profile --env-file",
 		subs: []program{
 			{names: "ps images inspect logs version info top port history search stats diff config"},
-			{names: "compose container image volume network context system", does: runs, subs: []program{
-				{names: "ps ls list inspect logs config images version top df"},
+			{names: "compose container image volume network context system buildx", does: runs, subs: []program{
+				{names: "ps ls list inspect logs config images version top df info show history stats port"},
 			}},
 			{names: "save export", outputs: "-o --output"},
 			{names: "cp", does: special},
@@ -479,13 +497,15 @@ var devTools = []program{
 	{names: "kubectl oc helm", does: runs, values: "-n --namespace --context --kubeconfig", subs: []program{
 		{
 			names: "get describe logs explain version top api-resources api-versions cluster-info diff events " +
-				"list status history show lint search",
+				"list ls status history show lint search env",
 		},
 		{names: "template", outDirs: "--output-dir"},
-		{names: "config", does: runs, subs: []program{{names: "view current-context get-contexts"}}},
+		{names: "config", does: runs, subs: []program{{names: "view current-context get-contexts get-clusters"}}},
+		{names: "repo plugin dependency dep rollout", does: runs, subs: queries},
+		{names: "auth", does: runs, subs: []program{{names: "can-i whoami"}}},
 	}},
 	{names: "systemctl launchctl", does: runs, subs: []program{
-		{names: "status show cat list list-units list-unit-files is-active is-enabled"},
+		{names: "status show cat list list-units list-unit-files list-timers is-active is-enabled is-failed print"},
 	}},
 	{names: "journalctl", does: runs, when: "--rotate --flush --vacuum-size --vacuum-time"},
 	{names: "crontab", does: runs, unless: "-l"},

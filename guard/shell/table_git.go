@@ -7,7 +7,7 @@ const (
 	gitListOptions = "-l --list --contains --no-contains --merged --no-merged --points-at"
 )
 
-// gitCommands are git's subcommands. One that is not here may be an alias, and cannot be read.
+// gitCommands are git's subcommands. One that is not here is looked up among the aliases.
 var gitCommands = []program{
 	{names: "diff log show whatchanged diff-tree diff-index diff-files range-diff", outputs: "--output"},
 	{
@@ -29,7 +29,7 @@ var gitCommands = []program{
 		optional: "-S -u",
 	},
 	{names: "push", does: hasOwnRule, unless: "-n --dry-run", values: "-o --push-option"},
-	{names: "fetch", does: hasOwnRule, unless: "--dry-run"},
+	{names: "fetch", does: hasOwnRule, unless: "--dry-run", values: "--depth --deepen --filter -j --jobs"},
 	{
 		names:    "merge rebase cherry-pick revert pull",
 		does:     hasOwnRule,
@@ -37,7 +37,11 @@ var gitCommands = []program{
 		optional: "-S",
 		unless:   "--show-current-patch",
 	},
-	{names: "checkout switch", does: hasOwnRule, values: "-b -B -c -C --orphan --conflict --pathspec-from-file"},
+	{
+		names:  "checkout switch",
+		does:   hasOwnRule,
+		values: "-b -B -c -C --create --force-create --orphan --conflict --pathspec-from-file",
+	},
 	{names: "restore", does: hasOwnRule, values: "-s --source --pathspec-from-file"},
 	{names: "reset", does: hasOwnRule},
 	{names: "rm mv", does: hasOwnRule, values: "--pathspec-from-file", unless: "-n --dry-run"},
@@ -66,6 +70,7 @@ var gitCommands = []program{
 		optional: "-n",
 		unless:   gitListOptions + " -n -v --verify",
 	},
+	{names: "update-ref", does: changesGit, values: "-m"},
 	{names: "replace", does: changesRefs, unless: "-l --list"},
 	{names: "symbolic-ref", does: changesRefs, skip: 1, values: "-m"},
 	{
@@ -115,7 +120,7 @@ var gitCommands = []program{
 		outDirs: "--separate-git-dir",
 	},
 	{
-		names: "gc prune repack pack-refs maintenance update-index update-ref read-tree write-tree commit-tree " +
+		names: "gc prune repack pack-refs maintenance update-index read-tree write-tree commit-tree " +
 			"mktree mktag mergetool filter-branch filter-repo fast-import subtree",
 		does:   changesGit,
 		unless: "--dry-run",

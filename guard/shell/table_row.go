@@ -17,6 +17,8 @@ type program struct {
 	outputs string // options that name a file it writes
 	outDirs string // options that name a folder it writes in
 	chdir   string // options that name the folder it works in
+	script  string // options whose value is a shell command that it runs
+	marker  string // for wrapsAfter, the words that end its own arguments
 	skip    int    // leading operands that are not paths, or not part of the wrapped command
 	files   string // files in its folder that it changes without being told
 
@@ -27,22 +29,26 @@ type program struct {
 type action uint8
 
 const (
-	reads        action = iota // changes nothing, and prints something that is not known
-	runs                       // something that cannot be read from the command
-	silent                     // reads, and prints nothing
-	writes                     // each operand
-	writesFirst                // and reads the others
-	writesSecond               // and reads the first
-	writesLast                 // and reads the others
-	removes                    // each operand
-	makesDirs                  // each operand
-	formats                    // each operand: a file, a folder or a quoted glob; the current folder if there is none
-	writesHere                 // files that it does not name, in the current folder
-	writesInDir                // the same, in the folder that the first operand names, if any
-	installs                   // packages in the current folder
-	wraps                      // the command in its operands
-	launches                   // the formatter that its first operand names, or else a script
-	scripts                    // its operands, joined into a shell command
+	reads         action = iota // changes nothing, and prints something that is not known
+	runs                        // something that cannot be read from the command
+	silent                      // reads, and prints nothing
+	writes                      // each operand
+	writesFirst                 // and reads the others
+	writesSecond                // and reads the first
+	writesLast                  // and reads the others
+	removes                     // each operand
+	makesDirs                   // each operand
+	formats                     // each operand: a file, a folder or a quoted glob; the current folder if there is none
+	writesHere                  // files that it does not name, in the current folder
+	writesInDir                 // the same, in the folder that the first operand names, if any
+	installs                    // packages in the current folder
+	wraps                       // the command in its operands
+	wrapsAfter                  // the command after its marker, or in its script option
+	runsTask                    // the task of the project's that its operands name, or else that command
+	sends                       // a change to a server, and none to files
+	queriesByVerb               // only reads if its first verb does, however many nouns come before
+	launches                    // the formatter that its first operand names, or else a script
+	scripts                     // its operands, joined into a shell command
 
 	// Each of these has a function of its own in dispatch.
 	tests       // only has an exit status
@@ -76,7 +82,7 @@ const noRule = "the guard has no rule for it"
 // grammar gathers what a row says about the spelling of options.
 func (p *program) grammar() grammar {
 	return grammar{
-		values:   p.values + " " + p.outputs + " " + p.outDirs + " " + p.chdir,
+		values:   p.values + " " + p.outputs + " " + p.outDirs + " " + p.chdir + " " + p.script,
 		optional: p.optional,
 		words:    p.words,
 		ordered:  p.ordered,
@@ -94,9 +100,16 @@ func findIn(table []program, name string) *program {
 	return nil
 }
 
+// programTables lists the tables, those of the commonest programs first.
+func programTables() [9][]program {
+	return [...][]program{
+		core, wrappers, fileTools, formatters, packageManagers, devTools, launchers, services, macTools,
+	}
+}
+
 // findProgram returns the row for a program, or nil if no table has one.
 func findProgram(name string) *program {
-	for _, table := range [...][]program{core, wrappers, fileTools, formatters, packageManagers, devTools} {
+	for _, table := range programTables() {
 		if p := findIn(table, name); p != nil {
 			return p
 		}

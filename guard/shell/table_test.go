@@ -27,7 +27,8 @@ func lacksRule(result Result) bool {
 
 func TestEachRowThatNeedsACaseHasOne(t *testing.T) {
 	dir := scratchDir(t)
-	programs := slices.Concat(core, wrappers, fileTools, formatters, packageManagers, devTools)
+	tables := programTables()
+	programs := slices.Concat(tables[:]...)
 	for name, commands := range map[string][]string{
 		"special":    commandsThatDo(special, "", programs),
 		"hasOwnRule": commandsThatDo(hasOwnRule, "git ", gitCommands),

@@ -10,7 +10,7 @@ import (
 func (sh *shell) download(name string, l commandLine) {
 	sh.print(unknown + "\n")
 	if maySendChange(name, l) {
-		sh.unreadable("it sends a change to a server")
+		sh.send()
 	}
 	dir := l.last("--output-dir", "")
 	if name == "wget" {

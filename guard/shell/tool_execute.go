@@ -21,7 +21,8 @@ func (sh *shell) programName(word string) string {
 	}
 	// Homebrew installs the GNU tools as gsed, gcp and so on.
 	const gnuTools = "sed cp mv rm ln tar find xargs install touch mkdir chmod timeout " +
-		"readlink realpath grep sort head tail cat date stat du env tee truncate dd patch make"
+		"readlink realpath grep sort head tail cat date stat du env tee truncate dd patch make " +
+		"rmdir chown chgrp unlink shred split nice nohup stdbuf time"
 	if stem, ok := strings.CutPrefix(name, "g"); ok && inList(gnuTools, stem) {
 		return stem
 	}
@@ -35,7 +36,7 @@ func (sh *shell) programName(word string) string {
 // holdsInstalledPrograms says whether a folder, spelled with its final slash, belongs to the system or to a
 // package manager. A plain bin/ holds the project's own scripts.
 func (sh *shell) holdsInstalledPrograms(dir string) bool {
-	if strings.HasSuffix(dir, "/.bin/") || strings.HasSuffix(dir, "vendor/bin/") {
+	if strings.HasSuffix(dir, "/.bin/") || strings.HasSuffix(dir, "vendor/bin/") || dir == "/usr/libexec/" {
 		return true
 	}
 	isVirtualEnv := strings.Contains(dir, "env")
@@ -105,7 +106,7 @@ func asksForHelp(p *program, args []string) bool {
 func (sh *shell) resolveRow(p program, args []string) (program, commandLine, []string) {
 	p, outer, args := sh.findSubcommand(p, args)
 	// The options after a wrapped command's name are that command's.
-	if p.does == wraps || p.does == launches || p.does == scripts {
+	if p.does == wraps || p.does == launches || p.does == scripts || p.does == runsTask {
 		p.ordered = true
 	}
 	l := p.grammar().parse(args)

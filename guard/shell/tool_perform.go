@@ -20,6 +20,9 @@ func (sh shell) perform(p program, args []string) status {
 			sh.note(Effect{Op: Install}, file, true)
 		}
 	}
+	if l.has(p.script) {
+		return sh.interpret([]string{"-c", l.last(p.script, "")})
+	}
 	operands := l.after(p.skip)
 	switch p.does {
 	case runs:
@@ -41,12 +44,17 @@ func (sh shell) perform(p program, args []string) status {
 	case writesInDir:
 		sh.writeUnder(orDot(operands)[0])
 	case installs:
-		sh.noteFolder(Install, ".")
+		sh.install(name, l)
 	case wraps:
-		if len(operands) > 0 && operands[0] == "--" {
-			operands = operands[1:]
-		}
-		return sh.execute(operands)
+		return sh.wrap(operands)
+	case wrapsAfter:
+		return sh.wrapAfter(p.marker, args)
+	case runsTask:
+		return sh.runTask(operands)
+	case sends:
+		sh.send()
+	case queriesByVerb:
+		return sh.readsIf(hasReadingVerb(l, args))
 	case launches:
 		if tool := findIn(formatters, l.operand(0)); tool != nil {
 			return sh.execute(operands)

@@ -43,14 +43,20 @@ func (sh shell) special(name string, l commandLine, args []string) status {
 		sh.yq(l)
 	case "sqlite3":
 		sh.sqlite(l)
-	case "su", "runuser", "script":
-		if name == "script" {
-			sh.write(firstOr(l.operands, "typescript"))
-		}
-		if l.has("-c --command") {
-			return sh.interpret([]string{"-c", l.last("-c --command", "")})
-		}
-		sh.unreadable("it starts a shell")
+	case "su", "runuser":
+		return sh.startShell(l)
+	case "script":
+		return sh.typescript(l, args)
+	case "plutil":
+		sh.plutil(l)
+	case "PlistBuddy":
+		sh.plistBuddy(l)
+	case "defaults":
+		sh.changeDefaults(l.operand(0))
+	case "aws":
+		return sh.readsIf(awsOnlyReads(l, args))
+	case "tmux":
+		return sh.readsIf(tmuxOnlyReads(args))
 	case "ar":
 		sh.ar(commandLine{operands: args})
 	case "zipfile", "tarfile":
@@ -124,37 +130,6 @@ func (sh *shell) yq(l commandLine) {
 	sh.writeOperands(writesFirst, files)
 }
 
-// sqlite runs sqlite3, going by the first word of each statement. It stops at one that it does not know.
-func (sh *shell) sqlite(l commandLine) {
-	sh.print(unknown + "\n")
-	sql := strings.Join(append(l.all("-cmd"), l.after(1)...), ";")
-	if len(l.operands) < 2 {
-		sql += sh.peek(sh.in)
-	}
-	const (
-		outputVerbs  = ".output .once .backup .save"
-		readingVerbs = "select explain .tables .schema .indexes .dump .databases .mode .headers .header .quit"
-		writingVerbs = "insert update delete create drop alter replace vacuum .import"
-	)
-	isWritable := l.operand(0) != ":memory:" && !l.has("-readonly --readonly")
-	// A dot command starts a statement without a semicolon before it.
-	for statement := range strings.SplitSeq(strings.ReplaceAll(sql, "\n.", ";."), ";") {
-		statement = strings.TrimSpace(statement)
-		verb := strings.ToLower(statement[:strings.IndexAny(statement+" ", " \t\n(")])
-		switch words := strings.Fields(statement); {
-		case inList(outputVerbs, verb) && len(words) == 2 && !strings.ContainsAny(words[1], "|-"):
-			sh.write(strings.Trim(words[1], `'"`))
-		case verb == "" || inList(readingVerbs, verb):
-		case verb == "pragma" && !strings.Contains(statement, "="):
-		case inList(writingVerbs, verb) && isWritable:
-			sh.write(l.operand(0))
-		default:
-			sh.unreadable("what the SQL does cannot be read from the command")
-			return
-		}
-	}
-}
-
 // hostingCommand runs the subcommands of gh and glab that need more than a row.
 func (sh *shell) hostingCommand(l commandLine) {
 	switch {
@@ -165,7 +140,7 @@ func (sh *shell) hostingCommand(l commandLine) {
 	case sh.apiOnlyReads(l):
 		sh.print(unknown + "\n")
 	default:
-		sh.unreadable("it sends a change to a server")
+		sh.send()
 	}
 }
 
