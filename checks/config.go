@@ -10,6 +10,7 @@ import (
 const (
 	DefaultTimeout      = 2 * time.Minute
 	DefaultStopTimeout  = 9 * time.Minute // under the ten minutes after which clients drop a hook in silence
+	DefaultWait         = 10 * time.Second
 	DefaultRetries      = 1
 	DefaultSetupTimeout = 5 * time.Minute
 )
@@ -20,6 +21,7 @@ type Config struct {
 	Text     string  // what it was parsed from
 	Checks   []Check // in file order
 	Stop     Stop
+	Cache    Cache
 	Commit   Commit
 	Worktree Worktree
 	Guard    Guard
@@ -28,7 +30,7 @@ type Config struct {
 // Default is the Config of a project that has no checks.toml.
 func Default() Config {
 	return Config{
-		Stop:     Stop{Retries: DefaultRetries, Timeout: DefaultStopTimeout},
+		Stop:     Stop{Retries: DefaultRetries, Timeout: DefaultStopTimeout, Wait: DefaultWait},
 		Worktree: Worktree{Timeout: DefaultSetupTimeout},
 	}
 }
@@ -80,6 +82,7 @@ type Check struct {
 	Exclusive    bool
 	FailOnOutput bool
 	Cache        bool
+	Autofix      bool // Stop runs Fix first, on the files that the turn changed
 	Ahead        bool
 	On           Occasion
 }
@@ -100,6 +103,16 @@ func (c Check) Filter() func(path string) bool {
 type Stop struct {
 	Retries int
 	Timeout time.Duration
+	// Wait is how long a person is kept waiting, where the checks can finish in the background.
+	Wait time.Duration
+}
+
+// WaitForAll is the Wait of a Stop that always waits for the verdict.
+const WaitForAll time.Duration = -1
+
+// Cache is the [cache] table.
+type Cache struct {
+	IgnoreEnv []string // names of variables that split no pass; "*" stands for any text
 }
 
 // Commit is the [commit] table.

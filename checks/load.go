@@ -55,6 +55,8 @@ func Parse(path, text string) (Config, error) {
 			config.Checks = readChecks(section)
 		case "stop":
 			readStop(section, &config.Stop)
+		case "cache":
+			config.Cache = readCache(section)
 		case "commit":
 			readCommit(section, &config.Commit)
 		case "worktree":

@@ -6,10 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 )
 
-func sectionKeys() []string { return []string{"check", "stop", "commit", "worktree", "guard"} }
+func sectionKeys() []string { return []string{"check", "stop", "commit", "worktree", "cache", "guard"} }
 
 func guardKeys() []string {
 	return []string{"protect", "allow", "deny_commands", "deny_tools", "plan_unknown", "tools"}
@@ -17,7 +18,7 @@ func guardKeys() []string {
 
 func checkKeys() []string {
 	return []string{"run", "fix", "timeout", "dir", "env", "glob", "exclude", "inputs", "needs",
-		"exclusive", "fail_on_output", "cache", "on", "ahead"}
+		"exclusive", "fail_on_output", "cache", "on", "ahead", "autofix"}
 }
 
 // meantForGuard spots a misspelt [guard], or one of its keys outside it.
@@ -62,6 +63,9 @@ func readCheck(table value) Check {
 	for _, v := range table.table() {
 		readCheckKey(v, &check)
 	}
+	if check.Autofix && !check.Fix.TakesFiles() {
+		table.fail(`autofix needs a fix that rewrites only the files that it is given, like fix = "gofmt -w {files}"`)
+	}
 	// A misspelt "run" is one mistake, not two.
 	if check.Run == "" && len(table.doc.mistakes) == mistakes {
 		table.fail(`the check has no command; add a line like run = "make test"`)
@@ -103,6 +107,8 @@ func readCheckKey(v value, check *Check) {
 		check.FailOnOutput = v.boolean()
 	case "cache":
 		check.Cache = v.boolean()
+	case "autofix":
+		check.Autofix = v.boolean()
 	case "ahead":
 		check.Ahead = v.boolean()
 	case "on":
@@ -172,10 +178,48 @@ func readStop(table value, stop *Stop) {
 			stop.Retries = int(n)
 		case "timeout":
 			stop.Timeout = v.duration()
+		case "wait":
+			stop.Wait = readWait(v)
 		default:
-			v.unknown("retries", "timeout")
+			v.unknown("retries", "timeout", "wait")
 		}
 	}
+}
+
+func readWait(v value) time.Duration {
+	text := strings.ToLower(strings.TrimSpace(fmt.Sprint(v.raw)))
+	switch {
+	case text == "all":
+		return WaitForAll
+	case text == "0" || text == "0s":
+		return 0
+	case text == "" || !unicode.IsDigit(rune(text[0])):
+		v.wrongType(`a duration like "10s", or "all" to wait for every check`)
+		return DefaultWait
+	}
+	return v.duration()
+}
+
+func readCache(table value) Cache {
+	var cache Cache
+	// At the top of the file, a check's cache = false would be taken for this table.
+	if _, isBool := table.raw.(bool); isBool {
+		table.fail("unknown key here; put it under a line like [check.test]")
+		return cache
+	}
+	for _, v := range table.table() {
+		if v.name != "ignore_env" {
+			v.unknown("ignore_env")
+			continue
+		}
+		cache.IgnoreEnv = v.list(`["EDITOR_*"]`)
+		for _, name := range cache.IgnoreEnv {
+			if strings.ContainsAny(name, `=$ ,[\`) {
+				v.fail(`%q is not a variable's name; write one like "EDITOR_WINDOW" or "EDITOR_*"`, name)
+			}
+		}
+	}
+	return cache
 }
 
 func readCommit(table value, commit *Commit) {

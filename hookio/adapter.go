@@ -30,6 +30,8 @@ type traits struct {
 	runsHooksOf Client
 	// processVariable holds the client's process id. Without one, the client is the hook's parent.
 	processVariable string
+	// attendedVariable is "1" in a session that a person is watching. It is empty for a client that does not say.
+	attendedVariable string
 
 	// The files that register hooks, as slash paths. In a folder among them, any JSON file does.
 	userSettings    []string // from the userFolder

@@ -25,3 +25,6 @@ func (e Event) WatchClient() func() bool {
 		return runtime.GOOS == "windows" || !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 	}
 }
+
+// IsAttended says that a person is watching the session, and so could be shown a later result.
+func (e Event) IsAttended() bool { return os.Getenv(e.adapter().traits().attendedVariable) == "1" }

@@ -17,7 +17,7 @@ import (
 	"turngate/runner/state"
 )
 
-// insideVariable lists the checkouts whose checks a process descends from.
+// insideVariable lists the checkouts and repositories whose checks a process descends from.
 const insideVariable = "TURNGATE_INSIDE"
 
 // RefuseRecursion fails if this process was started by one of the checkout's own checks.
@@ -69,12 +69,17 @@ func searchPath(current, saved, gitExecPath string) string {
 	if !slices.ContainsFunc(first, func(dir string) bool { return !isSystemFolder(dir) }) {
 		first, second = second, first
 	}
-	var dirs []string
+	var dirs, clients []string
 	for _, dir := range slices.Concat(first, second) {
-		if !slices.Contains(dirs, dir) {
+		switch {
+		case slices.Contains(dirs, dir) || slices.Contains(clients, dir):
+		case cache.IsClientFolder(dir):
+			clients = append(clients, dir)
+		default:
 			dirs = append(dirs, dir)
 		}
 	}
+	dirs = append(dirs, clients...)
 	if len(dirs) == 0 {
 		return "/usr/local/bin:/usr/bin:/bin"
 	}

@@ -34,8 +34,8 @@ func (r *run) execute(ctx context.Context, check checks.Check, files []string) R
 			filepath.Join(r.Checkout.Top, check.Dir))
 		return Result{Check: check, Status: Broken, Problem: problem, Missing: []string{check.Dir}}
 	}
-	inside := strings.TrimSpace(os.Getenv(insideVariable) + " " + r.Checkout.ID() + " " + r.workplace().ID())
-	env := slices.Concat(r.shared(), r.Env, []string{insideVariable + "=" + inside})
+	inside := []string{os.Getenv(insideVariable), r.Checkout.ID(), r.workplace().ID(), repositoryID(r.Checkout)}
+	env := slices.Concat(r.shared(), r.Env, []string{insideVariable + "=" + strings.Join(inside, " ")})
 	env = ownEnvironment(env, r.workplace().Top, check)
 	routes := worktree.PlaceOf(r.Checkout, r.workplace()).Routes(ctx, check, env)
 	if routes.Blocked != "" {
@@ -65,7 +65,7 @@ func (r *run) runCommand(ctx context.Context, check checks.Check, files []string
 	}
 	trace := git.NewTrace(log.path + ".git")
 	command.Env = append(command.Env, trace.Env()...)
-	command.Output, command.LowPriority = output, r.LowPriority
+	command.Output = output
 
 	result, start := Result{Check: check}, time.Now()
 	var err error
@@ -110,6 +110,12 @@ func (r *run) explainFailure(ctx context.Context, result *Result, err error) {
 	default:
 		result.Status = Failed
 	}
+}
+
+// InternalError is the result of a check whose run panicked.
+func InternalError(check checks.Check, cause any) Result {
+	first, _, _ := strings.Cut(fmt.Sprint(cause), "\n")
+	return Result{Check: check, Status: NotRun, Problem: "internal error: " + first}
 }
 
 // cutShort describes a check whose context has ended.

@@ -91,7 +91,7 @@ func (r *run) remember(ctx context.Context, tasks []*task) {
 	for _, t := range tasks {
 		s := t.get()
 		hasVerdict := s.result.Status != "" && s.result.Status != Skipped && s.result.Status != NotRun
-		if !hasVerdict || ctx.Err() != nil {
+		if !hasVerdict {
 			continue
 		}
 		history := History(r.Checkout, t.Check.Name)

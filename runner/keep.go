@@ -122,7 +122,7 @@ func (r *run) hasWiderPass(ctx context.Context, v view) bool {
 		return false
 	}
 	pass, found := r.passes.Find(v.key, nil)
-	return found && v.sources.WhyStale(ctx, pass) == ""
+	return found && v.sources.WhyStale(ctx, v.key, pass) == ""
 }
 
 // beginJournalRun is done once, before the first command. A copy's checks write nothing in the user's checkout.

@@ -29,9 +29,8 @@ type Request struct {
 
 	Env []string // more variables for the checks, which the cache does not see
 
-	Parallel    int  // 0 for the default
-	NoCache     bool // neither reads nor keeps passes, and so takes no fingerprint
-	LowPriority bool
+	Parallel int  // 0 for the default
+	NoCache  bool // neither reads nor keeps passes, and so takes no fingerprint
 	// Snapshot, unless nil, is a fresh one of the tree that the checks run in, and saves taking another.
 	Snapshot *tree.Snapshot
 	// Project is the same from Scan, and saves stamping the ignored files again too.
@@ -129,6 +128,7 @@ type Result struct {
 	Cached   bool
 	Narrow   bool // it was given only the changed files
 	Duration time.Duration
+	Waited   time.Duration // for other processes' runs, before it could start
 	ExitCode int
 	Why      string           // why it ran, or did not
 	Problem  string           // what kept it from a verdict, and the likely fix

@@ -31,6 +31,7 @@ type run struct {
 	journalRun *journal.Run   // nil until a command starts
 	supervisor process.Supervisor
 	queue      queue
+	slots      *slots
 	telling    sync.Mutex
 
 	// These do their work once, when first called.
@@ -45,6 +46,7 @@ func begin(ctx context.Context, request Request) *run {
 		Request: request,
 		start:   time.Now(),
 		queue:   queue{limit: cmp.Or(request.Parallel, max(minParallel, runtime.NumCPU())), turns: map[*task]chan struct{}{}},
+		slots:   newSlots(request.Checkout),
 		passes:  cache.Passes{Dir: request.Checkout.StateDir()},
 	}
 	r.scanner.place, r.shared = request.place()
@@ -86,7 +88,7 @@ func Run(ctx context.Context, request Request) []Result {
 		tasks = append(tasks, r.round(ctx, again)...)
 	}
 	r.endJournalRun(ctx, tasks)
-	r.remember(ctx, tasks)
+	r.remember(context.WithoutCancel(ctx), tasks)
 	return r.end(append(results, r.latestResults(tasks)...))
 }
 

@@ -37,9 +37,11 @@ func (r *run) runNeed(ctx context.Context, t *task, neededBy string) {
 // whether the check still has to run.
 func (r *run) resolveTask(ctx context.Context, t *task, neededBy string) {
 	s := taskState{result: Result{Check: t.Check, Status: NotRun}} // what a panic leaves
+	var waited time.Duration
 	defer func() {
 		r.queue.leave(t)
 		s.result.Unconfirmed = s.result.Unconfirmed || !r.seesFirstTree(s.view)
+		s.result.Waited = waited
 		s.result.Circumstances = r.circumstances(t, s.view)
 		t.set(s)
 		r.tell(s.result)
@@ -50,8 +52,9 @@ func (r *run) resolveTask(ctx context.Context, t *task, neededBy string) {
 	}
 	// Claimed before its needs run, or a second process would rebuild them under the first one's feet.
 	if t.cacheable && s.view.keyed {
-		release := r.claim(ctx, t, s.view)
+		release, wait := r.claim(ctx, t, s.view)
 		defer release()
+		waited += wait
 		if r.resolveWithoutRunning(ctx, t, &s, neededBy) {
 			return
 		}
@@ -68,7 +71,22 @@ func (r *run) resolveTask(ctx context.Context, t *task, neededBy string) {
 	if r.resolveWithoutRunning(ctx, t, &s, neededBy) {
 		return
 	}
+	waited += r.awaitSlot(ctx, t)
+	defer r.slots.release()
 	s.result, s.executed = r.runAndCache(ctx, t, s.view, neededBy), true
+}
+
+// awaitSlot waits for room beside the repository's other runs, and returns how long that took.
+func (r *run) awaitSlot(ctx context.Context, t *task) time.Duration {
+	start, waits := time.Now(), false
+	r.slots.acquire(ctx, t.Check.Exclusive, func() {
+		waits = true
+		r.tell(Result{Check: t.Check, Status: Waiting, Why: "other runs in this repository are using the machine"})
+	})
+	if !waits {
+		return 0
+	}
+	return time.Since(start)
 }
 
 func (r *run) seesFirstTree(v view) bool {
@@ -135,7 +153,7 @@ func (r *run) reusePass(ctx context.Context, t *task, s *taskState, neededBy str
 	}
 	pass, found := r.passes.Find(s.view.key, s.view.only)
 	justRanHere := pass.Place == r.workplace().ID() && pass.Time.After(r.start)
-	if !found || neededBy != "" && !justRanHere || s.view.sources.WhyStale(ctx, pass) != "" {
+	if !found || neededBy != "" && !justRanHere || s.view.sources.WhyStale(ctx, s.view.key, pass) != "" {
 		return false
 	}
 	why := fmt.Sprintf("passed on the same inputs %v ago", time.Since(pass.Time).Round(time.Second))
@@ -147,25 +165,27 @@ func (r *run) reusePass(ctx context.Context, t *task, s *taskState, neededBy str
 	return true
 }
 
-// claim waits for another process that is running the same thing, but no longer than that run may take.
-func (r *run) claim(ctx context.Context, t *task, v view) (release func()) {
-	ctx, cancel := context.WithTimeout(ctx, t.Check.Timeout)
+// claim waits for another process that is running the same thing, but no longer than that run may take, with
+// its wait for a slot. It returns how long it waited.
+func (r *run) claim(ctx context.Context, t *task, v view) (release func(), waited time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, slotPatience+t.Check.Timeout)
 	defer cancel()
-	waited := false
+	start, waits := time.Now(), false
 	release, err := r.passes.Claim(ctx, v.key, func() {
-		waited = true
+		waits = true
 		r.queue.leave(t)
 		r.tell(Result{Check: t.Check, Status: Waiting, Why: "another process is running it"})
 	})
-	if err != nil {
-		return func() {}
-	}
-	// If the holder left no pass, all who waited run side by side, or a failing check would queue them up.
-	if waited {
+	switch {
+	case err != nil && !waits:
+		return func() {}, 0
+	case !waits:
+		return release, 0
+	case err == nil:
+		// If the holder left no pass, all who waited run side by side, or a failing check would queue them up.
 		release()
-		return func() {}
 	}
-	return release
+	return func() {}, time.Since(start)
 }
 
 // runAndCache executes a task, and keeps the pass if it can be trusted.
@@ -216,7 +236,7 @@ func (r *run) whyItRuns(ctx context.Context, t *task, v view, neededBy string) s
 		return neededBy + " needs it"
 	}
 	if pass, found := r.passes.Find(v.key, v.only); found {
-		return v.sources.WhyStale(ctx, pass)
+		return v.sources.WhyStale(ctx, v.key, pass)
 	}
 	return r.passes.WhyMissed(v.key)
 }

@@ -82,11 +82,10 @@ func runSetup(ctx context.Context, request Request, setup worktree.Setup) Result
 
 	start := time.Now()
 	code, err := supervisor.Run(ctx, process.Command{
-		Script:      script,
-		Dir:         top,
-		Env:         env,
-		Output:      io.MultiWriter(log, lines),
-		LowPriority: request.LowPriority,
+		Script: script,
+		Dir:    top,
+		Env:    env,
+		Output: io.MultiWriter(log, lines),
 	})
 	result := Result{Check: check, Status: Failed, ExitCode: code, Duration: time.Since(start), Log: log.close()}
 	result.Why = "the worktree is new, or its lock files changed"

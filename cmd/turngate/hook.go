@@ -15,11 +15,12 @@ import (
 )
 
 func hookHelp() string {
-	return `Usage: turngate hook [--client NAME]
+	return `Usage: turngate hook [--client NAME] [--background]
 
 Reads one hook event as JSON on stdin and answers on stdout. "turngate install" registers it.
 
   --client NAME   ` + hookio.ClientChoices() + ` (default: told from the event)
+  --background    be the second hook of a Stop, which finishes slow checks and exits 2 to wake the agent
 
 Example:
   echo '{"hook_event_name":"Stop","cwd":"'"$PWD"'"}' | turngate hook
@@ -31,9 +32,11 @@ const maxPayload = 64 << 20
 
 func hookCommand(args []string) (exitCode, error) {
 	var client string
+	var inBackground bool
 	if len(args) > 0 {
 		flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 		flags.StringVar(&client, "client", "", "")
+		flags.BoolVar(&inBackground, "background", false, "")
 		operands, err := parseFlags(flags, hookHelp(), args)
 		if err != nil {
 			return exitUnchecked, err
@@ -46,7 +49,27 @@ func hookCommand(args []string) (exitCode, error) {
 	if err != nil {
 		return exitFailed, err
 	}
+	if inBackground {
+		return answerInBackground(payload, hookio.Client(client))
+	}
 	return answerPayload(payload, hookio.Client(client))
+}
+
+// answerInBackground wakes the agent in the one way that a client offers: with exit code 2, and words on stderr.
+func answerInBackground(payload string, client hookio.Client) (exitCode, error) {
+	event, err := hookio.Parse(payload, client)
+	if err != nil {
+		return exitFailed, err
+	}
+	reply := hook.AnswerInBackground(event)
+	if reply.Decision == hookio.Refuse {
+		fmt.Fprintln(os.Stderr, reply.Reason)
+		return exitWake, nil
+	}
+	if reply.Notice != "" {
+		_, err = os.Stdout.Write(event.Encode(reply))
+	}
+	return exitOK, err
 }
 
 // bareCommand is turngate with no arguments. Some clients drop a hook's, so an event on stdin is enough.

@@ -12,12 +12,13 @@ import (
 	"turngate/runner/excerpt"
 )
 
-// An exitCode is never 2, which clients read as "block".
+// An exitCode is how the program ends.
 type exitCode int
 
 const (
 	exitOK        exitCode = 0
 	exitFailed    exitCode = 1
+	exitWake      exitCode = 2 // only for the hook that is there to wake the agent, as clients read it as "block"
 	exitUnchecked exitCode = 3 // also for any command that cannot do its job
 )
 

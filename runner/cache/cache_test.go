@@ -97,7 +97,7 @@ func TestDocsListTheIncidentalVariables(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range incidental {
+	for _, name := range append(incidental[:], clientSettings[:]...) {
 		if !strings.Contains(string(page), "`"+name+"`") {
 			t.Errorf("docs/cache.md doesn't list %s", name)
 		}

@@ -1,24 +1,33 @@
 package cache
 
 import (
+	"context"
+	"errors"
+	"hash/fnv"
+	"maps"
+	"os"
+	"os/exec"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"turngate/runner/git"
 )
 
 // incidental lists the variables that describe who started turngate, and not what a check will find.
-// Leaving them out of the key lets a Stop, a commit and a terminal share passes. "*" ends a prefix.
+// Leaving them out of the key lets a Stop, a commit and a terminal share passes.
 var incidental = [...]string{
 	// The terminal.
-	"TERM", "TERM_*", "COLORTERM", "COLORFGBG", "COLUMNS", "LINES", "NO_COLOR", "LS_COLORS", "LSCOLORS", "TTY", "GPG_TTY",
-	"WINDOWID", "TMUX", "TMUX_PANE", "STY", "WINDOW", "ITERM_*", "KITTY_*", "WEZTERM_*", "ALACRITTY_*", "GHOSTTY_*",
-	"KONSOLE_*", "VTE_VERSION", "WT_SESSION", "WT_PROFILE_ID", "SSH_TTY", "SSH_CLIENT", "SSH_CONNECTION",
-	"GNOME_TERMINAL_*", "VSCODE_*", "ZELLIJ*", "PAGER", "GIT_PAGER", "GH_PAGER",
+	"TERM", "TERM_*", "COLORTERM", "COLORFGBG", "COLUMNS", "LINES", "NO_COLOR", "LS_COLORS", "LSCOLORS", "TTY",
+	"GPG_TTY", "WINDOWID", "TMUX", "TMUX_PANE", "STY", "WINDOW", "ITERM_*", "KITTY_*", "WEZTERM_*", "ALACRITTY_*",
+	"GHOSTTY_*", "KONSOLE_*", "VTE_VERSION", "WT_SESSION", "WT_PROFILE_ID", "SSH_TTY", "SSH_CLIENT", "SSH_CONNECTION",
+	"GNOME_TERMINAL_*", "VSCODE_*", "ZELLIJ*", "PAGER", "GIT_PAGER", "GH_PAGER", "MANPATH",
 	// The shell.
 	"_", "PWD", "OLDPWD", "SHLVL", "SHELL", "PS1", "PS2", "PROMPT_COMMAND", "HISTFILE", "HISTSIZE", "HISTCONTROL",
 	"STARSHIP_*", "ATUIN_*", "HYPERFINE_*",
-	// The client.
+	// What a client sets for every command.
 	"CLAUDECODE", "CLAUDE_CODE_*", "CLAUDE_PROJECT_DIR", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE",
 	"CLAUDE_PLUGIN_*", "AI_AGENT", "COREPACK_ENABLE_AUTO_PIN", "NoDefaultCurrentDirectoryInExePath", "CODEX_*",
 	"GEMINI_CLI", "GEMINI_CLI_*", "GEMINI_CWD", "GEMINI_PROJECT_DIR", "GEMINI_SESSION_ID", "GEMINI_PLANS_DIR",
@@ -30,33 +39,120 @@ var incidental = [...]string{
 	"PRE_COMMIT",
 }
 
-func isIncidental(name string) bool {
-	return slices.ContainsFunc(incidental[:], func(entry string) bool {
-		prefix, open := strings.CutSuffix(entry, "*")
-		return name == entry || open && strings.HasPrefix(name, prefix)
+// clientSettings are the kinds of name that clients give their own variables, in this release or the next.
+// A project may use one too, so each counts where one of the project's files names it.
+var clientSettings = [...]string{
+	"*CLAUDE*", "ANTHROPIC_*", "*CODEX*", "OPENAI_*", "GEMINI_*", "CURSOR_*", "*COPILOT*", "OPENCODE*", "AGENT",
+	"DISABLE_AUTO*", "DISABLE_*_COMMAND", "DISABLE_*_WARNINGS", "DISABLE_ERROR_REPORTING", "DISABLE_PROMPT_CACHING*",
+	"*TELEMETRY*", "DO_NOT_TRACK", "MCP_*", "MAX_*_TOKENS", "BASH_*_TIMEOUT_MS", "API_TIMEOUT_MS",
+}
+
+func matchesName(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		if !strings.Contains(pattern, "*") {
+			return pattern == name
+		}
+		matched, _ := path.Match(pattern, name) // a malformed pattern matches nothing
+		return matched
 	})
 }
 
-// relevant returns the variables that count in a check's key, sorted. An incidental one counts after all
-// if the command mentions it.
-func relevant(env []string, command string) []string {
-	kept := slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
+// variables are a check's environment, as a key sees it.
+type variables struct {
+	counted []string          // NAME=value, sorted
+	clients map[string]uint32 // a hash of each of the clients' settings, by name
+}
+
+// sortVariables leaves out the incidental variables and those that the user has named, unless the command
+// mentions them.
+func sortVariables(env, ignored []string, command string) variables {
+	sorted := variables{clients: map[string]uint32{}}
+	for _, entry := range env {
+		name, value, _ := strings.Cut(entry, "=")
+		value = withoutDefaults(name, value)
 		mentioned := strings.Contains(command, "$"+name) || strings.Contains(command, "${"+name)
-		return isIncidental(name) && (!mentioned || name == "PWD" || name == "_")
-	})
-	for i, entry := range kept {
-		if dirs, ok := strings.CutPrefix(entry, "PATH="); ok {
-			kept[i] = "PATH=" + strings.Join(slices.DeleteFunc(filepath.SplitList(dirs), isClientFolder), "\n")
+		switch {
+		case name == "PWD" || name == "_" || value == "" && !strings.HasSuffix(entry, "="):
+		case matchesName(ignored, name):
+		case !mentioned && matchesName(incidental[:], name):
+		case !mentioned && matchesName(clientSettings[:], name):
+			sorted.clients[name] = hashOf(value)
+		default:
+			sorted.counted = append(sorted.counted, name+"="+value)
 		}
 	}
-	slices.Sort(kept)
-	return kept
+	slices.Sort(sorted.counted)
+	return sorted
 }
 
-// Codex puts its own helpers on PATH, in a folder whose name is new in every session.
-func isClientFolder(dir string) bool {
-	return filepath.Base(dir) == "codex-path" || strings.HasPrefix(filepath.Base(dir), "codex-arg0")
+func hashOf(value string) uint32 {
+	hash := fnv.New32a()
+	hash.Write([]byte(value))
+	return hash.Sum32()
+}
+
+// withoutDefaults takes out of a value what changes nothing: from PATH, the clients' folders and those that do
+// not exist, and from the compilers' variables, the defaults that Apple's git and make spell out.
+func withoutDefaults(name, value string) string {
+	var isDefault func(entry string) bool
+	switch name {
+	case "PATH":
+		isDefault = func(dir string) bool {
+			_, err := os.Lstat(dir)
+			return IsClientFolder(dir) || filepath.IsAbs(dir) && err != nil
+		}
+	case "CPATH":
+		isDefault = func(dir string) bool { return dir == "/usr/local/include" }
+	case "LIBRARY_PATH":
+		isDefault = func(dir string) bool { return dir == "/usr/local/lib" }
+	case "SDKROOT":
+		isDefault = func(dir string) bool { return strings.HasSuffix(dir, "/SDKs/MacOSX.sdk") }
+	default:
+		return value
+	}
+	return strings.Join(slices.DeleteFunc(filepath.SplitList(value), isDefault), "\n")
+}
+
+// IsClientFolder knows a folder on PATH in which a client keeps helpers of its own: any inside its home or its
+// package, but for the worktrees that it keeps there. Checks get these last, where they hide no other program.
+func IsClientFolder(dir string) bool {
+	parts := strings.Split(filepath.ToSlash(dir), "/")
+	return !slices.Contains(parts, "worktrees") && slices.ContainsFunc(parts, func(part string) bool {
+		switch part {
+		case ".claude", ".codex", ".gemini", ".cursor", ".copilot", ".opencode", "codex-path":
+			return true
+		}
+		return strings.HasPrefix(part, "codex-arg0")
+	})
+}
+
+// differingSettings names the clients' settings that are not the same in two environments.
+func differingSettings(then, now map[string]uint32) []string {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(then)), maps.Keys(now))
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return then[name] == now[name] })
+}
+
+// mayUse says whether a file of the project names one of the variables. A vendor's library reads its key and its
+// address unasked, so for those the vendor's name is enough. Prose and the clients' own files do not count.
+func (p *Project) mayUse(ctx context.Context, names []string) bool {
+	used, _ := p.mentions.get(strings.Join(names, " "), func() (bool, error) {
+		args := []string{"grep", "--quiet", "--untracked", "--ignore-case", "--fixed-strings", "-I"}
+		for _, name := range names {
+			if strings.HasSuffix(name, "_KEY") || strings.HasSuffix(name, "_TOKEN") || strings.HasSuffix(name, "_URL") {
+				name, _, _ = strings.Cut(name, "_")
+			}
+			args = append(args, "-e", name)
+		}
+		args = append(args, "--", ":!*.md", ":!.claude", ":!.codex", ":!.gemini", ":!.cursor")
+		cmd := git.Command(ctx, p.Checkout.Top, args...)
+		cmd.Env = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0")
+		_, err := git.Output(cmd)
+		const noMatch = 1
+		exit, exited := errors.AsType[*exec.ExitError](err)
+		return !exited || exit.ExitCode() != noMatch, nil
+	})
+	return used
 }
 
 // Getenv returns the value that a process started with env would see.

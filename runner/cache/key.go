@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"hash/fnv"
 	"maps"
 	"slices"
 	"strings"
@@ -16,8 +15,10 @@ type Key struct {
 	Mark
 	Definition tree.Digest
 	Variables  tree.Digest
+	// Settings are no part of the ID. They are the clients' variables, which the pass records.
+	Settings map[string]uint32 `json:"-"`
 	// Hints has a hash of each variable: enough to tell which one differs, too short to give a secret away.
-	Hints map[string]uint8
+	Hints map[string]uint16
 }
 
 // Key completes the sources with shared, the environment that all checks get.
@@ -26,19 +27,18 @@ func (s *Sources) Key(shared []string) Key {
 	for _, one := range s.withNeeds() {
 		commands = append(append(commands, string(one.check.Run)), one.check.Env...)
 	}
-	variables := relevant(shared, strings.Join(commands, " "))
+	variables := sortVariables(shared, s.project.Config.Cache.IgnoreEnv, strings.Join(commands, " "))
 	key := Key{
 		Check:      s.check.Name,
 		Mark:       s.Mark,
 		Definition: Definition(s.check),
-		Variables:  SumOfNames(variables),
-		Hints:      map[string]uint8{},
+		Variables:  SumOfNames(variables.counted),
+		Settings:   variables.clients,
+		Hints:      map[string]uint16{},
 	}
-	for _, entry := range variables {
+	for _, entry := range variables.counted {
 		name, value, _ := strings.Cut(entry, "=")
-		hash := fnv.New32a()
-		hash.Write([]byte(value))
-		key.Hints[name] = uint8(hash.Sum32())
+		key.Hints[name] = uint16(hashOf(value))
 	}
 	return key
 }

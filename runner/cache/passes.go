@@ -31,8 +31,9 @@ type Pass struct {
 	Place    string // names the folder that it ran in: the checkout, or its copy
 	Partial  bool   // the copy lacked ignored files that count, so it holds nowhere else
 	Position journal.Position
-	Git      tree.Digest // zero unless the check started git
-	Only     FileList    // empty if it was given all its files
+	Settings map[string]uint32 // as in its Key
+	Git      tree.Digest       // zero unless the check started git
+	Only     FileList          // empty if it was given all its files
 }
 
 // A FileList is sorted names, parted by NUL. JSON's strings would mangle those that are not UTF-8.
@@ -63,7 +64,10 @@ func (p Passes) Find(key Key, files []string) (Pass, bool) {
 }
 
 // WhyStale says what has changed since a pass, beside its key. It is empty if the pass holds.
-func (s *Sources) WhyStale(ctx context.Context, pass Pass) string {
+func (s *Sources) WhyStale(ctx context.Context, key Key, pass Pass) string {
+	if names := differingSettings(pass.Settings, key.Settings); len(names) > 0 && s.project.mayUse(ctx, names) {
+		return "changed since its last pass: the environment (" + strings.Join(names, ", ") + ")"
+	}
 	if pass.Partial && pass.Place != s.project.Checkout.ID() {
 		return "its last pass was in a commit's copy, which lacked ignored files"
 	}
@@ -90,6 +94,7 @@ func (s *Sources) WhyStale(ctx context.Context, pass Pass) string {
 
 // Add records a pass.
 func (p Passes) Add(key Key, pass Pass) {
+	pass.Settings = key.Settings
 	_ = state.Save(p.path("passes", key), pass)
 	_ = state.Save(p.lastKeyPath(key), key)
 	for _, folder := range [...]string{"passes", "locks", "keys"} {

@@ -35,6 +35,7 @@ type Project struct {
 	selections memo[tree.Digest]
 	toolchains memo[[]tree.Root]
 	journal    memo[*journal.Journal]
+	mentions   memo[bool]
 	gitState   memo[tree.Digest]
 }
 

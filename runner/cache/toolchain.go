@@ -19,7 +19,7 @@ func toolchainRoots(top, dir string, env []string) []tree.Root {
 			roots = append(roots, tree.Root{Path: path, Depth: depth})
 		}
 	}
-	for _, folder := range slices.DeleteFunc(filepath.SplitList(Getenv(env, "PATH")), isClientFolder) {
+	for _, folder := range slices.DeleteFunc(filepath.SplitList(Getenv(env, "PATH")), IsClientFolder) {
 		folder = within(dir, folder)
 		switch name, inside := checkout.Within(top, folder); {
 		case inside && (name == "." || ecosystem.InDependencies(name)):

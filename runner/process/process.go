@@ -19,12 +19,11 @@ const (
 
 // A Command is a script for sh. It gets no input and no terminal.
 type Command struct {
-	Script      string
-	Args        []string
-	Dir         string
-	Env         []string
-	Output      io.Writer // stdout and stderr together; its errors are ignored
-	LowPriority bool
+	Script string
+	Args   []string
+	Dir    string
+	Env    []string
+	Output io.Writer // stdout and stderr together; its errors are ignored
 }
 
 // Run returns the command's exit code, which is 128+N after signal N. When ctx ends first, it ends

@@ -73,9 +73,6 @@ func (s *Supervisor) start(command Command, output *os.File) (*family, error) {
 		return nil, s.err
 	}
 	argv := []string{"/bin/sh", "-c", enlist + command.Script, "sh"}
-	if command.LowPriority {
-		argv = append([]string{"nice", "-n", "10"}, argv...)
-	}
 	badge := fmt.Sprintf("TURNGATE_PROCESS=%d.%d", os.Getpid(), s.started.Add(1))
 	f := &family{leader: command.prepare(argv, output), badge: badge, supervisor: s}
 	f.leader.Env = append(slices.Clip(f.leader.Env), f.badge)
@@ -84,9 +81,6 @@ func (s *Supervisor) start(command Command, output *os.File) (*family, error) {
 	f.leader.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := f.leader.Start(); err != nil {
 		return nil, err
-	}
-	if command.LowPriority {
-		lowerSession(f.leader.Process.Pid)
 	}
 	return f, nil
 }

@@ -37,9 +37,6 @@ func (s *Supervisor) start(command Command, output *os.File) (*family, error) {
 	}
 	f := &family{leader: command.prepare([]string{shell, "-c", awaitJob + command.Script, "sh"}, output)}
 	f.leader.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
-	if command.LowPriority {
-		f.leader.SysProcAttr.CreationFlags |= windows.BELOW_NORMAL_PRIORITY_CLASS
-	}
 	var gate io.Closer
 	gate, err = f.leader.StdinPipe()
 	if err != nil {

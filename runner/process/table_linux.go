@@ -39,8 +39,3 @@ func wears(pid, badge string) bool {
 	environment, _ := os.ReadFile("/proc/" + pid + "/environ")
 	return bytes.Contains(environment, []byte(badge+"\x00"))
 }
-
-// Where the kernel groups processes by session, nice weighs a process only against its own session.
-func lowerSession(pid int) {
-	_ = os.WriteFile("/proc/"+strconv.Itoa(pid)+"/autogroup", []byte("10"), 0)
-}

@@ -19,5 +19,3 @@ func processTable(leader int, _ string) []relative {
 	}
 	return table
 }
-
-func lowerSession(int) {}

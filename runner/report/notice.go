@@ -40,6 +40,9 @@ func Notice(o Outcome) string {
 	for _, c := range o.Flaky {
 		say(flakiness(o.label(c)))
 	}
+	if len(o.Running) > 0 {
+		say("not checked yet, still running: ", o.list(o.Running, nil), "; you or the agent will hear of a failure")
+	}
 	for _, note := range o.Notes {
 		say(noteText(note), o.elsewhere(note.Top))
 	}
@@ -74,6 +77,13 @@ func noteText(note Note) string {
 		return "checks.toml was removed in this turn, so the old checks still count"
 	case ConfigPassedOver:
 		return PassedOver(note.Paths)
+	case Rewritten:
+		return "autofix rewrote " + Names(note.Paths)
+	case Late:
+		return strings.TrimPrefix(note.Text, noticePrefix)
+	case Outdated:
+		return note.Text + " is not checked, as its files changed while it ran in the background; " +
+			"the next Stop or `turngate run` tries again"
 	case Weakened:
 		return note.Text + ": " + Names(note.Paths)
 	case FromSubagent:

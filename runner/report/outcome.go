@@ -12,6 +12,7 @@ type Outcome struct {
 	Held      []Case // not run, because a check that they need did not pass
 	Disturbed []Case // passed, but their files were touched meanwhile
 	Flaky     []Case // passed on the inputs on which they had failed
+	Running   []Case // they have outlasted the wait, and go on in the background
 	Notes     []Note
 }
 
@@ -46,8 +47,7 @@ type Note struct {
 // A NoteKind is the subject of a Note.
 type NoteKind int
 
-// Paths go with ProtectedChanged, PlanChanged, ConfigPassedOver and Weakened. Text goes with Fault, Weakened
-// and FromSubagent.
+// A kind that is about files has Paths. Fault, and those from Weakened on, have Text.
 const (
 	Fault NoteKind = iota // bad config, or an internal error
 	NotCheckedYet
@@ -56,6 +56,9 @@ const (
 	ConfigChanged
 	ConfigVanished
 	ConfigPassedOver
+	Rewritten    // by autofix
 	Weakened     // how a pass came about
 	FromSubagent // what a subagent's own stop had to tell the user
+	Late         // the notice of checks that ended after their Stop
+	Outdated     // the name of a late check whose files changed while it ran
 )

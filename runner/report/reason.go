@@ -62,6 +62,11 @@ func reasonOpening(o Outcome, brief bool) string {
 	if old := slices.DeleteFunc(slices.Clone(o.Old), isUnchecked); len(old) > 0 {
 		fmt.Fprintf(&text, "Failing as before, which the user knows: %s.\n", o.list(old, nil))
 	}
+	for _, note := range o.Notes {
+		if note.Kind == Rewritten {
+			fmt.Fprintf(&text, "A formatter has rewritten %s.\n", oneLine(Names(note.Paths), 500))
+		}
+	}
 	if brief {
 		text.WriteString("`turngate log NAME` prints a check's whole output.\n")
 	}

@@ -45,6 +45,7 @@ type Entry struct {
 	Narrow    bool          `json:"narrow,omitempty"`
 	Flaky     bool          `json:"flaky,omitempty"`
 	Seconds   float64       `json:"seconds"`
+	Waited    float64       `json:"waited_seconds,omitempty"`
 	Command   string        `json:"command"`
 	Fix       string        `json:"fix,omitempty"`
 	ExitCode  int           `json:"exit_code"`
@@ -77,6 +78,7 @@ func entryOf(r runner.Result) Entry {
 		Narrow:    r.Narrow,
 		Flaky:     r.Flaky,
 		Seconds:   seconds(r.Duration),
+		Waited:    seconds(r.Waited),
 		Command:   string(r.Check.Run),
 		Fix:       string(r.Check.Fix),
 		ExitCode:  r.ExitCode,
@@ -89,6 +91,13 @@ func entryOf(r runner.Result) Entry {
 		entry.Excerpt = r.Output.Text(excerptEach)
 	}
 	return entry
+}
+
+// NoteStopWait says how long a Stop waited for the run before it left that to the background, if it did.
+func (r *Report) NoteStopWait(waited time.Duration) {
+	if waited > 0 {
+		r.Notes = append(r.Notes, fmt.Sprintf("Stop waited %.2fs, and the rest ran in the background", waited.Seconds()))
+	}
 }
 
 // WriteJSON prints the report for a program.

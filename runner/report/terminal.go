@@ -55,7 +55,11 @@ func (t Terminal) row(e Entry, width int) string {
 	case e.Status != runner.Skipped && e.Status != runner.Waiting && e.Status != runner.NotRun:
 		details = append(details, fmt.Sprintf("%.2fs", e.Seconds))
 	}
-	if e.Why != "" && (t.Verbose || e.Status == runner.Skipped || e.Status == runner.Waiting) {
+	if e.Waited > 0 {
+		details = append(details, fmt.Sprintf("after waiting %.2fs for another run", e.Waited))
+	}
+	hasNotRun := e.Status == runner.Skipped || e.Status == runner.Waiting
+	if e.Why != "" && (t.Verbose || hasNotRun) {
 		details = append(details, "("+oneLine(e.Why, 300)+")")
 	}
 	status := t.paint(colour, fmt.Sprintf("%-7s", word))

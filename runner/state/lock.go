@@ -43,3 +43,10 @@ func IsLocked(path string) bool {
 	}
 	return err == nil && !free
 }
+
+// TryLock is Lock without the wait. A file that cannot be locked at all counts as taken, and so holds nobody up.
+func TryLock(path string) (unlock func(), taken bool) {
+	lock := flock.New(path)
+	locked, err := inFolder(path, lock.TryLock)
+	return func() { _ = lock.Unlock() }, locked || err != nil
+}

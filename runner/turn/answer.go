@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/runner"
 	"turngate/runner/report"
 	"turngate/runner/state"
 )
@@ -18,16 +20,33 @@ type answer struct {
 	ending    Ending
 	retries   int
 	leftovers []int
+	worker    string
 }
 
-// conclude decides the outcome, and saves what the next Stop must know of it.
-func (a answer) conclude(ctx context.Context, record Record, all []CheckAtStop) report.Outcome {
+// collect gives every check its result so far.
+func (a answer) collect(ctx context.Context, run *stopRun, inspections []*inspection) []CheckAtStop {
+	var all []CheckAtStop
+	for _, in := range inspections {
+		in.takeResults(ctx, run.ended(in))
+		in.outlasting = map[string]bool{}
+		for _, c := range in.checks {
+			c.Worker = a.worker
+			in.outlasting[c.Result.Check.Name] = c.Result.Status == runner.Running
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+// conclude decides the outcome, and saves what the next Stop must know of it. It also returns the turn's blocks,
+// this one included.
+func (a answer) conclude(ctx context.Context, record Record, all []CheckAtStop) (report.Outcome, int) {
 	blocks := record.blocksSoFar(a.ending)
 	outcome, records := Conclude(all, blocks < a.retries)
 	// An interrupted hook is not heard, so nobody has been warned and everything stays owed.
 	interrupted := errors.Is(ctx.Err(), context.Canceled)
 	if interrupted || !record.Prompted && len(all) == 0 {
-		return outcome
+		return outcome, blocks
 	}
 	blocking := len(outcome.Block) > 0
 	err := a.session.update(ctx, func(record *Record) {
@@ -43,37 +62,37 @@ func (a answer) conclude(ctx context.Context, record Record, all []CheckAtStop) 
 		text := fmt.Sprint("the agent gets no retry, because its count cannot be saved: ", err)
 		outcome.Notes = append(outcome.Notes, report.Note{Kind: report.Fault, Text: text})
 	}
-	return outcome
-}
-
-// A subagentNotice is what a subagent's stop had for the user.
-type subagentNotice struct {
-	Top, Text string
-}
-
-// passOnToParent carries a subagent's notice to the main thread's next Stop, as the client shows the subagent's
-// own to nobody.
-func (s Session) passOnToParent(outcome *report.Outcome) {
-	if s.thread != mainThread {
-		file := s.path(noticePrefix + s.thread)
-		if text := report.Notice(*outcome); text != "" {
-			_ = state.Save(file, subagentNotice{Top: s.Root.Top, Text: text}) // the subagent's own reply has it too
-		} else {
-			_ = os.Remove(file)
-		}
-		return
+	if len(outcome.Block) > 0 {
+		blocks++
 	}
+	return outcome, blocks
+}
+
+// passOnToParent leaves a subagent's notice for the main thread, as the client shows the subagent's own to nobody.
+func (s Session) passOnToParent(outcome report.Outcome) {
+	name := noticePrefix + s.thread
+	if text := report.Notice(outcome); text != "" {
+		note := report.Note{Kind: report.FromSubagent, Paths: []string{s.Root.Top}, Text: text}
+		_ = state.Save(s.path(name), note) // the subagent's own reply has it too
+	} else {
+		s.remove(name)
+	}
+}
+
+// TakeNotices returns the notices of some kinds that have been left for the main thread's user, once.
+func (s Session) TakeNotices(kinds ...report.NoteKind) []report.Note {
+	var notes []report.Note
 	entries, _ := os.ReadDir(s.dir)
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), noticePrefix) {
+		if s.thread != mainThread || !strings.HasPrefix(entry.Name(), noticePrefix) {
 			continue
 		}
-		if notice, ok := state.Load[subagentNotice](s.path(entry.Name())); ok {
-			note := report.Note{Kind: report.FromSubagent, Paths: []string{notice.Top}, Text: notice.Text}
-			outcome.Notes = append(outcome.Notes, note)
+		if note, ok := state.Load[report.Note](s.path(entry.Name())); ok && slices.Contains(kinds, note.Kind) {
+			notes = append(notes, note)
+			s.remove(entry.Name())
 		}
-		s.remove(entry.Name())
 	}
+	return notes
 }
 
 // notYetTold returns the files of a checkout that this session's user has not been told of, and notes them as told.

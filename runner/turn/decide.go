@@ -110,7 +110,8 @@ type CheckAtStop struct {
 	// Unmarked says that something has changed for it that no mark shows, so that it looks at all its files.
 	Unmarked bool
 	Result   runner.Result
-	Blame    Blame // zero unless it ran and did not pass
+	Worker   string // who goes on running it, if its Result is Running
+	Blame    Blame  // zero unless it ran and did not pass
 }
 
 // Conclude sorts the checks into an answer, and returns each one's new record.
@@ -122,13 +123,22 @@ func Conclude(list []CheckAtStop, mayBlock bool) (report.Outcome, []CheckRecord)
 		switch {
 		case c.Action == Remind && c.Result.Status == runner.Skipped:
 			records[i] = c.remind(&outcome)
-		case c.Result.Status == runner.Passed || c.Result.Status == runner.Skipped:
+		case c.Result.Status == runner.Running:
+			outcome.Running = append(outcome.Running, c.asCase())
+			records[i] = c.owing()
+			records[i].BlockedAt, records[i].Running = c.Record.BlockedAt, &Running{Point: c.Now, Worker: c.Worker}
+		case c.hasPassed():
 			records[i] = c.concludePass(&outcome)
 		default:
 			records[i] = c.concludeFailure(&outcome, blocking)
 		}
 	}
 	return outcome, records
+}
+
+// hasPassed is true also of a check that had nothing to check.
+func (c CheckAtStop) hasPassed() bool {
+	return c.Result.Status == runner.Passed || c.Result.Status == runner.Skipped
 }
 
 func (c CheckAtStop) asCase() report.Case {
@@ -190,7 +200,8 @@ func (c CheckAtStop) concludeFailure(outcome *report.Outcome, blocking bool) Che
 // owing is the record of a check whose work stays owed.
 func (c CheckAtStop) owing() CheckRecord {
 	record := c.Record
-	record.Settled, record.Warning, record.BlockedAt = false, nil, tree.Digest{}
+	record.Settled, record.BlockedAt = false, tree.Digest{}
+	record.Warning, record.Running = nil, nil
 	if c.Unmarked {
 		record.Baseline.Mark = cache.Mark{}
 	}

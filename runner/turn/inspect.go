@@ -8,7 +8,6 @@ import (
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/runner"
-	"turngate/runner/ahead"
 	"turngate/runner/cache"
 	"turngate/runner/report"
 	"turngate/runner/tree"
@@ -24,6 +23,8 @@ type inspection struct {
 	marks    map[string]cache.Mark
 	checks   []CheckAtStop // one per check that applies, with Result.Check set
 	notes    []report.Note
+	// outlasting names the checks that were still running when the Stop was answered.
+	outlasting map[string]bool
 
 	// What has been worked out already; see changes.go.
 	snapshots map[tree.Digest]*tree.Snapshot
@@ -91,12 +92,15 @@ func (in *inspection) hasUnmarkedChange(ctx context.Context, c CheckAtStop) bool
 		return true
 	}
 	if !sources.IsCacheable() {
-		return c.Action != Run
+		return c.Action != Run || c.Record.Running != nil
 	}
-	// A check that was warned of has run on all that came before this turn.
+	// A check that was warned of has run on all that came before this turn, and so has one that still runs.
 	since := c.Record.Baseline.Time
 	if c.Record.Warning != nil && c.Record.Start.Time.After(since) {
 		since = c.Record.Start.Time
+	}
+	if c.Record.Running != nil {
+		since = c.Record.Running.Time
 	}
 	if len(sources.Reads(in.unmarkedSince(ctx, since))) > 0 {
 		return true
@@ -104,54 +108,6 @@ func (in *inspection) hasUnmarkedChange(ctx context.Context, c CheckAtStop) bool
 	return c.Action != Run && runner.UsesGit(in.checkout, c.Result.Check) && in.project.GitStamps().MovedAfter(since)
 }
 
-// request has each check look at what changed since its baseline. One with nothing to check stands by.
-func (in *inspection) request(ctx context.Context) runner.Request {
-	request := runner.Request{Checkout: in.checkout, Config: in.config, Project: in.project}
-	for _, c := range in.checks {
-		job := runner.Job{Check: c.Result.Check, CachedOnly: c.Action == Remind, Standby: c.Action == Rest}
-		sameInputs := c.Now.Mark != (cache.Mark{}) && c.Now.Mark.Inputs == c.Record.Baseline.Mark.Inputs
-		if job.Check.Run.TakesFiles() && sameInputs && !c.Unmarked {
-			// What only arrived with older commits is not the turn's to lint or to fix.
-			changed := in.changesSince(ctx, c.Record.Baseline.Moment)
-			job.Changed, job.Narrow = changed.own, changed.known
-		}
-		request.Jobs = append(request.Jobs, job)
-	}
-	return request
-}
-
-// run runs what is due, and takes in the results.
-func (in *inspection) run(ctx context.Context) {
-	start, request := time.Now(), in.request(ctx)
-	ahead.ControlOf(in.checkout).MakeWayFor(request)
-	results := runner.Run(ctx, request)
-	if in.anyAction(Run) {
-		report.New(results, time.Since(start), nil).SaveAsLast(in.checkout)
-	}
-	if in.project != nil && in.record.Opened {
-		_ = in.project.Tree.Keep() // it may become a baseline
-	}
-	for _, result := range results {
-		i := slices.IndexFunc(in.checks, func(c CheckAtStop) bool { return c.Result.Check.Name == result.Check.Name })
-		// It is not on at Stop, but another needed it; or it is the worktree's setup.
-		if i < 0 {
-			i, in.checks = len(in.checks), append(in.checks, in.checkAtStop(result.Check))
-		}
-		in.checks[i].Result = result
-		if result.Status == runner.Failed || result.Status == runner.Broken || result.Status == runner.TimedOut {
-			in.checks[i].Blame = blame(result, in.gatherEvidence(context.WithoutCancel(ctx), in.checks[i]))
-		}
-	}
-}
-
 func (in *inspection) anyAction(action Action) bool {
 	return slices.ContainsFunc(in.checks, func(c CheckAtStop) bool { return c.Action == action })
-}
-
-// Pending returns the run that a Stop would start now in the session's root.
-func (s Session) Pending(ctx context.Context) runner.Request {
-	record := s.load()
-	in := inspect(ctx, s.Root, record.checkout(s.Root.Top))
-	in.findUnmarkedChanges(ctx)
-	return in.request(ctx)
 }

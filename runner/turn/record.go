@@ -95,6 +95,13 @@ type CheckRecord struct {
 	Doubted   bool        // it passed, but its files were touched meanwhile
 	BlockedAt tree.Digest // the tree on which it blocked, until it passes or the user is warned
 	Warning   *Warning    // nil unless the user has been told that it doesn't pass
+	Running   *Running    // nil unless it outlasted the last Stop's wait
+}
+
+// Running is the point on which a check was left to run in the background, and who runs it.
+type Running struct {
+	Point
+	Worker string
 }
 
 // Owed says that work from before this turn has not passed.
@@ -158,6 +165,33 @@ func (in *CheckoutRecord) store(c CheckAtStop, record CheckRecord) {
 	if c.Now.Mark == (cache.Mark{}) {
 		delete(in.Checks, name)
 	}
+}
+
+// claimLate returns the late checks that no later Stop has taken over, with their records as they are now.
+func (r *Record) claimLate(late []CheckAtStop, worker string) []CheckAtStop {
+	var claimed []CheckAtStop
+	for _, c := range late {
+		record, exists := r.checkout(c.Top).Checks[currentName(c.Result.Check)]
+		isOwn := record.Running != nil && record.Running.Worker == worker
+		passedAtStop := record.Running == nil && record.Baseline.Mark == c.Now.Mark
+		if exists && !isOwn && !passedAtStop {
+			continue
+		}
+		c.Record = record
+		claimed = append(claimed, c)
+	}
+	return claimed
+}
+
+// storeLate is store for results that came after their Stop. A turn that has begun since is not settled by them.
+func (r *Record) storeLate(late []CheckAtStop, records []CheckRecord) {
+	for i, c := range late {
+		records[i].Settled = records[i].Settled && r.End != Open
+		if records[i].Warning != nil {
+			records[i].Warning.Earlier = r.Began.After(c.Now.Time)
+		}
+	}
+	r.store(late, records)
 }
 
 // excuse closes an interrupted turn in which the agent wrote nothing, as if it had had nothing to check.

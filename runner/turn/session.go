@@ -32,7 +32,7 @@ const (
 	enteredPrefix = "entered-"
 	// This one says that the turn ran a program in a root that is no repository.
 	programFile = "program"
-	// One such file per subagent holds what its stop had for the user.
+	// One such file per subagent or late run holds what it has for the user.
 	noticePrefix = "notice-"
 	// One such file per warning says that it has been given, if once in a session is enough.
 	toldPrefix    = "told-"

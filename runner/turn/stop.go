@@ -6,8 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/runner"
+	"turngate/runner/background"
 	"turngate/runner/process"
 	"turngate/runner/report"
 	"turngate/runner/tree"
@@ -18,6 +20,8 @@ import (
 type Stop struct {
 	Ending
 	WorkingDir string
+	// Worker is set if this process can go on running checks after the Stop has been answered.
+	Worker background.Worker
 	// Sight says how much the tool hook sees. fired is whether it has been called in this session.
 	Sight      func(fired bool) Sight
 	IsPlanFile func(top, file string) bool
@@ -33,8 +37,9 @@ const (
 	SeesEveryWrite       // so what changes in a turn with no such call is someone else's
 )
 
-// Stop verifies every checkout that the thread worked in during the turn.
-func (s Session) Stop(ctx context.Context, stop Stop) report.Outcome {
+// Stop verifies every checkout that the thread worked in during the turn. If checks outlast the wait, it also
+// returns their run, which the caller must finish or cancel.
+func (s Session) Stop(ctx context.Context, stop Stop) (report.Outcome, *LateRun) {
 	start, record := time.Now(), s.load()
 	record.checkout(s.Root.Top).Active = true
 	wrote := s.writesOf(record, stop)
@@ -45,11 +50,15 @@ func (s Session) Stop(ctx context.Context, stop Stop) report.Outcome {
 	ctx, cancel := context.WithDeadlineCause(ctx, start.Add(settings.Timeout), runner.Deadline(fmt.Sprintf(
 		"the whole run timed out after %v; raise [stop] timeout in checks.toml, then run turngate install",
 		settings.Timeout)))
-	defer cancel()
 
 	othersOnly := !wrote.possibly && wrote.sight == SeesEveryWrite && s.changesAreOthers(ctx, inspections)
-	var all []CheckAtStop
-	for i, in := range inspections {
+	var fromEarlierStop []report.Case
+	for i := range inspections {
+		deferred := i == 0 && stop.Subagents > 0
+		if wrote.possibly && !stop.Plan && !deferred {
+			inspections[i] = inspections[i].autofix(ctx)
+		}
+		in := inspections[i]
 		in.audit(ctx, stop.Plan, stop.IsPlanFile)
 		if wrote.possibly {
 			in.findUnmarkedChanges(ctx)
@@ -57,24 +66,54 @@ func (s Session) Stop(ctx context.Context, stop Stop) report.Outcome {
 		if othersOnly {
 			in.restFromOthersChanges()
 		}
-		deferred := i == 0 && stop.Subagents > 0
-		in.verify(ctx, stop.Plan, deferred)
-		all = append(all, in.checks...)
+		fromEarlierStop = append(fromEarlierStop, in.leaveToEarlierStop(s)...)
+		in.selectDue(stop.Plan, deferred)
 	}
 
-	answer := answer{session: s, ending: stop.Ending, retries: settings.Retries, leftovers: leftovers}
-	outcome := answer.conclude(ctx, record, all)
+	run := startRun(ctx, inspections, start)
+	finished := run.await(waitOf(stop, inspections))
+	answer := answer{
+		session:   s,
+		ending:    stop.Ending,
+		retries:   settings.Retries,
+		leftovers: leftovers,
+		worker:    stop.Worker.ID,
+	}
+	outcome, blocks := answer.conclude(ctx, record, answer.collect(ctx, run, inspections))
+	outcome.Running = append(outcome.Running, fromEarlierStop...)
+	s.addNotes(ctx, &outcome, inspections, stop, othersOnly)
+	if finished {
+		cancel()
+		return outcome, nil
+	}
+	return outcome, &LateRun{answer: answer, run: run, cancel: cancel, inspections: inspections, blocks: blocks}
+}
+
+// waitOf says how long a Stop waits. A late result needs a worker to get it, and baselines to be compared with.
+func waitOf(stop Stop, inspections []*inspection) time.Duration {
+	lacksBaselines := func(in *inspection) bool { return in.anyAction(Run) && in.marks == nil }
+	if stop.Worker.ID == "" || slices.ContainsFunc(inspections, lacksBaselines) {
+		return checks.WaitForAll
+	}
+	return inspections[0].config.Stop.Wait
+}
+
+// addNotes completes an outcome with what is no check's result.
+func (s Session) addNotes(ctx context.Context, outcome *report.Outcome, all []*inspection, stop Stop, othersOnly bool) {
 	isLastWord := len(outcome.Block) == 0 && !stop.Plan && stop.Subagents == 0
-	for _, in := range inspections {
-		in.explainPasses(ctx, outcome, isLastWord && !othersOnly)
+	for _, in := range all {
+		in.explainPasses(ctx, *outcome, isLastWord && !othersOnly)
 		if isLastWord {
 			in.notePaths(report.ConfigPassedOver, s.notYetTold(in.checkout, in.passedOverConfigs(ctx, stop.WorkingDir)))
 		}
 		outcome.Notes = append(outcome.Notes, in.notes...)
 	}
 	outcome.Root = s.Root.Top
-	s.passOnToParent(&outcome)
-	return outcome
+	if s.thread == mainThread {
+		outcome.Notes = append(s.TakeNotices(report.Late, report.FromSubagent), outcome.Notes...)
+	} else {
+		s.passOnToParent(*outcome)
+	}
 }
 
 // writes is what the tool hook has shown of a turn.
@@ -170,8 +209,8 @@ func (in *inspection) restFromOthersChanges() {
 	}
 }
 
-// verify runs what is due. Afterwards in.checks holds the checks that reached an end.
-func (in *inspection) verify(ctx context.Context, plan, deferred bool) {
+// selectDue leaves in in.checks those that this Stop takes to an end.
+func (in *inspection) selectDue(plan, deferred bool) {
 	for i, c := range in.checks {
 		if c.Action == Remind && passedLast(runner.History(in.checkout, c.Result.Check.Name)) {
 			in.checks[i].Action = Run
@@ -185,8 +224,6 @@ func (in *inspection) verify(ctx context.Context, plan, deferred bool) {
 		in.checks = nil
 	case plan:
 		in.checks = slices.DeleteFunc(in.checks, func(c CheckAtStop) bool { return c.Action != Rest })
-	case in.anyAction(Run) || in.anyAction(Remind):
-		in.run(ctx)
 	}
 }
 

@@ -24,6 +24,7 @@ var claude = Profile{
 
 	format: &hookGroups{
 		command:             claudeCommand,
+		backgroundCommand:   claudeBackgroundCommand,
 		timeoutUnit:         time.Second,
 		defaultTimeout:      10 * time.Minute,
 		takesArgs:           true,
@@ -33,7 +34,7 @@ var claude = Profile{
 		{Name: "SessionStart", Kind: hookio.SessionStart},
 		{Name: "UserPromptSubmit", Kind: hookio.Prompt},
 		{Name: "PreToolUse", Kind: hookio.BeforeTool, Matcher: everyTool},
-		{Name: "Stop", Kind: hookio.Stop},
+		{Name: "Stop", Kind: hookio.Stop, HasBackground: true},
 		{Name: "PostToolUse", Kind: hookio.AfterTool, Matcher: claudeWritingTools},
 		{Name: "PostToolUseFailure", Kind: hookio.AfterTool, Matcher: claudeWritingTools},
 		{Name: "SubagentStart", Kind: hookio.SubagentStart},
@@ -57,7 +58,7 @@ var claude = Profile{
 func claudeCommand(l Launcher, _ hookio.Client, kind hookio.Kind) (command string, args []string) {
 	switch {
 	case l.Portable():
-		return claudePortableCommand(kind), nil
+		return claudePortableCommand("hook", fmt.Sprintf("echo '%s'", answerIfAbsent(kind))), nil
 	case l.Windows || ShellWord(l.Program) == l.Program:
 		// With args Claude starts no shell. Copilot ignores them and gives the path to one, so it must need no quotes.
 		return l.Program, []string{"hook"}
@@ -66,16 +67,28 @@ func claudeCommand(l Launcher, _ hookio.Client, kind hookio.Kind) (command strin
 	}
 }
 
+// claudeBackgroundCommand has no args where it can do without. A client that dropped them would verify twice.
+func claudeBackgroundCommand(l Launcher) (command string, args []string) {
+	switch {
+	case l.Portable():
+		return claudePortableCommand("hook "+backgroundFlag, "exit 0"), nil
+	case l.Windows:
+		return l.Program, []string{"hook", backgroundFlag}
+	default:
+		return "exec " + ShellWord(l.Program) + " hook " + backgroundFlag, nil
+	}
+}
+
 // claudePortableCommand tries PATH, then the binary that install recorded, then the place where Go installs.
 // It keeps to what sh, fish and PowerShell 7 all parse, since Copilot refuses the call on any failure.
-func claudePortableCommand(kind hookio.Kind) string {
+func claudePortableCommand(arguments, ifAbsent string) string {
 	// Claude runs a hook wherever the agent's last cd led.
 	const recorded = `"$(git -C "$CLAUDE_PROJECT_DIR" config ` + ProgramKey + `)"`
 	const fromGo = "~/go/bin/turngate"
-	return lookUp + " >/dev/null && exec turngate hook; " +
-		fmt.Sprintf("test -x %[1]s && exec env %[1]s hook; ", recorded) +
-		fmt.Sprintf("test -x %[1]s && exec %[1]s hook; ", fromGo) +
-		fmt.Sprintf("echo '%s'", answerIfAbsent(kind))
+	return fmt.Sprintf("%s >/dev/null && exec turngate %s; ", lookUp, arguments) +
+		fmt.Sprintf("test -x %[1]s && exec env %[1]s %[2]s; ", recorded, arguments) +
+		fmt.Sprintf("test -x %[1]s && exec %[1]s %[2]s; ", fromGo, arguments) +
+		ifAbsent
 }
 
 func claudeWriteCall(top, name string) ToolCall {

@@ -44,6 +44,13 @@ func (p *Profile) ToolHookCoverage(root checkout.Checkout) Coverage {
 	return coverage
 }
 
+// HasBackgroundStop says whether the client starts a second hook at each Stop, which may wake the agent.
+func (p *Profile) HasBackgroundStop(root checkout.Checkout) bool {
+	return p.Host == nil && slices.ContainsFunc(p.loadedInSession(root), func(s Settings) bool {
+		return slices.ContainsFunc(s.Hooks, Hook.IsBackground)
+	})
+}
+
 // loadedInSession is Loaded for the session that started this process, which may have begun in a subfolder.
 func (p *Profile) loadedInSession(root checkout.Checkout) []Settings {
 	all := p.Loaded(root)

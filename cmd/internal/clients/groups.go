@@ -17,11 +17,13 @@ import (
 // for each event, and a matcher and a list of handlers in each group. The fields are how clients vary it.
 type hookGroups struct {
 	// command words a handler's command. With args, the client starts it without a shell.
-	command        func(l Launcher, client hookio.Client, kind hookio.Kind) (command string, args []string)
-	timeoutUnit    time.Duration
-	defaultTimeout time.Duration
-	takesArgs      bool
-	namesHandlers  bool // a handler has a name, and no status message
+	command func(l Launcher, client hookio.Client, kind hookio.Kind) (command string, args []string)
+	// backgroundCommand is the same for the second handler of an event that has one.
+	backgroundCommand func(l Launcher) (command string, args []string)
+	timeoutUnit       time.Duration
+	defaultTimeout    time.Duration
+	takesArgs         bool
+	namesHandlers     bool // a handler has a name, and no status message
 
 	allowsComments      bool
 	allowsByteOrderMark bool
@@ -41,6 +43,7 @@ type handler struct {
 	Args          []string `json:"args,omitempty"`
 	Timeout       int64    `json:"timeout"`
 	Async         bool     `json:"async,omitempty"`
+	AsyncRewake   bool     `json:"asyncRewake,omitempty"`
 	OnFailure     string   `json:"onFailure,omitempty"`
 	StatusMessage string   `json:"statusMessage,omitempty"`
 }
@@ -169,10 +172,16 @@ func (f *hookGroups) entries(p *Profile, want Registration) []entry {
 		if p.TakesOnFailure && e.Kind == hookio.BeforeTool {
 			h.OnFailure = "block"
 		}
+		handlers := []handler{h}
+		if e.HasBackground {
+			h.Command, h.Args = f.backgroundCommand(want.Launcher)
+			h.AsyncRewake, h.StatusMessage = true, Marker+": finishing slow checks"
+			handlers = append(handlers, h)
+		}
 		var text strings.Builder
 		encoder := json.NewEncoder(&text)
 		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(group{Matcher: e.Matcher, Hooks: []handler{h}}) // plain fields into memory cannot fail
+		_ = encoder.Encode(group{Matcher: e.Matcher, Hooks: handlers}) // plain fields into memory cannot fail
 		list = append(list, entry{event: e.Name, group: strings.TrimSpace(text.String())})
 	}
 	return list

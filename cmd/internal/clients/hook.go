@@ -48,3 +48,11 @@ func (h Hook) SeesEveryTool() bool {
 
 // Async says that the client does not wait for the hook's answer.
 func (h Hook) Async() bool { return h.JSON.Get("async").Bool() || h.JSON.Get("asyncRewake").Bool() }
+
+// backgroundFlag marks the second handler of a Stop.
+const backgroundFlag = "--background"
+
+// IsBackground says that this is that second handler, which finishes slow checks.
+func (h Hook) IsBackground() bool {
+	return slices.Contains(h.Args, backgroundFlag) || strings.Contains(h.Command, "hook "+backgroundFlag)
+}

@@ -124,6 +124,9 @@ type Event struct {
 	Kind    hookio.Kind
 	Matcher string
 	Timeout time.Duration
+	// HasBackground says that a second handler goes with it, which the client does not wait for and which may
+	// wake the agent.
+	HasBackground bool
 }
 
 // everyTool is the matcher before a call, as deny_tools may name any tool.

@@ -120,6 +120,9 @@ func (c clientExam) examineEvents(files []string) (probes []probe) {
 		if len(registered) == 0 && c.installed() {
 			missing = append(missing, event)
 		}
+		if event.HasBackground && len(registered) > 0 && !c.client.HasBackgroundStop(c.Root) {
+			c.report(Warning, c.reinstall(clients.Personal), "%s has no background hook, so it waits for slow checks", event.Name)
+		}
 		if isUserGuardBesideProjects(event, registered) {
 			c.report(Warning, "", "the guard is registered twice, here and in %s, so it judges each call twice",
 				c.show(registered[1].file.Path))
@@ -147,7 +150,7 @@ func (c clientExam) registered(event clients.Event) []registration {
 		for _, h := range s.Hooks {
 			same := func(r registration) bool { return r.Command == h.Command && slices.Equal(r.Args, h.Args) }
 			switch {
-			case h.Event != event.Name:
+			case h.Event != event.Name || h.IsBackground():
 			case c.client.RunsRepeats || !slices.ContainsFunc(all, same):
 				all = append(all, registration{Hook: h, file: s})
 			case s.Scope != clients.User:

@@ -5,7 +5,7 @@ import (
 	"turngate/cmd/internal/clients"
 	"turngate/hookio"
 	"turngate/runner"
-	"turngate/runner/ahead"
+	"turngate/runner/background"
 	"turngate/runner/process"
 	"turngate/runner/turn"
 )
@@ -17,10 +17,10 @@ func runAhead(event hookio.Event, session turn.Session) {
 		return
 	}
 	config, _ := checks.Load(root.ConfigPath()) // Stop reports its mistakes
-	if len(ahead.Eligible(config)) == 0 {
+	if len(background.Eligible(config)) == 0 {
 		return
 	}
 	ctx := process.UntilInterrupted()
 	pending := func() runner.Request { return session.Pending(ctx) }
-	ahead.ControlOf(root).Run(ctx, event.Tool.CallID, pending, event.WatchClient())
+	background.ControlOf(root).Run(ctx, event.Tool.CallID, pending, event.WatchClient())
 }

@@ -9,7 +9,7 @@ import (
 
 	"turngate/checks/checkout"
 	"turngate/hookio"
-	"turngate/runner/ahead"
+	"turngate/runner/background"
 	"turngate/runner/report"
 	"turngate/runner/turn"
 )
@@ -40,18 +40,20 @@ func Answer(event hookio.Event) (reply hookio.Reply) {
 		runAhead(event, session)
 	case event.Kind == hookio.Prompt, event.Kind == hookio.SubagentStart && event.Isolated:
 		beginTurn(event, session)
+		reply.Notice = report.Notice(report.Outcome{Notes: session.TakeNotices(report.Late)})
 	case event.Kind == hookio.Stop, event.Kind == hookio.SubagentStop && event.Isolated:
-		return verifyTurn(event, session)
+		return answerStop(event, session)
 	case event.Kind == hookio.SessionStart:
 		return introduce(event, root)
 	case event.Kind == hookio.SessionEnd:
-		ahead.ControlOf(root).Cancel()
+		background.ControlOf(root).Cancel()
+		session.End()
 	}
 	return reply
 }
 
 func beginTurn(event hookio.Event, session turn.Session) {
-	ahead.ControlOf(session.Root).Resume()
+	background.ControlOf(session.Root).Resume()
 	// With no record of the turn's start, every check runs at its end.
 	_ = session.Begin(context.Background(), turn.Prompt{
 		Plan:  event.Plan,
@@ -74,7 +76,7 @@ func beforeTool(event hookio.Event, session turn.Session, reply *hookio.Reply) {
 	// What the agent writes beside a background run could be taken for that run's own output.
 	editsFiles := verdict.MayWrite && event.Tool.Action == hookio.EditsFiles
 	if verdict.RunsProgram || editsFiles {
-		ahead.ControlOf(session.Root).Yield(event.Tool.CallID)
+		background.ControlOf(session.Root).Yield(event.Tool.CallID)
 	}
 	if verdict.RunsProgram && len(verdict.Touched) == 0 {
 		session.NoteProgram()

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -9,24 +10,35 @@ import (
 	"turngate/cmd/internal/clients"
 	"turngate/hookio"
 	"turngate/runner"
-	"turngate/runner/ahead"
+	"turngate/runner/background"
 	"turngate/runner/process"
-	"turngate/runner/report"
 	"turngate/runner/state"
 	"turngate/runner/turn"
 )
 
-func verifyTurn(event hookio.Event, session turn.Session) hookio.Reply {
+func answerStop(event hookio.Event, session turn.Session) hookio.Reply {
+	ctx := process.UntilInterrupted()
+	if reply, answered := askBackground(ctx, event, session); answered || ctx.Err() != nil {
+		return reply
+	}
+	reply, _ := verifyTurn(ctx, event, session, background.Worker{}) // without a worker, no check is late
+	return reply
+}
+
+// verifyTurn answers a Stop. With a worker, it may leave checks running.
+func verifyTurn(
+	ctx context.Context, event hookio.Event, session turn.Session, worker background.Worker,
+) (hookio.Reply, *turn.LateRun) {
 	root, ending := session.Root, event.Ending
 	if ending.Aborted {
-		return hookio.Reply{}
+		return hookio.Reply{}, nil
 	}
 	if err := runner.RefuseRecursion(root); err != nil {
-		return hookio.Reply{Notice: "turngate: " + err.Error()}
+		return hookio.Reply{Notice: "turngate: " + err.Error()}, nil
 	}
-	ahead.ControlOf(root).Close()
+	background.ControlOf(root).Close()
 	plans := sync.OnceValue(func() []string { return event.Places().Plans })
-	outcome := session.Stop(process.UntilInterrupted(), turn.Stop{
+	outcome, late := session.Stop(ctx, turn.Stop{
 		Ending: turn.Ending{
 			Retry:           ending.Retry,
 			RetryUnreliable: ending.RetryUnreliable,
@@ -36,17 +48,14 @@ func verifyTurn(event hookio.Event, session turn.Session) hookio.Reply {
 			Background:      ending.Background,
 		},
 		WorkingDir: event.Cwd,
+		Worker:     worker,
 		Sight:      func(fired bool) turn.Sight { return sightOf(root, event.Client, fired) },
 		IsPlanFile: func(top, file string) bool {
 			path := filepath.Join(top, file)
 			return slices.ContainsFunc(plans(), func(plan string) bool { return isWithin(plan, path) })
 		},
 	})
-	reply := hookio.Reply{Reason: report.Reason(outcome), Notice: report.Notice(outcome)}
-	if reply.Reason != "" {
-		reply.Decision = hookio.Refuse
-	}
-	return reply
+	return replyToStop(outcome), late
 }
 
 // sightOf says how much of the agent's work the guard sees. Either the settings or a call of the hook

@@ -1,6 +1,4 @@
-// Package ahead starts checks while the model is still writing its answer. It only fills the cache:
-// Stop finds the pass or joins the run, so whatever goes wrong here costs time and nothing else.
-package ahead
+package background
 
 import (
 	"context"
@@ -17,12 +15,11 @@ import (
 	"turngate/runner/worktree"
 )
 
-const (
-	pause = 300 * time.Millisecond // absorbs a burst of edits
-	poll  = 50 * time.Millisecond
-)
+// pause absorbs a burst of edits.
+const pause = 300 * time.Millisecond
 
-// A Control is three small files through which a checkout's hook calls steer its one background run.
+// A Control is three small files through which a checkout's hook calls steer its run ahead of a Stop.
+// That run only fills the cache, so whatever goes wrong with it costs time and nothing else.
 type Control string
 
 const (
@@ -59,17 +56,13 @@ func (c Control) Close() { c.erase(latest) }
 // Cancel ends the background run too.
 func (c Control) Cancel() { c.erase(latest, wanted) }
 
-// MakeWayFor ends a background run that a Stop's run cannot join, or must not have beside it.
+// MakeWayFor ends a run that a Stop's run cannot join.
 func (c Control) MakeWayFor(request runner.Request) {
 	current, started := c.read(wanted)
 	if !started || request.Project == nil {
 		return
 	}
-	runsAlone := func(job runner.Job) bool { return job.Check.Exclusive && !job.Standby }
-	if slices.ContainsFunc(request.Jobs, runsAlone) {
-		c.Cancel()
-		time.Sleep(3 * poll) // for it to notice
-	} else if id := request.Project.Tree.ID(); current != string(id[:]) {
+	if id := request.Project.Tree.ID(); current != string(id[:]) {
 		c.Cancel()
 	}
 }
@@ -105,22 +98,20 @@ func (c Control) Run(ctx context.Context, call string, pending func() runner.Req
 	if current, _ := c.read(wanted); current == tree || state.WriteFile(c.path(wanted), id[:], 0o600) != nil {
 		return
 	}
-	request.LowPriority = true
 	eligible := Eligible(request.Config)
 	request.Jobs = slices.DeleteFunc(request.Jobs, func(job runner.Job) bool { return !eligible[job.Check.Name] })
 
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	go func() {
-		for ; ctx.Err() == nil; time.Sleep(poll) {
-			if current, _ := c.read(wanted); current != tree {
-				cancel()
-			} else if mustYield() {
-				c.erase(wanted) // so that the same tree gets another go
-				cancel()
-			}
+	ctx, cancel := While(ctx, func() bool {
+		if current, _ := c.read(wanted); current != tree {
+			return false
 		}
-	}()
+		yields := mustYield()
+		if yields {
+			c.erase(wanted) // so that the same tree gets another go
+		}
+		return !yields
+	})
+	defer cancel()
 	runner.Run(ctx, request)
 }
 

@@ -1,0 +1,212 @@
+package turn
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"turngate/checks"
+	"turngate/runner"
+	"turngate/runner/background"
+	"turngate/runner/cache"
+	"turngate/runner/report"
+	"turngate/runner/state"
+)
+
+// A LateRun is what is left of a Stop whose checks have outlasted its wait.
+type LateRun struct {
+	answer      answer
+	run         *stopRun
+	cancel      context.CancelFunc
+	inspections []*inspection
+	blocks      int         // of its turn, when the Stop was answered
+	agentWrote  atomic.Bool // since the Stop
+}
+
+// Handover gives the place where the two hooks of one of this session's Stops meet.
+func Handover[Answer any](s Session) background.Handover[Answer] {
+	return background.Handover[Answer]{Dir: s.dir}
+}
+
+// HasRecord says that a prompt of the session is on record, without which no check can finish late.
+func (s Session) HasRecord() bool { return s.has(mainThread) }
+
+func (s Session) worker(id string) background.Worker { return background.Worker{Dir: s.dir, ID: id} }
+
+// End cancels what the session still has running.
+func (s Session) End() {
+	entries, _ := os.ReadDir(s.dir)
+	for _, entry := range entries {
+		if id, ok := strings.CutPrefix(entry.Name(), "worker-"); ok {
+			s.worker(id).Dismiss()
+		}
+	}
+}
+
+// leaveToEarlierStop takes out the checks that an earlier Stop is still running on the same inputs, and returns
+// them. If one of that run's checks has to run anew, the run is ended and all of them do.
+func (in *inspection) leaveToEarlierStop(s Session) []report.Case {
+	dismissed := map[string]bool{}
+	for _, c := range in.checks {
+		running := c.Record.Running
+		if running != nil && (c.Unmarked || running.Mark != c.Now.Mark || !s.worker(running.Worker).IsRunning()) {
+			s.worker(running.Worker).Dismiss()
+			dismissed[running.Worker] = true
+		}
+	}
+	var cases []report.Case
+	in.checks = slices.DeleteFunc(in.checks, func(c CheckAtStop) bool {
+		running := c.Record.Running
+		goesOn := running != nil && !dismissed[running.Worker] && !s.worker(running.Worker).IsDismissed()
+		if goesOn {
+			cases = append(cases, c.asCase())
+		}
+		return goesOn
+	})
+	return cases
+}
+
+// Cancel ends the run, and leaves its work owed.
+func (l *LateRun) Cancel() {
+	l.cancel()
+	<-l.run.done
+}
+
+// Finish waits for the run, and concludes the checks that the Stop could not. If the outcome blocks, the agent
+// is to be woken with it. What it has for the user is also left for the next prompt or Stop, since the client may
+// show a background hook's words to nobody.
+func (l *LateRun) Finish(ctx context.Context, clientAlive func() bool) report.Outcome {
+	defer l.Cancel()
+	session := l.answer.session
+	worker := session.worker(l.answer.worker)
+	isWanted := func() bool { return clientAlive() && !worker.IsDismissed() }
+	stillCurrent := l.watchInputs(ctx)
+	watched, stopWatching := background.While(ctx, func() bool { return isWanted() && stillCurrent() })
+	select {
+	case <-l.run.done:
+	case <-watched.Done():
+		l.Cancel()
+	}
+	stopWatching()
+	if ctx.Err() != nil || !isWanted() {
+		return report.Outcome{}
+	}
+	outcome := l.conclude(ctx)
+	outcome.Root = session.Root.Top
+	if text := report.Notice(outcome); text != "" {
+		note := report.Note{Kind: report.Late, Text: text}
+		_ = state.Save(session.path(noticePrefix+worker.ID), note) // the work stays owed in any case
+	}
+	return outcome
+}
+
+// watchInputs returns a test of whether the checks that still run are about the files as they are now. It scans
+// only once the agent has written, as a check may rewrite its own files, and spends a tenth of the time at most.
+func (l *LateRun) watchInputs(ctx context.Context) func() bool {
+	var nextScan time.Time
+	return func() bool {
+		if !l.answer.session.has(stoppedFile) {
+			l.agentWrote.Store(true)
+		}
+		if !l.agentWrote.Load() || time.Now().Before(nextScan) {
+			return true
+		}
+		start := time.Now()
+		defer func() { nextScan = time.Now().Add(max(10*time.Since(start), 200*time.Millisecond)) }()
+		return !slices.ContainsFunc(l.inspections, func(in *inspection) bool { return l.isOutdated(ctx, in) })
+	}
+}
+
+// isOutdated says that the files of a check that still runs have changed since the Stop.
+func (l *LateRun) isOutdated(ctx context.Context, in *inspection) bool {
+	ended := l.run.ended(in)
+	if ended == nil || in.project == nil {
+		return false
+	}
+	now, err := runner.Scan(ctx, in.checkout, in.config)
+	if err != nil {
+		return false
+	}
+	marks := now.Marks(ctx)
+	return slices.ContainsFunc(in.config.Checks, func(check checks.Check) bool {
+		_, hasEnded := ended[check.Name]
+		return in.outlasting[check.Name] && !hasEnded && marks[check.Name] != in.marks[check.Name]
+	})
+}
+
+// conclude decides on the late results, against the record as later prompts and Stops have left it.
+func (l *LateRun) conclude(ctx context.Context) (outcome report.Outcome) {
+	var late []CheckAtStop
+	var notes []report.Note
+	for _, in := range l.inspections {
+		in.notes = nil
+		in.checks = l.lateChecks(ctx, in)
+		in.noteHowRetriesPassed(ctx)
+		late, notes = append(late, in.checks...), append(notes, in.notes...)
+	}
+	err := l.answer.session.update(ctx, func(record *Record) {
+		late = record.claimLate(late, l.answer.worker)
+		blocks := max(l.blocks, record.Blocks)
+		var records []CheckRecord
+		outcome, records = Conclude(late, blocks < l.answer.retries)
+		record.storeLate(late, records)
+		if len(outcome.Block) > 0 {
+			record.End, record.Blocks, record.Unblocked, record.Echoes = Open, blocks+1, false, true
+		}
+	})
+	// The woken turn's Stop has the client's flag, which counts a first block and no other.
+	if err != nil && l.answer.retries > 1 {
+		outcome, _ = Conclude(late, false)
+	}
+	outcome.Notes = notes
+	return outcome
+}
+
+// lateChecks lists the checks whose results came after the Stop's answer, and are about the files as they are now.
+func (l *LateRun) lateChecks(ctx context.Context, in *inspection) []CheckAtStop {
+	told := map[string]bool{}
+	for _, c := range in.checks {
+		told[c.Result.Check.Name] = c.Result.Status != runner.Running && !c.hasPassed()
+	}
+	in.takeResults(ctx, l.run.ended(in))
+	now, err := runner.Scan(ctx, in.checkout, in.config)
+	if err != nil {
+		return nil
+	}
+	var late []CheckAtStop
+	for _, c := range in.checks {
+		name := c.Result.Check.Name
+		wasCancelled := c.Result.Status == runner.Running || c.Result.Status == runner.NotRun && c.Result.Unmet == ""
+		// A check that had passed runs again if another then changes its files.
+		isNews := in.outlasting[name] || !told[name] && !c.hasPassed()
+		switch {
+		case !isNews || wasCancelled:
+		case l.isCurrent(ctx, now, c):
+			late = append(late, c)
+		case !l.agentWrote.Load():
+			in.note(report.Note{Kind: report.Outdated, Text: name})
+		}
+	}
+	return late
+}
+
+// isCurrent says that nothing has changed which a result is about.
+func (l *LateRun) isCurrent(ctx context.Context, now *cache.Project, c CheckAtStop) bool {
+	sources, err := now.Sources(ctx, c.Result.Check)
+	if err != nil {
+		return true // it is the worktree's setup, or there is nothing to compare
+	}
+	ranOn := c.Result.Circumstances.Mark
+	if ranOn != sources.Mark && ranOn != (cache.Mark{}) {
+		return false
+	}
+	// Otherwise what changed among the ignored files is most likely the run's own output.
+	if !l.agentWrote.Load() {
+		return true
+	}
+	record, err := now.Journal(ctx)
+	return err == nil && len(sources.Reads(record.After(c.Now.Time))) == 0
+}
