@@ -30,16 +30,21 @@ type PastResult struct {
 	Circumstances
 }
 
-// Circumstances are the inputs of one execution. All but Definition, Place and Files are zero if there was
+// Circumstances are the inputs of one execution. All but Command, Place and Files are zero if there was
 // no fingerprint.
 type Circumstances struct {
-	Definition tree.Digest
-	Place      string      // names the folder that it ran in: the checkout, or its copy
-	Files      tree.Digest // of the list of {files}; zero if that was all of them
-	Mark       cache.Mark
-	Variables  tree.Digest
-	Tree       tree.Digest // a snapshot, which is kept unless the check passed
-	Position   journal.Position
+	Command   tree.Digest
+	Place     string      // names the folder that it ran in: the checkout, or its copy
+	Files     tree.Digest // of the list of {files}; zero if that was all of them
+	Mark      cache.Mark
+	Variables tree.Digest
+	Tree      tree.Digest // a snapshot, which is kept unless the check passed
+	Position  journal.Position
+}
+
+// CommandOf stands for what a check runs. Results of another command say nothing of it.
+func CommandOf(check checks.Check) tree.Digest {
+	return cache.SumOfNames(append([]string{string(check.Run), check.Dir}, check.Env...))
 }
 
 // IsWhole says that the check looked at all its files.
@@ -76,7 +81,7 @@ func (r Result) Signature() []uint64 {
 
 // circumstances describes a task's view. It stamps nothing: a position is known only where a pass was in question.
 func (r *run) circumstances(t *task, v view) Circumstances {
-	c := Circumstances{Definition: cache.Definition(t.Check), Place: r.workplace().ID()}
+	c := Circumstances{Command: CommandOf(t.Check), Place: r.workplace().ID()}
 	if v.only != nil {
 		c.Files = cache.SumOfNames(v.only)
 	}
@@ -146,14 +151,9 @@ func trimHistory(history []PastResult) []PastResult {
 	return history
 }
 
-// flakiness compares a pass with the earlier results on the same inputs. failed says that one of them was a
-// failure, and failedLast that the latest was.
-func flakiness(history []PastResult, sameInputs func(PastResult) bool) (failed, failedLast bool) {
-	for _, past := range history {
-		if time.Since(past.Time) < 24*time.Hour && sameInputs(past) {
-			failedLast = past.Status == Failed
-			failed = failed || failedLast
-		}
-	}
-	return failed, failedLast
+// hasFailedOn says that one of the recent results on the same inputs was a failure.
+func hasFailedOn(history []PastResult, sameInputs func(PastResult) bool) bool {
+	return slices.ContainsFunc(history, func(past PastResult) bool {
+		return past.Status == Failed && time.Since(past.Time) < 24*time.Hour && sameInputs(past)
+	})
 }

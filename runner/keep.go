@@ -63,8 +63,7 @@ func (r *run) confirm(ctx context.Context, t *task, v view, start startingPoint,
 	if !known || len(changed) > 0 || len(result.Disturbed) > 0 || after.Mark != v.sources.Mark {
 		return
 	}
-	hasFailed, failedLast := flakiness(start.history, r.sameInputs(t, v, record))
-	result.Flaky = failedLast
+	result.Flaky = hasFailedOn(start.history, r.sameInputs(t, v, record))
 	pass := cache.Pass{
 		Time:     time.Now(),
 		Place:    r.workplace().ID(),
@@ -76,7 +75,7 @@ func (r *run) confirm(ctx context.Context, t *task, v view, start startingPoint,
 	if result.UsedGit {
 		pass.Git, gitIsKnown = gitStateSeen(ctx, project, start)
 	}
-	if gitIsKnown && !hasFailed && !r.hasWiderPass(ctx, v) {
+	if gitIsKnown && !result.Flaky && !r.hasWiderPass(ctx, v) {
 		r.passes.Add(v.key, pass)
 	}
 }

@@ -144,7 +144,7 @@ type Result struct {
 	// UsedGit says that the check started git on the checkout in which it ran.
 	UsedGit    bool
 	startedGit bool // on any repository
-	// Flaky says that it passed on the inputs on which it had last failed. Such a pass is not kept.
+	// Flaky says that it passed on the inputs on which it had failed. Such a pass is not kept.
 	Flaky bool
 	// Missing is what the Problem of a Broken check names: programs, paths, modules or targets.
 	Missing []string

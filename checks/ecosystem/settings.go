@@ -38,3 +38,8 @@ func IsToolConfig(name string) bool {
 func IsSetting(name string) bool {
 	return matchesAny(pins[:], name) || IsToolConfig(name) && !matchesAny(leftovers[:], name)
 }
+
+// IsProse says whether a file of this name is written for people, and so cannot keep a program from starting.
+func IsProse(name string) bool {
+	return matchesAny([]string{"*.md", "*.rst", "*.adoc", "README*", "LICENSE*", "CHANGELOG*"}, name)
+}

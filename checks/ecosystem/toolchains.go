@@ -30,6 +30,7 @@ func UserSettings() []UserSetting {
 		{Default: ".bunfig.toml"},
 		{Default: "pnpm/rc", InConfig: true},
 		{Default: "pypoetry/config.toml", InConfig: true},
+		{Variable: "XDG_CONFIG_HOME", Default: ".config", Under: "pip/pip.conf"},
 		{Default: ".mypy.ini"},
 		{Default: ".pylintrc"},
 		{Default: ".tool-versions"},
@@ -43,6 +44,18 @@ func UserSettings() []UserSetting {
 		{Variable: "XDG_CONFIG_HOME", Default: ".config", Under: "mypy/config"},
 		{Variable: "XDG_CONFIG_HOME", Default: ".config", Under: "black"},
 		{Variable: "XDG_CONFIG_HOME", Default: ".config", Under: "rustfmt/rustfmt.toml"},
+	}
+}
+
+// UserInstalls gives patterns for the folders into which tools install for one user. Scripts find them without PATH.
+func UserInstalls() []UserSetting {
+	return []UserSetting{
+		{Variable: "GOBIN", Default: "go/bin"},
+		{Variable: "GOPATH", Default: "go", Under: "bin"},
+		{Variable: "CARGO_HOME", Default: ".cargo", Under: "bin"},
+		{Default: ".local/bin"},
+		{Variable: "PYTHONUSERBASE", Default: ".local", Under: "lib/python*/site-packages"},
+		{Default: "Library/Python/*/lib/python/site-packages"},
 	}
 }
 

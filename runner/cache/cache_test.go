@@ -57,18 +57,20 @@ func TestWhatACheckReadsOutside(t *testing.T) {
 		"pyenv/versions/3.12/bin/python": "", "rules.txt": "", "unnamed.txt": "", "shared/a": "", "tools/fmt": "",
 		"tools/gen": "", "tools/unused": "", "app/Makefile": "a:\n\t@../tools/gen\n",
 		"app/package.json": `{"scripts": {"test": "npm run x", "x": "sh ci/x.sh", "other": "../tools/unused"}}`,
-		"app/ci/x.sh":      `. "$(dirname "$0")/lib.sh"`, "app/ci/lib.sh": "$TOOLS/fmt .", "app/.cache/rules": "",
+		"app/ci/x.sh":      `. "$(dirname "$0")/lib.sh"`, "app/ci/lib.sh": "$TOOLS/fmt .\nwrapper\nexport PATH=$TOOLS/more:$PATH",
+		"app/.cache/rules": "", "bin/wrapper": "#!/bin/sh\nexec $TOOLS/wrapped", "tools/wrapped": "",
 	})
 	env := []string{"PATH=" + dir + "/bin:" + dir + "/pyenv/shims", "TOOLS=" + dir + "/tools"}
 	project := &Project{Place: Place{
 		Home:        checkout.Checkout{Top: filepath.Join(dir, "app")},
 		Environment: func(checks.Check) []string { return env },
 	}}
-	const command = "lint -f ../rules.txt .cache/rules ../shared ../absent >../unnamed.txt; npm test; make"
+	const command = "lint -f ../rules.txt .cache/rules ../shared ../absent ../wild/*.txt >../unnamed.txt; npm test; make"
 	outside := project.outsideOf(checks.Check{Run: command})
 	for name, want := range map[string]bool{
 		"bin/any": true, "pyenv/versions/3.12/bin": true, "rules.txt": true, "shared/a": true, "absent": true,
 		"app/.cache/rules": true, "tools/fmt": true, "tools/gen": true, "unnamed.txt": false, "tools/unused": false,
+		"tools/wrapped": true, "tools/more/any": true, "wild/a.txt": true,
 	} {
 		if outside.holds(filepath.ToSlash(filepath.Join(dir, name))) != want {
 			t.Errorf("%s: want %v", name, want)

@@ -3,6 +3,7 @@ package cache
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -20,8 +21,9 @@ const (
 
 // mentions are the files that a check's command names, and the programs that its scripts name in turn.
 type mentions struct {
-	paths map[string]Role // absolute; those of the command itself need not exist
-	git   bool            // one of them says "git"
+	paths   map[string]Role // absolute; those of the command itself need not exist
+	folders []string        // that a script puts on PATH, or that hold what a wildcard picks
+	git     bool            // one of them says "git"
 
 	env  []string
 	read map[string]bool // the scripts that have been followed
@@ -38,6 +40,9 @@ func readMentions(top string, check checks.Check, env []string) *mentions {
 			continue
 		}
 		file := within(within(dir, word.Dir), word.Text)
+		if parent := filepath.Dir(file); strings.ContainsAny(filepath.Base(file), "*?") {
+			m.folders = append(m.folders, parent)
+		}
 		if m.paths[file] == Argument {
 			m.paths[file] = word.Role
 		}
@@ -55,7 +60,13 @@ func (m *mentions) follow(words []Word, dir string, depth int) {
 		}
 		from := within(dir, word.Dir)
 		if word.Role == Script || strings.Contains(word.Text, "/") || ecosystem.IsShellScript(word.Text) {
-			m.readShellScript(within(from, word.Text), from, depth)
+			m.readScript(within(from, word.Text), from, depth)
+		}
+		// A program on PATH may be a wrapper for one that is not.
+		if word.Role == Program && m.env != nil && !strings.Contains(word.Text, "/") {
+			mentionedGit := m.git // its other uses say nothing of this one
+			m.readScript(LookPath(word.Text, from, m.env), from, depth)
+			m.git = mentionedGit
 		}
 		for _, name := range ecosystem.TaskFiles(word.Text) {
 			m.readTasks(filepath.Join(from, name), words[i+1:], depth)
@@ -67,9 +78,10 @@ func isGit(word string) bool {
 	return word == "git" || strings.HasSuffix(word, "/git") || strings.Contains(word, ".git/")
 }
 
-func (m *mentions) readShellScript(file, dir string, depth int) {
+// readScript follows a shell script. Of one in another language, it asks only whether it speaks of git.
+func (m *mentions) readScript(file, dir string, depth int) {
 	extension := filepath.Ext(file)
-	if m.read[file] || extension != "" && !ecosystem.IsShellScript(file) {
+	if m.read[file] || extension != "" && !ecosystem.IsScript(file) {
 		return
 	}
 	m.read[file] = true
@@ -77,8 +89,16 @@ func (m *mentions) readShellScript(file, dir string, depth int) {
 		return
 	}
 	text, _ := checkout.ReadSmall(file, maxScriptBytes)
-	if extension != "" || strings.HasPrefix(text, "#!") {
+	first, _, _ := strings.Cut(text, "\n")
+	hasShebang := strings.HasPrefix(first, "#!")
+	switch {
+	case ecosystem.IsShellScript(file) || hasShebang && strings.HasSuffix(strings.TrimSpace(first), "sh"):
 		m.follow(m.programsIn(text, dir, filepath.Dir(file)), dir, depth+1)
+	case hasShebang && extension == "":
+		m.follow(m.programsIn(first, dir, dir), dir, depth+1)
+	case extension != "":
+		quoted := [...]string{`"git"`, `'git'`, `"git `, `'git `, "`git "}
+		m.git = m.git || slices.ContainsFunc(quoted[:], func(word string) bool { return strings.Contains(text, word) })
 	}
 }
 
@@ -118,10 +138,16 @@ func (m *mentions) programsIn(text, dir, ownDir string) []Word {
 		if strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "#!") {
 			continue
 		}
-		for _, word := range splitWords(nil, m.expand(line), "") {
+		if _, value, setsPath := strings.Cut(" "+line, " PATH="); setsPath {
+			m.notePathFolders(value, dir)
+		}
+		for i, word := range splitWords(nil, m.expand(line), "") {
 			name := strings.TrimLeft(strings.TrimPrefix(word.Text, "#!"), "@")
 			if !strings.Contains(name, "/") && !ecosystem.IsScript(name) {
 				words = append(words, Word{Text: name})
+				if i == 0 {
+					words[len(words)-1].Role = Program
+				}
 				continue
 			}
 			m.git = m.git || isGit(name)
@@ -136,6 +162,16 @@ func (m *mentions) programsIn(text, dir, ownDir string) []Word {
 		}
 	}
 	return words
+}
+
+// notePathFolders notes the folders in what a script gives to PATH, but for those that it had already.
+func (m *mentions) notePathFolders(value, dir string) {
+	value, _, _ = strings.Cut(value, " ")
+	for folder := range strings.SplitSeq(strings.Trim(value, `"'`), ":") {
+		if strings.Contains(folder, "/") {
+			m.folders = append(m.folders, within(dir, m.expand(folder)))
+		}
+	}
 }
 
 func (m *mentions) noteMentioned(file string) {

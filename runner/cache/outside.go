@@ -54,6 +54,12 @@ func (p *Project) outsideOf(check checks.Check) outside {
 	for file := range mentioned.paths {
 		o.addNamed(p.Home.Top, file)
 	}
+	for _, folder := range mentioned.folders {
+		_, inside := checkout.Within(p.Home.Top, folder)
+		if _, holdsTop := checkout.Within(folder, p.Home.Top); !inside && !holdsTop {
+			o.add(tree.Root{Path: folder, Depth: tree.Entries})
+		}
+	}
 	return o
 }
 

@@ -35,6 +35,10 @@ func toolchainRoots(top, dir string, env []string) []tree.Root {
 			add(tree.Itself, file)
 		}
 	}
+	for _, place := range ecosystem.UserInstalls() {
+		folders, _ := filepath.Glob(locate(place, env))
+		add(tree.Entries, folders...)
+	}
 	for _, name := range [...]string{"VIRTUAL_ENV", "CONDA_PREFIX", "UV_PROJECT_ENVIRONMENT"} {
 		prefix := Getenv(env, name)
 		if _, inside := checkout.Within(top, prefix); filepath.IsAbs(prefix) && !inside {

@@ -63,11 +63,6 @@ func (j *Journal) After(t time.Time) []string {
 	return j.paths(func(c Change) bool { return c.Made.After(t) && c.Found.After(t) })
 }
 
-// Between lists the paths that changed after a position, and surely before a time.
-func (j *Journal) Between(p Position, t time.Time) []string {
-	return j.paths(func(c Change) bool { return c.Generation > p.Generation && (!c.Made.After(t) || !c.Found.After(t)) })
-}
-
 func (j *Journal) paths(keep func(Change) bool) []string {
 	var paths []string
 	for _, change := range j.Changes {

@@ -1,24 +1,26 @@
 package journal
 
 import (
-	"maps"
 	"path"
+	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"turngate/checks/ecosystem"
 	"turngate/runner/tree"
 )
 
-// An output is an ignored file or folder, or an installed package, that checks are taken to write.
+// An output is the files of one kind under an ignored root, or an installed package, that checks may write.
 //
-// One that first appears while checks run is theirs. One that was there before may have been written by
-// anybody, so the first time that counts as a change, and only from then on is it expected.
+// Those under a root that first appears while checks run are the checks' own. Any others may have been written by
+// something beside the run, such as a watcher that follows an edit. They count as changes until they change again
+// in a second run on the very same tree, which a watcher would have had no cause for.
 type output struct {
-	Written time.Time // when it last changed during a run
-	By      []string  // the checks of that run
-	Shared  bool      // something else writes it too
+	Confirmed bool
+	Tree      tree.Digest // on which it last changed during a run
+	Written   time.Time   // when that was
+	By        []string    // the checks of that run, once it has ended
+	Shared    bool        // something else writes it too
 }
 
 // outputOf names the output that a difference belongs to.
@@ -26,31 +28,38 @@ func outputOf(d tree.Difference) string {
 	if name, installed := ecosystem.PackageOf(d.Path); installed {
 		return name
 	}
-	if isOutside(d.Root) && d.Root == path.Dir(d.Path)+"/" {
-		return d.Path // one program on PATH says nothing of the next
+	// One program on PATH says nothing of the next.
+	isOutside := filepath.IsAbs(filepath.FromSlash(d.Root))
+	if d.Root == d.Path || isOutside && d.Root == path.Dir(d.Path)+"/" {
+		return d.Path
 	}
-	return d.Root
+	return d.Root + "*" + path.Ext(d.Path)
 }
 
-func isOutside(name string) bool { return path.IsAbs(name) || strings.Index(name, ":/") == 1 }
-
-// dropOutputs returns the differences that are not the checks' own doing, and learns from all of them.
-func (j *Journal) dropOutputs(differences []tree.Difference, duringRun bool, now time.Time) []tree.Difference {
-	expected := maps.Clone(j.Outputs)
+// dropOutputs returns those of the differences found during a run that are not the checks' own doing, and learns
+// from all of them. on is the tree that the checks run on.
+func (j *Journal) dropOutputs(differences []tree.Difference, on tree.Digest, now time.Time) []tree.Difference {
 	return slices.DeleteFunc(slices.Clone(differences), func(d tree.Difference) bool {
 		name := outputOf(d)
-		known, isOutput := expected[name]
+		o := j.Outputs[name]
 		isNew := d.NewRoot && !ecosystem.InDependencies(d.Path) && !ecosystem.IsSetting(path.Base(d.Root))
-		switch {
-		case duringRun:
-			known.Written, known.Shared = now, known.Shared || !isOutput && !isNew
-			j.Outputs[name] = known
-		case isOutput:
-			known.Shared = true
-			j.Outputs[name] = known
-		}
-		return duringRun && (isOutput || isNew)
+		isRepeat := o.Tree == on && o.By != nil
+		o.Shared = o.Shared || !o.Confirmed && !isNew
+		o.Confirmed = o.Confirmed || isNew || isRepeat
+		o.Tree, o.Written, o.By = on, now, nil
+		j.Outputs[name] = o
+		return o.Confirmed
 	})
+}
+
+// shareOutputs notes the outputs among differences that were found while no check ran.
+func (j *Journal) shareOutputs(differences []tree.Difference) {
+	for _, d := range differences {
+		if o, known := j.Outputs[outputOf(d)]; known {
+			o.Shared = true
+			j.Outputs[outputOf(d)] = o
+		}
+	}
 }
 
 // reviewOutputs follows a run of these checks. It forgets a shared output that they have now left alone, since

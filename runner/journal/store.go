@@ -36,12 +36,15 @@ func Update(ctx context.Context, c checkout.Checkout, snapshot *tree.Snapshot, r
 	if err != nil {
 		return nil, err
 	}
-	var counted []tree.Difference
-	if stamps.First {
+	counted := stamps.Differences
+	switch {
+	case stamps.First:
 		j.Position, j.Changes = Position{Journal: rand.Uint64() | 1}, nil
-		counted = slices.DeleteFunc(stamps.Differences, func(d tree.Difference) bool { return now.Sub(d.Time) > retention })
-	} else {
-		counted = j.dropOutputs(stamps.Differences, duringRun, now)
+		counted = slices.DeleteFunc(counted, func(d tree.Difference) bool { return now.Sub(d.Time) > retention })
+	case duringRun:
+		counted = j.dropOutputs(counted, snapshot.ID(), now)
+	default:
+		j.shareOutputs(counted)
 	}
 	j.record(counted, time.Now())
 	changed = changed || stamps.First || len(stamps.Differences) > 0

@@ -26,11 +26,10 @@ type Search struct {
 // LeftRunning lists the processes that fit a search. It leaves out those that started this one, and every
 // turngate with its checks.
 func LeftRunning(search Search) []int {
-	candidates := workingIn(search.Folders)
 	self, _ := describe(os.Getpid())
 	excluded := lineage(os.Getpid())
 	var found []int
-	for _, pid := range candidates {
+	for _, pid := range candidates(search) {
 		process, exists := describe(pid)
 		isNew := process.started.After(search.Since) || slices.Contains(search.Known, pid)
 		isUsers := process.terminal != 0 && process.terminal != self.terminal && !search.AnyTerminal

@@ -10,13 +10,14 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// workingIn lists the user's processes whose working directory is in one of the folders.
-func workingIn(folders []string) []int {
+// candidates lists the user's processes whose working directory is in one of the folders.
+func candidates(search Search) []int {
 	processes, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", os.Getuid())
 	var pids []int
 	for _, process := range processes {
 		dir := workingDirectory(int(process.Proc.P_pid))
-		if slices.ContainsFunc(folders, func(top string) bool { return strings.HasPrefix(dir+"/", top+"/") }) {
+		worksIn := func(top string) bool { return strings.HasPrefix(dir+"/", top+"/") }
+		if slices.ContainsFunc(search.Folders, worksIn) {
 			pids = append(pids, int(process.Proc.P_pid))
 		}
 	}

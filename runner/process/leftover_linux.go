@@ -10,8 +10,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// workingIn lists the processes whose working directory is in one of the folders.
-func workingIn(folders []string) []int {
+// candidates lists the processes that work in one of the folders, or were started from one. A shell leaves
+// its folder in PWD, and the one before in OLDPWD.
+func candidates(search Search) []int {
 	entries, _ := os.ReadDir("/proc")
 	var pids []int
 	for _, entry := range entries {
@@ -19,8 +20,18 @@ func workingIn(folders []string) []int {
 		if err != nil {
 			continue
 		}
-		dir, err := os.Readlink("/proc/" + entry.Name() + "/cwd")
-		if err == nil && slices.ContainsFunc(folders, func(top string) bool { return strings.HasPrefix(dir+"/", top+"/") }) {
+		// A process's folder in /proc is never older than the process, and costs less to ask than its start.
+		info, err := entry.Info()
+		mayBeNew := err == nil && info.ModTime().After(search.Since.Add(-time.Second))
+		if !mayBeNew && !slices.Contains(search.Known, pid) {
+			continue
+		}
+		dir, _ := os.Readlink("/proc/" + entry.Name() + "/cwd")
+		environment, _ := os.ReadFile("/proc/" + entry.Name() + "/environ")
+		worksIn := func(top string) bool {
+			return strings.HasPrefix(dir+"/", top+"/") || strings.Contains(string(environment), "PWD="+top+"\x00")
+		}
+		if slices.ContainsFunc(search.Folders, worksIn) {
 			pids = append(pids, pid)
 		}
 	}

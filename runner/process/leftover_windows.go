@@ -24,8 +24,8 @@ var processes = sync.OnceValue(func() map[int]description {
 	return table
 })
 
-// workingIn lists every process whose parent has ended, as Windows does not tell a working directory.
-func workingIn([]string) []int {
+// candidates lists every process whose parent has ended, as Windows does not tell a working directory.
+func candidates(Search) []int {
 	var pids []int
 	for pid, process := range processes() {
 		if _, hasParent := processes()[process.parent]; !hasParent {

@@ -21,13 +21,15 @@ type Root struct {
 // A Depth is how much of a folder is stamped. A file is stamped the same at every depth.
 type Depth int
 
-// The last two are for the inside of a tagged cache such as Cargo's, where only the built programs count.
+// The last three are for the inside of a tagged cache. Nothing counts there but what Cargo has built, in
+// target/release or target/TRIPLE/release, and the same for debug.
 const (
 	Itself Depth = iota
 	Entries
 	Everything
 	cacheTop
-	cachePrograms
+	cacheTarget
+	cacheProducts
 )
 
 // Stamps are the stamps of all that a scan leaves out and a check may still read: ignored files, what links

@@ -53,6 +53,7 @@ func TestStampIgnoredFindsEachChangeAndNoOther(t *testing.T) {
 		{"touch .venv/lib/a", ".venv/lib/a"},
 		{"touch target/debug/deps/a target/debug/a.d", ""},
 		{"touch target/debug/app; chmod +x target/debug/app", "target/debug/app"},
+		{"mkdir -p target/wasm/release; touch target/wasm/release/app.wasm", "target/wasm/release/app.wasm"},
 		{"rm -r gen", "gen/a"},
 	} {
 		shellIn(t, top.Top, step[0])

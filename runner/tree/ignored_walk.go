@@ -140,7 +140,7 @@ func (w *stampWalk) stampChildren(c *cursor, dir *stampFolder) error {
 				return err
 			}
 		}
-		if !dir.depth.counts(e.kind) {
+		if !dir.depth.counts(e) {
 			e.role = ignored
 		}
 		dir.children = append(dir.children, e)
@@ -148,29 +148,35 @@ func (w *stampWalk) stampChildren(c *cursor, dir *stampFolder) error {
 	return nil
 }
 
-// counts says whether an entry of this kind counts in a folder that is stamped to this depth.
-func (d Depth) counts(k kind) bool {
+// counts says whether an entry counts in a folder that is stamped to this depth.
+func (d Depth) counts(e entry) bool {
 	switch d {
 	case cacheTop:
-		return k == folder
-	case cachePrograms:
-		return k == program
+		return e.kind == folder
+	case cacheTarget:
+		return e.kind == folder && isProfile(e.path)
+	case cacheProducts:
+		return e.kind >= file && baseName(e.path)[0] != '.' && !strings.HasSuffix(e.path, ".d")
 	default:
 		return true
 	}
 }
 
-// below is the depth of a folder's subfolders.
-func (d Depth) below() Depth {
-	switch d {
-	case Everything:
+// below is the depth of a subfolder.
+func (d Depth) below(e entry) Depth {
+	switch {
+	case d == Everything:
 		return Everything
-	case cacheTop:
-		return cachePrograms
+	case (d == cacheTop || d == cacheTarget) && isProfile(e.path):
+		return cacheProducts
+	case d == cacheTop:
+		return cacheTarget
 	default:
 		return Itself
 	}
 }
+
+func isProfile(dir string) bool { return baseName(dir) == "debug" || baseName(dir) == "release" }
 
 func (w *stampWalk) isOtherWorktree(dir string) bool {
 	found, ok := checkout.At(dir)
@@ -186,7 +192,7 @@ func (w *stampWalk) descend(level []*stampFolder) []*stampFolder {
 			if e.kind == folder && dir.depth == Entries {
 				e.role |= transit
 			}
-			next = w.place(next, e, dir.real, dir.depth.below())
+			next = w.place(next, e, dir.real, dir.depth.below(e))
 		}
 	}
 	return next

@@ -150,10 +150,7 @@ func (in *CheckoutRecord) open(ctx context.Context, c checkout.Checkout, e entry
 	}
 	if !goesOn || in.Audit.Time.IsZero() {
 		in.Audit = beginAudit(ctx, now, project.Tree, e.config.Guard.Protect)
-		in.IgnoredRoots = nil
-		if !journal.Exists(c) {
-			in.IgnoredRoots = project.Tree.IgnoredRoots()
-		}
+		in.IgnoredRoots, in.Stamped = ignoredRootsOf(project.Tree), journal.Exists(c)
 	}
 	switch {
 	case e.configErr == nil:

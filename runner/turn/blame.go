@@ -80,8 +80,7 @@ type historySearch struct {
 	start Point
 	// anyTree says that commits have arrived since, so that a result from another branch may be the one.
 	anyTree bool
-	// stillApplies says of a result on other inputs that none of the files which the turn changed had changed
-	// between it and the start. Otherwise the failure may have been mended, and then made again.
+	// stillApplies says of a failure on other inputs that it was not mended, and then made again by the turn.
 	stillApplies func(runner.PastResult) bool
 }
 

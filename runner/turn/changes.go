@@ -2,11 +2,15 @@ package turn
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"turngate/checks/checkout"
+	"turngate/runner/cache"
+	"turngate/runner/state"
 	"turngate/runner/tree"
 )
 
@@ -82,16 +86,33 @@ func (in *inspection) unmarkedSince(ctx context.Context, t time.Time) []string {
 	if err != nil {
 		return []string{"./"}
 	}
-	changed := record.After(t)
-	if len(in.record.IgnoredRoots) == 0 {
+	changed, atPrompt := record.After(t), in.record.IgnoredRoots
+	if atPrompt == nil {
 		return changed
 	}
-	remaining := in.project.Tree.IgnoredRoots()
-	for _, name := range in.record.IgnoredRoots {
-		// A name that is not UTF-8 does not come back from the record as it went in.
-		if _, found := slices.BinarySearch(remaining, name); !found && !strings.ContainsRune(name, '\uFFFD') {
-			changed = append(changed, name)
+	// A removal has only its folder's time, which any new file there moves. The prompt's list tells better.
+	changed = slices.DeleteFunc(changed, func(name string) bool {
+		wasThere := slices.ContainsFunc(atPrompt, func(root string) bool {
+			return strings.HasPrefix(name+"/", strings.TrimSuffix(root, "/")+"/")
+		})
+		return !wasThere && !cache.IsOutside(name) && !state.Exists(filepath.Join(in.checkout.Top, name))
+	})
+	// It also shows the removal of what was never stamped.
+	for _, root := range atPrompt {
+		if !state.Exists(filepath.Join(in.checkout.Top, root)) && !in.record.Stamped {
+			changed = append(changed, root)
 		}
 	}
 	return changed
+}
+
+// ignoredRootsOf lists what a prompt keeps of the ignored files. It is nil if that would be too much.
+func ignoredRootsOf(snapshot *tree.Snapshot) []string {
+	const most = 500
+	roots := snapshot.IgnoredRoots()
+	// A name that is not UTF-8 does not come back from the record as it went in.
+	if len(roots) > most || !utf8.ValidString(strings.Join(roots, "")) {
+		return nil
+	}
+	return append([]string{}, roots...)
 }

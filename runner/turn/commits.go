@@ -48,7 +48,10 @@ func (m Moment) commit(c checkout.Checkout) string {
 // or with a merge that is still in progress. In doubt a file is not in it.
 func (m Moment) arrivedSince(ctx context.Context, c checkout.Checkout) map[string]bool {
 	arrived := map[string]bool{}
-	if start, authored := readReflog(m.movesSince(c)); start != "" {
+	moves := m.movesSince(c)
+	// Taking commits back is the turn's own doing, although the files are then as an older commit has them.
+	tookBack := strings.Contains(moves, "\treset: moving to HEAD~") || strings.Contains(moves, "\treset: moving to HEAD^")
+	if start, authored := readReflog(moves); start != "" && !tookBack {
 		arrived = m.arrivedWithHead(ctx, c, start, authored)
 	}
 	maps.Copy(arrived, runner.Theirs(ctx, c))

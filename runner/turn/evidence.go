@@ -2,6 +2,7 @@ package turn
 
 import (
 	"context"
+	"crypto/sha256"
 	"os"
 	"path"
 	"path/filepath"
@@ -9,11 +10,11 @@ import (
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/checks/ecosystem"
 	"turngate/runner"
 	"turngate/runner/cache"
 	"turngate/runner/git"
 	"turngate/runner/state"
-	"turngate/runner/tree"
 )
 
 // gatherEvidence reads what blame decides by. Without a record of the turn's start there is none.
@@ -29,22 +30,28 @@ func (in *inspection) gatherEvidence(ctx context.Context, c CheckAtStop) Evidenc
 	}
 	unmarked := sources.Reads(in.unmarkedSince(ctx, start.Time))
 	history := slices.DeleteFunc(runner.History(in.checkout, currentName(check)), func(past runner.PastResult) bool {
-		return past.Definition != cache.Definition(check)
+		return past.Command != runner.CommandOf(check)
 	})
 	evidence := Evidence{Warned: c.Record.Warning != nil, Arrived: sources.ConcernsAny(changes.arrived)}
+	// An install is what follows a pull.
+	if evidence.Arrived {
+		unmarked = slices.DeleteFunc(unmarked, ecosystem.InDependencies)
+	}
 	// Moving HEAD changes git's state and perhaps checks.toml, and anything may have changed a database.
 	// The mark on which it ran also shows what another check generated from the turn's changes.
 	changedOtherwise := !sources.IsCacheable() || c.Result.UsedGit || c.Result.Circumstances.Mark != start.Mark
 	changedFiles := sources.ConcernsAny(changes.own) || slices.Contains(changes.own, checkout.ConfigName)
 	evidence.Unchanged = !changedFiles && len(unmarked) == 0 && (evidence.Arrived || !changedOtherwise)
 
-	search := historySearch{
-		start:        start,
-		anyTree:      evidence.Arrived,
-		stillApplies: func(past runner.PastResult) bool { return in.noneChangedBetween(past.Tree, start.Tree, changes.own) },
-	}
+	code := slices.DeleteFunc(slices.Clone(changes.own), func(file string) bool {
+		return ecosystem.IsProse(path.Base(file))
+	})
+	search := historySearch{start: start, anyTree: evidence.Arrived}
+	search.stillApplies = func(past runner.PastResult) bool { return !in.mayHaveUndoneAFix(past, c.Record, code) }
 	evidence.Before = search.in(history)
-	if c.Result.Status == runner.Broken && !evidence.Arrived {
+	// A check that stops running after a turn which changed only prose has lost something that no stamp shows.
+	couldBreakIt := len(code) > 0 || len(unmarked) > 0
+	if c.Result.Status == runner.Broken && !evidence.Arrived && couldBreakIt {
 		evidence.RanAtStart = sources.IsCacheable() && in.ranAtStart(ctx, c, sources, history)
 	}
 	if c.Result.Status == runner.Broken {
@@ -54,16 +61,20 @@ func (in *inspection) gatherEvidence(ctx context.Context, c CheckAtStop) Evidenc
 	return evidence
 }
 
-// noneChangedBetween says that some files are the same in two kept snapshots. It is false if one is gone.
-func (in *inspection) noneChangedBetween(earlier, later tree.Digest, files []string) bool {
-	then, err := in.load(later)
-	if err != nil {
-		return false
+// mayHaveUndoneAFix says that a past failure may have been mended before the turn, and made again by it: the turn
+// changed a file that had also changed in between. Of a failure that this session has been warned of, that is
+// believed only if the turn put the file back as it was.
+func (in *inspection) mayHaveUndoneAFix(past runner.PastResult, record CheckRecord, own []string) bool {
+	atFailure, err := in.load(past.Tree)
+	atStart, startErr := in.load(record.Start.Tree)
+	if err != nil || startErr != nil {
+		return true
 	}
-	changed, known := changesSince(in.checkout, earlier, then)
-	return known && !slices.ContainsFunc(files, func(file string) bool {
-		_, found := slices.BinarySearch(changed, file)
-		return found
+	return slices.ContainsFunc(own, func(file string) bool {
+		then, _ := atFailure.Sum(file)
+		started, _ := atStart.Sum(file)
+		now, _ := in.project.Tree.Sum(file)
+		return then != started && (record.Warning == nil || then == now)
 	})
 }
 
@@ -84,7 +95,11 @@ func (in *inspection) ranAtStart(
 		}
 		changed, known := record.Since(past.Position)
 		sameTools := !slices.ContainsFunc(sources.Reads(changed), cache.IsOutside)
-		return known && sameTools && len(sources.Reads(record.Between(past.Position, start.Time))) == 0
+		during := in.unmarkedSince(ctx, start.Time)
+		changedEarlier := slices.ContainsFunc(sources.Reads(changed), func(name string) bool {
+			return !slices.Contains(during, name)
+		})
+		return known && sameTools && !changedEarlier
 	})
 }
 
@@ -106,7 +121,7 @@ func (in *inspection) namesOwnChange(ctx context.Context, c CheckAtStop, scope *
 		mayHoldName := file == checkout.ConfigName || scope.IsScriptOrConfig(file) || pointedAt
 		if mayHoldName && len(names) > 0 && read < mostRead {
 			read++
-			if in.changesCountOf(ctx, c.Record.Start.Moment, file, names) {
+			if in.dropsOrIntroduces(ctx, c, file) {
 				return true
 			}
 		}
@@ -114,14 +129,35 @@ func (in *inspection) namesOwnChange(ctx context.Context, c CheckAtStop, scope *
 	return false
 }
 
-// changesCountOf says whether one of the names stands in a file more or less often than in the commit at which
-// the turn began.
-func (in *inspection) changesCountOf(ctx context.Context, start Moment, file string, names []string) bool {
+// dropsOrIntroduces says that the turn took one of the missing names out of a file, or put one in that the project
+// did not have. The file as the turn found it is read from the commit, and so must have been committed.
+func (in *inspection) dropsOrIntroduces(ctx context.Context, c CheckAtStop, file string) bool {
+	start := c.Record.Start
+	commit := start.commit(in.checkout)
 	// A file that is missing on either side is an empty one.
-	then, _ := git.Run(ctx, in.checkout.Top, "cat-file", "blob", start.commit(in.checkout)+":"+file)
+	then, _ := git.Run(ctx, in.checkout.Top, "cat-file", "--filters", commit+":"+file)
 	now, _ := os.ReadFile(filepath.Join(in.checkout.Top, file))
-	return slices.ContainsFunc(names, func(name string) bool {
+	atStart, err := in.load(start.Tree)
+	if err != nil {
+		return false
+	}
+	sum, existed := atStart.Sum(file)
+	wasCommitted := !existed || sum == sha256.Sum256(then)
+	return slices.ContainsFunc(c.Result.Missing, func(name string) bool {
 		name = strings.TrimPrefix(name, "./")
-		return countWord(string(then), name) != countWord(string(now), name)
+		before, after := countWord(string(then), name), countWord(string(now), name)
+		if after > before {
+			return wasCommitted && !in.wasInProject(ctx, commit, name)
+		}
+		return after < before && (wasCommitted || after == 0)
 	})
+}
+
+// wasInProject says whether a name stood in a commit, or in checks.toml as the turn found it.
+func (in *inspection) wasInProject(ctx context.Context, commit, name string) bool {
+	if config := in.record.Config; config != nil && countWord(*config, name) > 0 {
+		return true
+	}
+	_, err := git.Run(ctx, in.checkout.Top, "grep", "--quiet", "--word-regexp", "--fixed-strings", "-e", name, commit, "--")
+	return err == nil
 }

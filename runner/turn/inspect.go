@@ -105,7 +105,11 @@ func (in *inspection) hasUnmarkedChange(ctx context.Context, c CheckAtStop) bool
 	if len(sources.Reads(in.unmarkedSince(ctx, since))) > 0 {
 		return true
 	}
-	return c.Action != Run && runner.UsesGit(in.checkout, c.Result.Check) && in.project.GitStamps().MovedAfter(since)
+	if c.Action == Run || !in.project.GitStamps().MovedAfter(since) {
+		return false
+	}
+	hasNeverRun := len(runner.History(in.checkout, c.Result.Check.Name)) == 0
+	return runner.UsesGit(in.checkout, c.Result.Check) || hasNeverRun && sources.MentionsGit()
 }
 
 func (in *inspection) anyAction(action Action) bool {

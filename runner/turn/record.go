@@ -54,9 +54,9 @@ type CheckoutRecord struct {
 	// TreeAtBadConfig is the tree at the first prompt that found mistakes in checks.toml, until the checks have
 	// run again.
 	TreeAtBadConfig tree.Digest
-	// IgnoredRoots are the ignored files and folders at the prompt, if none had been stamped yet. Without
-	// stamps to compare with, only this shows that one was removed.
+	// IgnoredRoots are the outermost ignored files and folders at the prompt; nil if they are not known.
 	IgnoredRoots []string
+	Stamped      bool // they had been stamped before then
 	Audit        Audit
 	Checks       map[string]CheckRecord
 }

@@ -72,10 +72,16 @@ func (u upgrade) check(m machine, scope string) {
 	if scope != "user" {
 		m.checkCommitHook()
 	}
-	inShell.mustRun("turngate", append([]string{"install"}, flags...)...)
-	wantSameFiles(t, "a second install", m.files(), installed)
 	m.mustRun("turngate", append([]string{"uninstall"}, flags...)...)
 	wantSameFiles(t, "uninstall", m.files(), original)
+
+	// An install on top of the release's brings the entries up to date, and must keep its receipts.
+	for _, binary := range []string{u.released, u.next} {
+		m.use(binary)
+		inShell.mustRun("turngate", append([]string{"install"}, flags...)...)
+	}
+	m.mustRun("turngate", append([]string{"uninstall"}, flags...)...)
+	wantSameFiles(t, "an upgrade and an uninstall", m.files(), original)
 }
 
 // checkCommitHook sees a bad commit refused and a good one made. Either takes the PATH that install saved.
