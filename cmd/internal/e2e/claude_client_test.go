@@ -52,6 +52,15 @@ func (claude) dialect() dialect {
 	}
 }
 
+func claudeProgram() string { return nodeModules(nativePackage("@anthropic-ai/claude-code"), "claude") }
+
+func claudeVariables(url string) []string {
+	return []string{
+		"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=dummy",
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1",
+	}
+}
+
 func (claude) converse(p *project, s session, url string) (o outcome) {
 	// Only this output format carries what hooks show the user.
 	args := []string{"-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json", "--permission-prompt-tool", "stdio"}
@@ -64,9 +73,7 @@ func (claude) converse(p *project, s session, url string) (o outcome) {
 	if s.addDir != "" {
 		args = append(args, "--add-dir", s.addDir)
 	}
-	client := p.start(s.dir, []string{
-		"ANTHROPIC_BASE_URL=" + url, "ANTHROPIC_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1",
-	}, nodeModules(nativePackage("@anthropic-ai/claude-code"), "claude"), args...)
+	client := p.start(s.dir, claudeVariables(url), claudeProgram(), args...)
 
 	prompts := cmp.Or(s.prompts, 1)
 	for turn := range max(s.turns, prompts) {
