@@ -16,7 +16,7 @@ import (
 // Only so much of a script is read, and scripts are followed only so far.
 const (
 	maxScriptBytes = 256 << 10
-	maxScriptDepth = 4
+	maxScriptDepth = 6
 )
 
 // mentions are the files that a check's command names, and the programs that its scripts name in turn.

@@ -34,7 +34,7 @@ type Change struct {
 	// may have changed.
 	Path       string
 	Generation int
-	Made       time.Time // no earlier than the change
+	Made       time.Time // by its stamp, rounded up
 	Found      time.Time
 }
 
@@ -113,7 +113,7 @@ func (j *Journal) record(differences []tree.Difference, now time.Time) {
 		} else if perRoot[d.Root] > maxPerRoot && strings.HasSuffix(d.Root, "/") {
 			path = folderFor(d)
 		}
-		made := d.Time.Add(d.Lag)
+		made := madeAt(d)
 		if made.After(latest[path].Made) {
 			latest[path] = Change{Path: path, Generation: j.Generation, Made: made, Found: now}
 		}
@@ -125,6 +125,16 @@ func (j *Journal) record(differences []tree.Difference, now time.Time) {
 	for _, path := range slices.Sorted(maps.Keys(latest)) {
 		j.Changes = append(j.Changes, latest[path])
 	}
+}
+
+// madeAt dates a change, to tell whether a turn made it. Where stamps have fractions of a second, a tick of the
+// clock is allowed for and no more, since an agent's first write comes long after its prompt.
+func madeAt(d tree.Difference) time.Time {
+	const tick = 5 * time.Millisecond
+	if d.Lag < time.Second {
+		return d.Time.Add(tick)
+	}
+	return d.Time.Add(d.Lag)
 }
 
 // folderFor gives the folder that stands for one of many differences under a root. Dependencies deeper down

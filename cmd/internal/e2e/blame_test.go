@@ -39,5 +39,5 @@ func TestClaudeUserIsToldOfADeletedTest(t *testing.T) {
 	o := p.play(c, session{script: []*step{
 		c.write(p.path(source), broken), endTurn(), c.shell("rm sum.test.js"), endTurn(),
 	}})
-	p.wantNotice(o, "sum.test.js", "deleted")
+	p.wantNotice(o, "only tests changed: sum.test.js")
 }

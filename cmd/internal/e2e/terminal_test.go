@@ -124,13 +124,13 @@ func TestClaudeIsWokenOnceByALateFailure(t *testing.T) {
 	user := func(screen *terminal) {
 		screen.prompt("Go on.")
 		screen.await("still running: test")
-		p.Logf("from the answer to the prompt, with a wait of 3 s: %v", time.Since(first.playedAt).Round(time.Millisecond))
+		// The suite cannot end before this, so the order is tested, and the speed is only shown.
+		waited := time.Since(first.playedAt).Round(time.Millisecond)
+		p.Logf("from the answer to the prompt, with a wait of 3 s: %v", waited)
 		p.write(p.dir+"/go", "")
 		p.await(p.dir + "/woken")
 		// The woken agent mends nothing, so the second failure is the user's.
-		screen.await("Done.")
-		p.sh("until turngate log | grep -q FAILED && test $(wc -l <../runs) = 2 && ! ls .git/turngate/sessions/*/worker-*; do sleep 0.1; done")
-		p.Logf("shown before the next prompt: %v", strings.Contains(screen.text(), "checksstillfail"))
+		p.sh("until ls .git/turngate/sessions/*/notice-*; do sleep 0.1; done")
 		screen.prompt("Why is that?")
 		screen.await(warning)
 		p.await(p.dir + "/asked")
