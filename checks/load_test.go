@@ -65,7 +65,7 @@ func TestParse(t *testing.T) {
 			{Name: "build", Run: "go build ./...", Timeout: 2 * time.Minute, Dir: "src",
 				On: OnStop | OnCommit, FailOnOutput: true},
 		},
-		Stop:     Stop{Retries: 2, Timeout: 90 * time.Second},
+		Stop:     Stop{Retries: 2, Timeout: 90 * time.Second, Wait: DefaultWait},
 		Commit:   Commit{Tree: TreeWorking},
 		Worktree: Worktree{Setup: "npm ci", Timeout: 5 * time.Minute},
 		Guard: Guard{Protect: protect, PlanUnknown: PlanDeny,

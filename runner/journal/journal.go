@@ -58,9 +58,9 @@ func (j *Journal) Since(p Position) ([]string, bool) {
 	return j.paths(func(c Change) bool { return c.Generation > p.Generation }), p.Journal == j.Journal
 }
 
-// After lists the paths that changed after a time.
+// After lists the paths that changed after a time from tree.Now.
 func (j *Journal) After(t time.Time) []string {
-	return j.paths(func(c Change) bool { return c.Made.After(t) && c.Found.After(t) })
+	return j.paths(func(c Change) bool { return !c.Made.Before(t) && c.Found.After(t) })
 }
 
 func (j *Journal) paths(keep func(Change) bool) []string {
@@ -127,12 +127,10 @@ func (j *Journal) record(differences []tree.Difference, now time.Time) {
 	}
 }
 
-// madeAt dates a change, to tell whether a turn made it. Where stamps have fractions of a second, a tick of the
-// clock is allowed for and no more, since an agent's first write comes long after its prompt.
+// madeAt dates a change by the clock of tree.Now. Some file systems round that down to whole seconds.
 func madeAt(d tree.Difference) time.Time {
-	const tick = 5 * time.Millisecond
 	if d.Lag < time.Second {
-		return d.Time.Add(tick)
+		return d.Time
 	}
 	return d.Time.Add(d.Lag)
 }

@@ -107,13 +107,16 @@ func (f *fact) assign(r role) {
 // A clock tells the time. Tests have one that jumps.
 type clock func() time.Time
 
+// fineLag is the longest tick of a kernel's clock.
+const fineLag = 20 * time.Millisecond
+
 // lag is how far a stamp's times may be behind the clock. Some file systems round down to two seconds,
 // and the others to the kernel's tick.
 func (s Stamp) lag() int64 {
 	if s.Ctime%int64(time.Second) == 0 {
 		return int64(2100 * time.Millisecond)
 	}
-	return int64(20 * time.Millisecond)
+	return int64(fineLag)
 }
 
 // MayBeAfter says whether the last change may have come after a time, given how far the stamp may lag.

@@ -33,7 +33,7 @@ type stampWalk struct {
 // A stampFolder is a folder on its way to being listed.
 type stampFolder struct {
 	entry
-	real     string // its absolute path, with links resolved
+	resolved string // its absolute path, with links resolved
 	depth    Depth
 	children []entry
 }
@@ -119,7 +119,7 @@ func (w *stampWalk) stampChildren(c *cursor, dir *stampFolder) error {
 	if isTaggedCache {
 		dir.depth = cacheTop
 	}
-	isWorktree := has(".git") && w.isOtherWorktree(dir.real)
+	isWorktree := has(".git") && w.isOtherWorktree(dir.resolved)
 	isWorkspace := has(".jj") && !has(".git")
 	isOtherCheckout := !dir.is(followed) && (isWorktree || isWorkspace)
 	for _, listed := range children {
@@ -192,7 +192,7 @@ func (w *stampWalk) descend(level []*stampFolder) []*stampFolder {
 			if e.kind == folder && dir.depth == Entries {
 				e.role |= transit
 			}
-			next = w.place(next, e, dir.real, dir.depth.below(e))
+			next = w.place(next, e, dir.resolved, dir.depth.below(e))
 		}
 	}
 	return next
@@ -200,20 +200,20 @@ func (w *stampWalk) descend(level []*stampFolder) []*stampFolder {
 
 // place stores an entry or, if it is a folder to be listed, adds it to a level. parent is its folder's real path.
 func (w *stampWalk) place(level []*stampFolder, e entry, parent string, depth Depth) []*stampFolder {
-	var real string
+	var resolved string
 	switch {
 	case e.is(ignored) || depth == Itself:
 	case e.kind == folder:
-		real = filepath.Join(parent, baseName(e.path))
+		resolved = filepath.Join(parent, baseName(e.path))
 	case e.kind == otherLink:
-		real = w.follow(&e, parent, depth)
+		resolved = w.follow(&e, parent, depth)
 	}
-	if real == "" {
+	if resolved == "" {
 		w.found = append(w.found, e)
 		return level
 	}
 	e.path += "/"
-	return append(level, &stampFolder{entry: e, real: real, depth: depth})
+	return append(level, &stampFolder{entry: e, resolved: resolved, depth: depth})
 }
 
 // follow turns a link's entry into that of the folder behind it, and returns the folder's real path.
@@ -228,8 +228,8 @@ func (w *stampWalk) follow(link *entry, parent string, depth Depth) string {
 	if w.isCovered(target) {
 		return ""
 	}
-	real, err := filepath.EvalSymlinks(name)
-	if err == nil && w.isCovered(real) {
+	resolved, err := filepath.EvalSymlinks(name)
+	if err == nil && w.isCovered(resolved) {
 		return ""
 	}
 	c := cursor{top: w.top}
@@ -241,17 +241,17 @@ func (w *stampWalk) follow(link *entry, parent string, depth Depth) string {
 	}
 	behind.role = link.role
 	link.fact = behind
-	w.entered[real] = depth == Everything
-	return real
+	w.entered[resolved] = depth == Everything
+	return resolved
 }
 
 // isCovered says whether what lies at a real path is scanned or stamped anyway.
-func (w *stampWalk) isCovered(real string) bool {
-	if name, inside := checkout.Within(w.top, real); inside && !ecosystem.InLitter(name) {
+func (w *stampWalk) isCovered(resolved string) bool {
+	if name, inside := checkout.Within(w.top, resolved); inside && !ecosystem.InLitter(name) {
 		return true
 	}
-	for ; real != filepath.Dir(real); real = filepath.Dir(real) {
-		if w.entered[real] {
+	for ; resolved != filepath.Dir(resolved); resolved = filepath.Dir(resolved) {
+		if w.entered[resolved] {
 			return true
 		}
 	}

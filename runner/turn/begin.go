@@ -137,14 +137,14 @@ func (in *CheckoutRecord) open(ctx context.Context, c checkout.Checkout, e entry
 		}
 	}
 	in.Active, in.Opened = true, true
-	began := time.Now()
+	now := momentOf(c)
 	project, err := runner.Scan(ctx, c, e.config)
 	if err != nil {
 		in.Checks, in.Audit, in.Plan = nil, Audit{}, false
 		return
 	}
 	_ = project.Tree.Keep() // without it, a check looks at all its files
-	now := momentOf(c, began, project.Tree)
+	now.Tree = project.Tree.ID()
 	if !goesOn || !in.Plan || !e.plan {
 		in.Plan, in.Tree = e.plan, now.Tree
 	}

@@ -23,7 +23,7 @@ type changes struct {
 
 // changesSince compares the tree with an earlier moment, once for all the checks that ask.
 func (in *inspection) changesSince(ctx context.Context, then Moment) changes {
-	then.Time = then.Time.Round(0).UTC() // as a map's key
+	then.Time, then.FileTime = then.Time.Round(0).UTC(), time.Time{} // as a map's key
 	if found, done := in.changes[then]; done {
 		return found
 	}

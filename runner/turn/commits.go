@@ -18,9 +18,9 @@ import (
 
 func reflogPath(c checkout.Checkout) string { return filepath.Join(c.GitDir, "logs", "HEAD") }
 
-// momentOf describes a checkout of which a scan began at the given time.
-func momentOf(c checkout.Checkout, began time.Time, snapshot *tree.Snapshot) Moment {
-	moment := Moment{Time: began, Tree: snapshot.ID()}
+// momentOf describes a checkout now, but for its Tree, which the scan that follows gives.
+func momentOf(c checkout.Checkout) Moment {
+	moment := Moment{Time: time.Now(), FileTime: tree.Now()}
 	if info, err := os.Stat(reflogPath(c)); err == nil {
 		moment.Reflog = info.Size()
 	}

@@ -28,7 +28,7 @@ func (in *inspection) gatherEvidence(ctx context.Context, c CheckAtStop) Evidenc
 	if err != nil || !changes.known {
 		return Evidence{}
 	}
-	unmarked := sources.Reads(in.unmarkedSince(ctx, start.Time))
+	unmarked := sources.Reads(in.unmarkedSince(ctx, start.FileTime))
 	history := slices.DeleteFunc(runner.History(in.checkout, currentName(check)), func(past runner.PastResult) bool {
 		return past.Command != runner.CommandOf(check)
 	})
@@ -95,7 +95,7 @@ func (in *inspection) ranAtStart(
 		}
 		changed, known := record.Since(past.Position)
 		sameTools := !slices.ContainsFunc(sources.Reads(changed), cache.IsOutside)
-		during := in.unmarkedSince(ctx, start.Time)
+		during := in.unmarkedSince(ctx, start.FileTime)
 		changedEarlier := slices.ContainsFunc(sources.Reads(changed), func(name string) bool {
 			return !slices.Contains(during, name)
 		})

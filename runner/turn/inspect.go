@@ -3,7 +3,6 @@ package turn
 import (
 	"context"
 	"slices"
-	"time"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
@@ -36,17 +35,17 @@ func inspect(ctx context.Context, c checkout.Checkout, record *CheckoutRecord) *
 	in := &inspection{
 		checkout:  c,
 		record:    record,
+		now:       momentOf(c),
 		snapshots: map[tree.Digest]*tree.Snapshot{},
 		changes:   map[Moment]changes{},
 		arrivals:  map[Moment]map[string]bool{},
 	}
-	began := time.Now()
 	in.readConfig(ctx)
 	if len(in.config.Checks) > 0 || record.Opened {
 		in.project, _ = runner.Scan(ctx, c, in.config) // without one, the checks simply run
 	}
 	if in.project != nil && record.Opened {
-		in.now, in.marks = momentOf(c, began, in.project.Tree), in.project.Marks(ctx)
+		in.now.Tree, in.marks = in.project.Tree.ID(), in.project.Marks(ctx)
 	}
 	for _, check := range in.config.On(checks.OnStop) {
 		in.checks = append(in.checks, in.checkAtStop(check))
@@ -95,12 +94,12 @@ func (in *inspection) hasUnmarkedChange(ctx context.Context, c CheckAtStop) bool
 		return c.Action != Run || c.Record.Running != nil
 	}
 	// A check that was warned of has run on all that came before this turn, and so has one that still runs.
-	since := c.Record.Baseline.Time
-	if c.Record.Warning != nil && c.Record.Start.Time.After(since) {
-		since = c.Record.Start.Time
+	since := c.Record.Baseline.FileTime
+	if c.Record.Warning != nil && c.Record.Start.FileTime.After(since) {
+		since = c.Record.Start.FileTime
 	}
 	if c.Record.Running != nil {
-		since = c.Record.Running.Time
+		since = c.Record.Running.FileTime
 	}
 	if len(sources.Reads(in.unmarkedSince(ctx, since))) > 0 {
 		return true

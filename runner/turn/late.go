@@ -208,5 +208,5 @@ func (l *LateRun) isCurrent(ctx context.Context, now *cache.Project, c CheckAtSt
 		return true
 	}
 	record, err := now.Journal(ctx)
-	return err == nil && len(sources.Reads(record.After(c.Now.Time))) == 0
+	return err == nil && len(sources.Reads(record.After(c.Now.FileTime))) == 0
 }

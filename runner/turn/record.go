@@ -63,9 +63,10 @@ type CheckoutRecord struct {
 
 // A Moment is a checkout at a prompt, or when a turn entered it. Its zero value is unknown.
 type Moment struct {
-	Time   time.Time
-	Tree   tree.Digest
-	Reflog int64 // the size of HEAD's log
+	Time     time.Time
+	FileTime time.Time // the same by the clock that stamps files
+	Tree     tree.Digest
+	Reflog   int64 // the size of HEAD's log
 }
 
 // An Audit is where the watch over protected files and weakened tests began.

@@ -32,8 +32,8 @@ func (c claudeInTerminal) converse(p *project, s session, url string) outcome {
 		"projects":               object{s.dir: object{"hasTrustDialogAccepted": true}},
 	}))
 	command := exec.Command(claudeProgram(), "--allowedTools", "Write")
-	p.env = append(p.env, claudeVariables(url)...)
-	command.Dir, command.Env = s.dir, append(p.env, "TERM=xterm-256color")
+	p.env = append(p.env, append(claudeVariables(url), "TERM=xterm-256color")...)
+	command.Dir, command.Env = s.dir, p.env
 	screen := p.openTerminal(command)
 	defer func() {
 		_ = syscall.Kill(-command.Process.Pid, syscall.SIGKILL)
