@@ -21,6 +21,7 @@ type pattern struct {
 	segments []string // an absolute path starts with "" or a drive
 	anchored bool     // if not, it has one segment, which matches at any depth
 	suffix   string   // set if the pattern is "*" and then plain text, as most are
+	line     int      // its index among the lines
 	absolute bool
 	dirOnly  bool
 	negated  bool
@@ -30,7 +31,7 @@ type pattern struct {
 // may start with "../" or "~/"; one that starts with "/" is read both from the top and as an absolute path.
 func Compile(lines ...string) (Patterns, error) {
 	set := Patterns{lines: lines}
-	for _, line := range lines {
+	for index, line := range lines {
 		text, negated := strings.CutPrefix(line, "!")
 		if err := validateGlob(text, line); err != nil {
 			return Patterns{}, err
@@ -44,7 +45,7 @@ func Compile(lines ...string) (Patterns, error) {
 		}
 		for _, alternative := range alternatives {
 			for _, p := range readings(alternative) {
-				p.negated = negated
+				p.line, p.negated = index, negated
 				set.list = append(set.list, p)
 			}
 		}

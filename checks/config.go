@@ -134,29 +134,3 @@ type Worktree struct {
 	Setup   Command // installs a linked worktree's dependencies; empty if there is none
 	Timeout time.Duration
 }
-
-// Guard is the [guard] table. Its zero value is the default policy.
-type Guard struct {
-	Protect      Patterns
-	Allow        Patterns
-	DenyCommands []string
-	DenyTools    []ToolGlob
-	PlanUnknown  PlanUnknown
-	Tools        []Tool
-}
-
-// A Tool is one entry of [guard.tools].
-type Tool struct {
-	Name   ToolGlob
-	Fields []string // the input fields that hold paths which it writes
-}
-
-// PlanUnknown says what happens in plan mode to a call whose effect cannot be read.
-type PlanUnknown int
-
-// The values of [guard] plan_unknown.
-const (
-	PlanAsk PlanUnknown = iota
-	PlanDeny
-	PlanPass
-)

@@ -68,7 +68,7 @@ func TestParse(t *testing.T) {
 		Stop:     Stop{Retries: 2, Timeout: 90 * time.Second, Wait: DefaultWait},
 		Commit:   Commit{Tree: TreeWorking},
 		Worktree: Worktree{Setup: "npm ci", Timeout: 5 * time.Minute},
-		Guard: Guard{Protect: protect, PlanUnknown: PlanDeny,
+		Guard: Guard{Rules: []Rule{{Key: KeyProtect, Paths: protect}}, PlanUnknown: Deny,
 			Tools: []Tool{{Name: "mcp__db__*", Fields: []string{"path", "out"}}}},
 	}
 	for name, text := range map[string]string{

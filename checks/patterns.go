@@ -26,18 +26,30 @@ func (s Patterns) Match(path string) bool { return s.covers(path, false) }
 // MatchDir is Match for a folder.
 func (s Patterns) MatchDir(path string) bool { return s.covers(path, true) }
 
-// covers tries each folder on the way to a path, and then the path.
-func (s Patterns) covers(path string, isDir bool) bool {
+// Which returns the line by which a path matches, or "" if it does not.
+func (s Patterns) Which(path string, isDir bool) string {
+	if p := s.covering(path, isDir); p != nil {
+		return s.lines[p.line]
+	}
+	return ""
+}
+
+func (s Patterns) covers(path string, isDir bool) bool { return s.covering(path, isDir) != nil }
+
+// covering tries each folder on the way to a path, and then the path.
+func (s Patterns) covering(path string, isDir bool) *pattern {
 	if len(s.list) == 0 || path == "" || path == "." {
-		return false
+		return nil
 	}
 	for end := 1; end <= len(path); end++ {
-		endsName := end == len(path) || path[end] == '/'
-		if endsName && s.selects(path[:end], isDir || end < len(path)) {
-			return true
+		if end < len(path) && path[end] != '/' {
+			continue
+		}
+		if p := s.selecting(path[:end], isDir || end < len(path)); p != nil {
+			return p
 		}
 	}
-	return false
+	return nil
 }
 
 // Matcher returns a Match that is quick on many paths in order, as it judges a folder once for all the
@@ -48,18 +60,22 @@ func (s Patterns) Matcher() func(path string) bool {
 		if dir := path[:max(strings.LastIndexByte(path, '/'), 0)]; dir != folder {
 			folder, covered = dir, s.MatchDir(dir)
 		}
-		return covered || s.selects(path, false)
+		return covered || s.selecting(path, false) != nil
 	}
 }
 
-// selects lets the last pattern that matches decide.
-func (s Patterns) selects(path string, isDir bool) bool {
+// selecting lets the last pattern that matches decide. It returns that one, unless it is negated.
+func (s Patterns) selecting(path string, isDir bool) *pattern {
 	for i := len(s.list) - 1; i >= 0; i-- {
-		if p := &s.list[i]; p.matches(path, isDir) && p.reaches(path) {
-			return !p.negated
+		switch p := &s.list[i]; {
+		case !p.matches(path, isDir) || !p.reaches(path):
+		case p.negated:
+			return nil
+		default:
+			return p
 		}
 	}
-	return false
+	return nil
 }
 
 // MayMatchUnder says whether something inside a folder could match. The top is "" or ".".

@@ -12,23 +12,15 @@ import (
 
 func sectionKeys() []string { return []string{"check", "stop", "commit", "worktree", "cache", "guard"} }
 
-func guardKeys() []string {
-	return []string{"protect", "allow", "deny_commands", "deny_tools", "plan_unknown", "tools"}
-}
-
 func checkKeys() []string {
 	return []string{"run", "fix", "timeout", "dir", "env", "glob", "exclude", "inputs", "needs",
 		"exclusive", "fail_on_output", "cache", "on", "ahead", "autofix"}
 }
 
-// meantForGuard spots a misspelt [guard], or one of its keys outside it.
-// Such a slip must not leave files unprotected in silence.
-func meantForGuard(key string) bool {
-	return Nearest(key, sectionKeys()) == "guard" || slices.Contains(guardKeys(), key)
-}
-
 func unknownSection(v value) {
 	switch {
+	case v.name == "rule" || v.name == "rules":
+		v.fail("unknown key here; start each rule with a line that says [[guard.rule]]")
 	case slices.Contains(guardKeys(), v.name):
 		v.fail("unknown key here; put it under a line that says [guard]")
 	case v.name == "setup":
@@ -251,39 +243,4 @@ func readSetup(v value) Command {
 		v.fail("setup is given no files; remove {files}")
 	}
 	return setup
-}
-
-func readGuard(table value) Guard {
-	var guard Guard
-	for _, v := range table.table() {
-		switch v.name {
-		case "protect":
-			guard.Protect = v.patterns().Inside()
-		case "allow":
-			guard.Allow = v.patterns()
-		case "deny_commands":
-			guard.DenyCommands = v.list(`["git push"]`)
-		case "deny_tools":
-			for _, name := range v.list(`["mcp__db__*"]`) {
-				guard.DenyTools = append(guard.DenyTools, readToolGlob(v, name))
-			}
-		case "plan_unknown":
-			guard.PlanUnknown = PlanUnknown(v.choice(fmt.Sprint(v.raw), "ask", "deny", "pass"))
-		case "tools":
-			for _, tool := range v.entries("[guard.tools]") {
-				name := readToolGlob(tool, tool.spelling())
-				guard.Tools = append(guard.Tools, Tool{Name: name, Fields: tool.list(`["path"]`)})
-			}
-		default:
-			v.unknown(guardKeys()...)
-		}
-	}
-	return guard
-}
-
-func readToolGlob(v value, text string) ToolGlob {
-	if err := validateGlob(text, text); err != nil {
-		v.fail("%v", err)
-	}
-	return ToolGlob(text)
 }

@@ -40,15 +40,20 @@ func (d *document) position(key toml.Key) int {
 }
 
 // line finds a key's line. The library tells it only in an error, so this decodes the key into something that refuses.
-func (d *document) line(key toml.Key) int {
+// Of a key that several tables of a list have, it finds the one in the last table of the text.
+func (d *document) line(text string, key toml.Key) int {
 	var at toml.Primitive
-	meta, _ := toml.Decode(d.text, &at)
+	meta, _ := toml.Decode(text, &at)
 	if len(d.keys) > 0 {
 		key = d.keys[d.position(key)]
 	}
 	for _, name := range key {
+		var list []toml.Primitive
+		if meta.PrimitiveDecode(at, &list) == nil && len(list) > 0 {
+			at = list[len(list)-1]
+		}
 		var table map[string]toml.Primitive
-		_ = meta.PrimitiveDecode(at, &table) // below an array there is no table, and the array's line will do
+		_ = meta.PrimitiveDecode(at, &table) // where there is no table, the line of what is there will do
 		if next, ok := table[name]; ok {
 			at = next
 		}
@@ -56,6 +61,37 @@ func (d *document) line(key toml.Key) int {
 	var located toml.ParseError
 	errors.As(meta.PrimitiveDecode(at, new(refuser)), &located)
 	return located.Position.Line
+}
+
+// through returns the text up to the end of one table of a [[list]].
+func (d *document) through(item listItem) string {
+	const mostTries = 8 // only a line in a string that looks like the list's header costs another
+	name := item.list[len(item.list)-1]
+	end, headers := 0, 0
+	for line := range strings.Lines(d.text) {
+		if strings.HasPrefix(strings.TrimLeft(line, " \t\uFEFF"), "[[") && strings.Contains(line, name) {
+			headers++
+			mayBeNext := headers > item.number && headers <= item.number+mostTries
+			if mayBeNext && countTables(d.text[:end], item.list) >= item.number {
+				return d.text[:end]
+			}
+		}
+		end += len(line)
+	}
+	return d.text
+}
+
+// countTables counts the tables of a [[list]]. Text that is not TOML has none.
+func countTables(text string, list toml.Key) int {
+	var ignored toml.Primitive
+	meta, _ := toml.Decode(text, &ignored)
+	count := 0
+	for _, key := range meta.Keys() {
+		if slices.Equal(key, list) {
+			count++
+		}
+	}
+	return count
 }
 
 // A refuser is a value into which nothing can be decoded.
@@ -69,6 +105,25 @@ type value struct {
 	key  toml.Key
 	name string // the key's last part in lower case, with "_" for "-"
 	raw  any
+	item listItem // zero outside a list of tables
+}
+
+// A listItem says which table of a list a value is, or is in.
+type listItem struct {
+	list   toml.Key
+	number int  // from 1
+	inline bool // the list is written as [{...}, {...}]
+}
+
+// line is where the value stands. In an inline list it is where the list starts.
+func (v value) line() int {
+	switch {
+	case v.item.list == nil:
+		return v.doc.line(v.doc.text, v.key)
+	case v.item.inline:
+		return v.doc.line(v.doc.text, v.item.list)
+	}
+	return v.doc.line(v.doc.through(v.item), v.key)
 }
 
 // spelling is the key's last part as the user wrote it.
@@ -78,7 +133,7 @@ func (v value) spelling() string { return v.key[len(v.key)-1] }
 func (v value) fail(format string, args ...any) {
 	if len(v.doc.mistakes) < maxMistakes {
 		message := v.key.String() + ": " + fmt.Sprintf(format, args...)
-		v.doc.mistakes = append(v.doc.mistakes, &Error{Path: v.doc.path, Line: v.doc.line(v.key), Message: message})
+		v.doc.mistakes = append(v.doc.mistakes, &Error{Path: v.doc.path, Line: v.line(), Message: message})
 	}
 }
 
@@ -116,7 +171,8 @@ func (v value) entries(example string) []value {
 	entries := make([]value, 0, len(table))
 	for name, raw := range table {
 		folded := strings.ReplaceAll(strings.ToLower(name), "-", "_")
-		entries = append(entries, value{doc: v.doc, key: append(slices.Clip(v.key), name), name: folded, raw: raw})
+		key := append(slices.Clip(v.key), name)
+		entries = append(entries, value{doc: v.doc, key: key, name: folded, raw: raw, item: v.item})
 	}
 	slices.SortFunc(entries, func(a, b value) int { return cmp.Compare(v.doc.position(a.key), v.doc.position(b.key)) })
 	return entries
@@ -131,6 +187,29 @@ func (v value) table() []value {
 		}
 	}
 	return entries
+}
+
+// tables lists the items of a list of tables.
+func (v value) tables() []value {
+	var items []value
+	add := func(raw any, inline bool) {
+		item := v
+		item.raw, item.item = raw, listItem{list: v.key, number: len(items) + 1, inline: inline}
+		items = append(items, item)
+	}
+	switch list := v.raw.(type) {
+	case []map[string]any:
+		for _, raw := range list {
+			add(raw, false)
+		}
+	case []any:
+		for _, raw := range list {
+			add(raw, true)
+		}
+	default:
+		v.wrongType("a line that says [[" + v.key.String() + "]], with two brackets, above each one")
+	}
+	return items
 }
 
 func (v value) text(example string) string {
@@ -162,7 +241,8 @@ func (v value) list(example string) []string {
 		text, ok := item.(string)
 		switch {
 		case !ok:
-			entry := value{doc: v.doc, key: v.key, name: v.name, raw: item}
+			entry := v
+			entry.raw = item
 			entry.wrongType("a string or a list of strings, like " + example)
 		case strings.TrimSpace(text) == "":
 			v.fail("an entry is empty; remove it")
@@ -188,6 +268,11 @@ func (v value) choice(word string, choices ...string) int {
 		v.fail(`%q is not a choice; write one of "%s"`, word, strings.Join(choices, `", "`))
 	}
 	return max(i, 0)
+}
+
+// oneOf is choice for the value itself. As in a key, "_" may stand for "-".
+func (v value) oneOf(choices ...string) int {
+	return v.choice(strings.ReplaceAll(fmt.Sprint(v.raw), "_", "-"), choices...)
 }
 
 // duration reads a value like "90s", or a number of seconds.

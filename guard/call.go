@@ -21,7 +21,7 @@ func (j *judge) effects() shell.Result {
 	case isWriter:
 		return shell.Edits(j.Tool, written, removed, j.env(j.Cwd, nil))
 	case j.Action == RunsForeign:
-		// Programs are called alike in most shells, which is enough for deny_commands.
+		// Programs are called alike in most shells, which is enough for the rules about commands.
 		if watch := j.watch(); watch != nil {
 			shell.Analyse(j.Command, j.env(j.Cwd, watch))
 		}
@@ -48,7 +48,7 @@ func (j *judge) namedFiles() (written, removed []string, isWriter bool) {
 func (j *judge) unreadable(why string) shell.Result {
 	e := shell.Effect{Op: shell.Run, IsDir: true, By: j.Tool, Note: why}
 	if j.Action == RunsForeign { // a server, unlike a shell, does not work in the call's folder
-		e.Path = j.real(j.Cwd)
+		e.Path, e.Args = j.real(j.Cwd), []string{j.Tool, j.Command}
 	}
 	return shell.Result{Effects: []shell.Effect{e}}
 }

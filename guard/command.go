@@ -5,23 +5,6 @@ import (
 	"strings"
 )
 
-// watch returns what compares each command with the root's deny_commands, or nil if there are none.
-func (j *judge) watch() func([]string) {
-	if len(j.Rules.DenyCommands) == 0 {
-		return nil
-	}
-	return func(command []string) { j.applyDenyCommands(j, command) }
-}
-
-// applyDenyCommands refuses the call if a command is in owner's deny_commands. owner is j, or a neighbour's judge.
-func (j *judge) applyDenyCommands(owner *judge, command []string) {
-	for _, denied := range owner.Rules.DenyCommands {
-		if matchesCommand(strings.Fields(denied), command) {
-			j.record(deny(RuleDenyCommands), func() string { return owner.deniedCommand(denied) })
-		}
-	}
-}
-
 // matchesCommand says whether a command has a pattern's program, all of its options, and its other words
 // as the first operands.
 func matchesCommand(pattern, command []string) bool {

@@ -2,8 +2,8 @@
 // change, and one policy judges each of them. It reads the disk, and starts no process.
 //
 // Judge, in judge.go, takes the steps in order: call.go finds a call's effects, location.go finds whose
-// each path is, policy.go rules on it, neighbour.go adds the rules of other checkouts that hold it, and
-// reason.go words the strictest ruling.
+// each path is, policy.go rules on it with the project's own rules from rules.go, neighbour.go adds the rules
+// of other checkouts that hold it, and reason.go words the strictest ruling.
 package guard
 
 import (
@@ -59,6 +59,7 @@ type Policy struct {
 	Places       func() Places
 	AddedDirs    func() []string // that the user added to the session
 	OwnWorktrees func() []string // that the session added
+	Granted      func() []string // that the user opened with turngate allow
 }
 
 // Places are the files and folders that belong to the client or to turngate, as absolute paths.
@@ -73,6 +74,7 @@ type Places struct {
 
 	AddDirHint        string // completes "ask the user to ..."
 	EnterWorktreeHint string // completes "to work there, ..."
+	CannotAsk         bool   // the client turns a question into a refusal
 }
 
 // A Decision is what the client is told to do with a call. Decisions are ordered by strictness.
@@ -96,8 +98,12 @@ const (
 	RuleProtect      Rule = "protect"
 	RuleDenyCommands Rule = "deny_commands"
 	RuleDenyTools    Rule = "deny_tools"
+	RuleProject      Rule = "guard.rule"
 	RulePlan         Rule = "plan-mode"
+	RuleMainCheckout Rule = "main_checkout"
 	RuleGate         Rule = "gate"
+	RuleNoVerify     Rule = "no_verify"
+	RuleGrant        Rule = "turngate-allow"
 	RuleAllow        Rule = "allow"
 	RuleWorktree     Rule = "other-worktree"
 	RuleScratch      Rule = "scratch"
@@ -117,6 +123,24 @@ const (
 type Ruling struct {
 	Decision Decision
 	Rule     Rule
+	// Pattern is the path, command or tool name in one of the project's rules that matched, or "".
+	Pattern string
+
+	source *checks.Rule // the one that has the Pattern
+}
+
+// stricter returns the other ruling only if it is stricter.
+func (r Ruling) stricter(other Ruling) Ruling {
+	if other.Decision > r.Decision {
+		return other
+	}
+	return r
+}
+
+// asSet is the ruling that a key of checks.toml gives, or its default.
+func asSet(verdict checks.Verdict, byDefault Decision, rule Rule) Ruling {
+	decisions := [...]Decision{checks.Unset: byDefault, checks.Deny: Deny, checks.Ask: Ask, checks.Pass: NoOpinion}
+	return Ruling{Decision: decisions[verdict], Rule: rule}
 }
 
 func noOpinion(rule Rule) Ruling { return Ruling{Decision: NoOpinion, Rule: rule} }

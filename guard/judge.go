@@ -3,7 +3,7 @@ package guard
 import (
 	"slices"
 
-	"turngate/checks"
+	"turngate/guard/commit"
 	"turngate/guard/paths"
 	"turngate/guard/shell"
 )
@@ -11,10 +11,7 @@ import (
 // Judge rules on a call.
 func Judge(call Call, policy Policy) Verdict {
 	j := newJudge(call, policy)
-	namesTool := func(glob checks.ToolGlob) bool { return glob.Match(call.Tool) }
-	if slices.ContainsFunc(policy.Rules.DenyTools, namesTool) {
-		j.record(deny(RuleDenyTools), func() string { return deniedTool(call.Tool) })
-	}
+	j.applyToolRules()
 	result := j.effects()
 	if len(result.Effects) > 0 {
 		j.detectCase()
@@ -52,6 +49,7 @@ type judge struct {
 	probed    map[string]*neighbour // by folder; nil for one that is no checkout's top
 	consulted []*neighbour          // those whose rules were applied to an effect
 	below     search
+	commits   map[string]*commit.Commit // each checkout's HEAD, by its top
 
 	// disk is the real one: the analysis has its own, on which the call has already run.
 	disk      lazy[*paths.Disk]
@@ -62,7 +60,7 @@ type judge struct {
 	checkRuns lazy[[]shell.Effect] // the effects of the configured checks' commands
 
 	// The policy's lists of places, with their symlinks resolved.
-	ownWorktrees, temporary, addedDirs, scratch, instructions lazy[[]string]
+	ownWorktrees, temporary, addedDirs, granted, scratch, instructions lazy[[]string]
 }
 
 func newJudge(call Call, policy Policy) *judge {

@@ -99,12 +99,14 @@ func (j *judge) rulesOf(n *neighbour) *judge {
 	policy.IgnoresCase = func() bool { return j.style.Fold }
 	policy.Places = j.clientPlaces
 	if err == nil {
-		policy.Rules = checks.Guard{Protect: rules.Protect, DenyCommands: rules.DenyCommands}
+		policy.Rules = checks.Guard{Rules: rules.Rules, NoVerify: rules.NoVerify}
+		// The root's rules speak for its own main checkout, and a stranger's clone has no worktrees to go to.
+		policy.Rules.ReadOnlyMain = rules.ReadOnlyMain && !n.SameRepository(j.Root) && n.isInstalled()
 	} else if hasConfig && n.isInstalled() { // a stranger's file of that name may be another tool's
 		policy.Broken = err
 	}
 	n.rules = newJudge(Call{}, policy)
-	n.rules.isNeighbour = true
+	n.rules.isNeighbour, n.rules.added = true, j.added
 	n.rules.detectCase()
 	return n.rules
 }
@@ -141,26 +143,25 @@ func (j *judge) consult(n *neighbour, e shell.Effect) Ruling {
 	}
 	rules, at := j.rulesOf(n), j.locateIn(n, e.Path)
 	ruling := rules.decide(e, at)
-	if ruling.Rule == RuleGate && !n.gated || ruling.Rule == RuleInstructions {
+	ofGate := ruling.Rule == RuleGate || ruling.Rule == RuleNoVerify
+	if ofGate && !n.gated || ruling.Rule == RuleInstructions {
 		return Ruling{}
 	}
 	j.record(ruling, func() string { return rules.reason(e, at, ruling) })
 	return ruling
 }
 
-// applyNeighboursCommands compares the commands that act in a neighbour with its deny_commands. It reads the
+// applyNeighboursCommands compares the commands that act in a neighbour with its rules. It reads the
 // command line again, since the first reading is what showed which neighbours matter.
 func (j *judge) applyNeighboursCommands() {
-	denying := slices.DeleteFunc(slices.Clone(j.consulted), func(n *neighbour) bool {
-		return len(n.rules.Rules.DenyCommands) == 0
-	})
+	denying := slices.DeleteFunc(slices.Clone(j.consulted), func(n *neighbour) bool { return n.rules.watch() == nil })
 	if len(denying) == 0 || j.Action != RunsShell {
 		return
 	}
 	shell.Analyse(j.Command, j.env(j.Cwd, func(command []string) {
 		for _, n := range denying {
 			if n.isPlaceOf(command) {
-				j.applyDenyCommands(n.rules, command)
+				j.applyCommandRules(n.rules, command)
 			}
 		}
 	}))

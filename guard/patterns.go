@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -10,15 +11,29 @@ import (
 	"turngate/guard/shell"
 )
 
-// protects says whether protect names the path that an effect changes, or a symlink that it goes through.
-func (j *judge) protects(e shell.Effect, at location) bool {
-	switch {
-	case j.Rules.Protect.Empty():
+// allows says whether allow names an effect's path. It follows symlinks in the patterns, since the path has none.
+func (j *judge) allows(e shell.Effect) bool {
+	allow := j.Rules.Allow
+	if allow.Empty() {
 		return false
-	case e.Op == shell.AddWorktree:
-		return j.matchesAbsolute(j.Rules.Protect, e.Path, true)
-	case j.isProtected(e.Path, at, e.IsDir):
+	}
+	if j.matchAbsolute(allow, e.Path, e.IsDir) != "" {
 		return true
+	}
+	return slices.ContainsFunc(allow.Roots(), func(root string) bool {
+		rel, inside := j.style.Rel(j.real(j.style.Abs(j.top, root)), e.Path)
+		return root != "" && inside && j.match(allow, path.Join(root, rel), e.IsDir) != ""
+	})
+}
+
+// matchEffect returns the pattern that names the path which an effect changes, or a symlink that it goes through.
+// Like the other match functions, it returns "" if none does.
+func (j *judge) matchEffect(patterns checks.Patterns, e shell.Effect, at location) string {
+	if e.Op == shell.AddWorktree {
+		return j.matchAbsolute(patterns, e.Path, true)
+	}
+	if pattern := j.matchPath(patterns, e.Path, at, e.IsDir); pattern != "" || e.Origin == "" {
+		return pattern
 	}
 	top := at.top
 	if at.zone == outside {
@@ -26,46 +41,34 @@ func (j *judge) protects(e shell.Effect, at location) bool {
 	}
 	link, inside := j.style.Rel(top, e.Origin)
 	throughLink := inside && !j.style.Holds(e.Origin, e.Path) // otherwise Origin is a folder above the path
-	return throughLink && j.matches(j.Rules.Protect, link, e.IsDir)
-}
-
-// isProtected says whether protect names a path: from the top of its worktree, or as a place outside the root.
-func (j *judge) isProtected(name string, at location, isDir bool) bool {
-	if j.matches(j.Rules.Protect, at.rel, isDir) {
-		return true
+	if !throughLink {
+		return ""
 	}
-	return !at.inRoot() && j.matchesAbsolute(j.Rules.Protect, name, isDir)
+	return j.match(patterns, link, e.IsDir)
 }
 
-// allows says whether allow names an effect's path. It follows symlinks in the patterns, since the path has none.
-func (j *judge) allows(e shell.Effect) bool {
-	allow := j.Rules.Allow
-	if allow.Empty() {
-		return false
+// matchPath tries a path from the top of its worktree, and as a place outside the root.
+func (j *judge) matchPath(patterns checks.Patterns, name string, at location, isDir bool) string {
+	if pattern := j.match(patterns, at.rel, isDir); pattern != "" || at.inRoot() {
+		return pattern
 	}
-	if j.matchesAbsolute(allow, e.Path, e.IsDir) {
-		return true
-	}
-	return slices.ContainsFunc(allow.Roots(), func(root string) bool {
-		rel, inside := j.style.Rel(j.real(j.style.Abs(j.top, root)), e.Path)
-		return root != "" && inside && j.matches(allow, path.Join(root, rel), e.IsDir)
-	})
+	return j.matchAbsolute(patterns, name, isDir)
 }
 
-// matchesAbsolute tries both spellings that a pattern can give an absolute path: from the root, and as it is.
-func (j *judge) matchesAbsolute(patterns checks.Patterns, name string, isDir bool) bool {
-	return j.matches(patterns, j.style.Between(j.top, name), isDir) || j.matches(patterns, name, isDir)
+// matchAbsolute tries both spellings that a pattern can give an absolute path: from the root, and as it is.
+func (j *judge) matchAbsolute(patterns checks.Patterns, name string, isDir bool) string {
+	return cmp.Or(j.match(patterns, j.style.Between(j.top, name), isDir), j.match(patterns, name, isDir))
 }
 
-// matches tries one spelling of a path. A folder matches if all that it could hold does, as migrations
+// match tries one spelling of a path. A folder matches if all that it could hold does, as migrations
 // does for "migrations/**".
-func (j *judge) matches(patterns checks.Patterns, name string, isDir bool) bool {
+func (j *judge) match(patterns checks.Patterns, name string, isDir bool) string {
 	const anyName = "\x00"
 	name = j.folded(name)
-	if !isDir || name == "" {
-		return patterns.Match(name)
+	if pattern := patterns.Which(name, isDir); pattern != "" || !isDir || name == "" {
+		return pattern
 	}
-	return patterns.MatchDir(name) || patterns.Match(paths.Join(name, anyName))
+	return patterns.Which(paths.Join(name, anyName), false)
 }
 
 // detectCase finds out whether the file system ignores case, and if so puts the patterns in lower case.
@@ -76,8 +79,12 @@ func (j *judge) detectCase() {
 	}
 	j.caseKnown = true
 	j.style.Fold = j.IgnoresCase != nil && j.IgnoresCase()
-	if j.style.Fold {
-		j.Rules.Protect, j.Rules.Allow = j.Rules.Protect.Fold(), j.Rules.Allow.Fold()
+	if !j.style.Fold {
+		return
+	}
+	j.Rules.Allow, j.Rules.Rules = j.Rules.Allow.Fold(), slices.Clone(j.Rules.Rules)
+	for i, rule := range j.Rules.Rules {
+		j.Rules.Rules[i].Paths = rule.Paths.Fold()
 	}
 }
 

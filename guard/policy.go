@@ -15,18 +15,26 @@ func (j *judge) decide(e shell.Effect, at location) Ruling {
 	case e.Op == shell.Run:
 		return j.decideRun(e, at)
 	case e.Op == shell.Disarm:
-		return decideDisarm(e, at)
+		return j.decideDisarm(e, at)
 	case j.Broken != nil:
 		return j.decideBroken(e, at)
 	}
 	changesFiles := !e.Unmatched && e.Op != shell.Push && !j.removesOwnWorktree(e, at)
+	var own Ruling
+	if changesFiles {
+		own = j.decideByRules(e, at)
+	}
 	switch {
-	case changesFiles && j.protects(e, at):
-		return deny(RuleProtect)
+	case own.Decision == Deny:
+		return own
 	case j.Plan && j.changesProject(e, at):
 		return deny(RulePlan)
+	case j.Rules.ReadOnlyMain && j.changesMainCheckout(e, at):
+		return deny(RuleMainCheckout)
 	case changesFiles && e.Op != shell.ChangeGit && j.gateAt(e, at) != nil:
 		return ask(RuleGate)
+	case own.Decision == Ask: // which must not open a place that is closed
+		return own.stricter(j.decideByPlace(e, at))
 	}
 	return j.decideByPlace(e, at)
 }
@@ -43,12 +51,12 @@ func (j *judge) decideByPlace(e shell.Effect, at location) Ruling {
 		return noOpinion(RuleAllow)
 	// The client's plan folder may lie in the main checkout while the session is in a worktree.
 	case at.zone == otherWorktree && !j.isScratch(e.Path, at):
-		if e.Op == shell.Install {
-			return j.askAtLeast(RuleWorktree)
-		}
-		return deny(RuleWorktree)
+		return j.decideInOtherWorktree(e, at)
 	case at.zone == outside && j.isTemporary(e.Path), j.isScratch(e.Path, at):
 		return noOpinion(RuleScratch)
+	// The list of added folders may take a whole transcript to read, so this row comes before it.
+	case !j.Plan && j.isGranted(e.Path, at) && !j.isInstructions(e.Path):
+		return noOpinion(RuleGrant)
 	case at.zone == outside && j.isInAddedDir(e.Path):
 		return noOpinion(RuleAddedDir)
 	case j.isInstructions(e.Path):
@@ -56,13 +64,42 @@ func (j *judge) decideByPlace(e shell.Effect, at location) Ruling {
 	case e.Open && j.mayReachRoot(e.Path):
 		return j.decideRun(shell.Effect{}, location{})
 	}
-	return deny(RuleOutside)
+	ruling := j.outsideRoot()
+	if j.Plan && (ruling.Decision != Deny || j.isGranted(e.Path, at)) {
+		return deny(RulePlan)
+	}
+	return ruling
+}
+
+func (j *judge) outsideRoot() Ruling { return asSet(j.Rules.Outside, Deny, RuleOutside) }
+
+// decideInOtherWorktree rules on a change to another worktree of the root's repository.
+// A grant opens it for work, and not for removal: what is there may be someone else's.
+func (j *judge) decideInOtherWorktree(e shell.Effect, at location) Ruling {
+	switch {
+	case j.removesWhole(e, at):
+		if !j.Plan && e.By == "git worktree remove" && j.isClean(at.top) {
+			return ask(RuleWorktree)
+		}
+	case j.isGranted(e.Path, at):
+		if j.Plan {
+			return deny(RulePlan)
+		}
+		return noOpinion(RuleGrant)
+	case e.Op == shell.Install:
+		return j.askAtLeast(RuleWorktree)
+	}
+	return deny(RuleWorktree)
 }
 
 // decideRun rules on a program whose writes cannot be read from its command line.
 func (j *judge) decideRun(e shell.Effect, at location) Ruling {
-	switch {
-	case at.zone == otherWorktree && !e.Remote && !j.allows(e):
+	switch request := j.grantRequestOf(e); {
+	case request == opensFolder:
+		return j.askAtLeast(RuleGrant)
+	case request == listsOrCloses:
+		return noOpinion(RuleGrant)
+	case at.zone == otherWorktree && !e.Remote && !j.mayWorkIn(e, at):
 		return j.askAtLeast(RuleWorktree)
 	case !j.Plan:
 		return noOpinion(RuleUnreadable)
@@ -73,11 +110,14 @@ func (j *judge) decideRun(e shell.Effect, at location) Ruling {
 }
 
 // decideDisarm rules on turning hooks off. Those of a scratch repository or of a submodule are not the root's gate.
-func decideDisarm(e shell.Effect, at location) Ruling {
-	if e.Path == "" || at.isTop() {
-		return ask(RuleGate)
+func (j *judge) decideDisarm(e shell.Effect, at location) Ruling {
+	switch {
+	case e.Path != "" && !at.isTop():
+		return noOpinion(RuleScratch)
+	case e.By == "git commit" && j.Rules.NoVerify != checks.Unset:
+		return asSet(j.Rules.NoVerify, Ask, RuleNoVerify)
 	}
-	return noOpinion(RuleScratch)
+	return ask(RuleGate)
 }
 
 // decideBroken rules while checks.toml cannot be read. It leaves open the ways to mend that file,
@@ -129,13 +169,10 @@ func (j *judge) removesWhole(e shell.Effect, at location) bool {
 
 // planUnknown is the decision on what cannot be read. Outside plan mode there is none.
 func (j *judge) planUnknown() Decision {
-	switch {
-	case !j.Plan || j.Rules.PlanUnknown == checks.PlanPass:
+	if !j.Plan {
 		return NoOpinion
-	case j.Rules.PlanUnknown == checks.PlanDeny:
-		return Deny
 	}
-	return Ask
+	return asSet(j.Rules.PlanUnknown, Ask, RulePlanUnknown).Decision
 }
 
 // askAtLeast asks about something unreadable, unless plan_unknown denies it.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/guard/paths"
 	"turngate/guard/shell"
@@ -14,6 +15,8 @@ import (
 // The advice that several reasons end with.
 const (
 	askMaintainer = "do not look for another way; if it is needed, ask the maintainer"
+	needsApproval = "that needs the user's approval"
+	fixTheCause   = "If a check fails, fix its cause and leave the gate as it is"
 	stayInPlan    = "describe the change in the plan, and make it once the plan is approved"
 )
 
@@ -65,8 +68,15 @@ func (j *judge) reason(e shell.Effect, at location, r Ruling) string {
 			return act + ", and " + cause + "; approve this only if it mends that"
 		}
 		return act + ", but " + cause + "; mend that first, or ask the user to"
-	case RuleProtect:
-		return act + ", which " + j.configName() + " protects; " + askMaintainer
+	case RuleProtect, RuleProject:
+		return act + ", which " + j.configName() + " protects" + j.pathRuleAdvice(r)
+	case RuleMainCheckout:
+		return act + ", but " + j.configName() + " makes the main checkout read-only; work in a worktree. " +
+			"To make one, run `git worktree add PATH`; to move there, " + j.enterHint()
+	case RuleNoVerify:
+		return act + "; " + refusalOrQuestion(r, "no_verify in "+j.configName()+" forbids that") + ". " + fixTheCause
+	case RuleGrant:
+		return j.grantQuestion(e)
 	case RulePlan:
 		return act + ", but plan mode allows no changes; " + stayInPlan +
 			" (the plan file and temp folders are writable)"
@@ -74,24 +84,60 @@ func (j *judge) reason(e shell.Effect, at location, r Ruling) string {
 		if e.Op != shell.Disarm {
 			act += ", which is " + string(j.gateAt(e, at).kind)
 		}
-		return act + "; that needs the user's approval. If a check fails, fix its cause and leave the gate as it is"
+		return act + "; " + needsApproval + ". " + fixTheCause
 	case RuleWorktree:
-		return act + ", but " + j.worktreeAdvice(e, at)
+		return act + ", but " + j.worktreeAdvice(e, at, r)
 	case RuleInstructions:
-		return act + ", which holds the user's instructions or skills for every project; " +
-			"that needs the user's approval"
+		return act + ", which holds the user's instructions or skills for every project; " + needsApproval
 	case RulePlanUnknown:
 		if e.Op != shell.Run {
 			act += ", a path that is not fully known"
 		}
 		return act + ", and plan mode allows no changes; use commands that only read, or " + stayInPlan
 	}
-	advice := "add it to allow under [guard] in checks.toml"
+	lasting := "add it to allow under [guard] in checks.toml"
 	if hint := j.clientPlaces().AddDirHint; hint != "" {
-		advice = hint + ", or to " + advice
+		lasting = hint + ", or " + lasting
 	}
-	return act + ", outside this session's root " + j.show(j.top) +
-		"; work inside the root or a temp folder. If that place is meant, ask the user to " + advice
+	advice := "work inside the root or a temp folder"
+	if r.Decision == Ask {
+		advice = needsApproval
+	}
+	return act + ", outside this session's root " + j.show(j.top) + "; " + advice + ". " +
+		j.grantAdvice(e, at) + "The user can also " + lasting
+}
+
+// refusalOrQuestion returns the words of a refusal, unless the ruling only asks.
+func refusalOrQuestion(r Ruling, refusal string) string {
+	if r.Decision == Ask {
+		return needsApproval
+	}
+	return refusal
+}
+
+// ruleAdvice ends the reason for one of the project's rules: with its own message, or else with the usual advice.
+func ruleAdvice(r Ruling, usual string) string {
+	switch message := Words(r.source.Message); {
+	case message == "":
+		return refusalOrQuestion(r, usual)
+	case r.Decision == Ask:
+		return needsApproval + ": " + message
+	default:
+		return message
+	}
+}
+
+// pathRuleAdvice follows "which checks.toml protects".
+func (j *judge) pathRuleAdvice(r Ruling) string {
+	scope, usual := "", askMaintainer
+	switch r.source.Only {
+	case checks.OnlyCommitted:
+		scope, usual = " once it is committed", "add a new file instead"
+	case checks.OnlyByHand:
+		scope, usual = " from edits by hand", "let the tool that makes this file change it"
+	case checks.AnyChange:
+	}
+	return scope + " (" + Quote(r.Pattern) + "); " + ruleAdvice(r, usual)
 }
 
 // describe words an effect as a clause.
@@ -111,12 +157,14 @@ func (j *judge) describe(e shell.Effect) string {
 }
 
 // worktreeAdvice says whose worktree an effect is in, and what the agent probably meant.
-func (j *judge) worktreeAdvice(e shell.Effect, at location) string {
+func (j *judge) worktreeAdvice(e shell.Effect, at location, r Ruling) string {
 	text := j.show(at.top) + " is another worktree of this repository, " +
 		"and this session works in " + j.show(j.top) + ". "
 	meant := j.show(strings.TrimSuffix(paths.Join(j.top, at.rel), "/"))
 	switch {
-	case e.Op == shell.Remove && at.rel == "":
+	case j.removesWhole(e, at) && r.Decision == Ask:
+		return text + "It has no uncommitted changes, but someone may still be using it; " + needsApproval
+	case j.removesWhole(e, at):
 		return text + "It may hold someone's work; ask the user to remove it"
 	case strings.HasPrefix(at.rel, ".git/"): // which has no counterpart in a linked worktree
 		text += "Git's own files are not for editing by hand"
@@ -125,21 +173,34 @@ func (j *judge) worktreeAdvice(e shell.Effect, at location) string {
 	default:
 		text += "You probably meant to run it in " + meant
 	}
-	hint := j.clientPlaces().EnterWorktreeHint
+	hint := j.enterHint()
 	// A client can move a session only into a worktree of git's.
-	if n := j.probed[at.top]; hint == "" || n != nil && j.isOtherWorkspace(n) {
-		hint = "start a session in it"
+	if n := j.probed[at.top]; n != nil && j.isOtherWorkspace(n) {
+		hint = startSession
 	}
-	return text + ". To work in the other one, " + hint
+	return text + ". " + j.grantAdvice(e, at) + "To move to the other one, " + hint
 }
 
-func deniedTool(tool string) string {
-	return "the tool " + Quote(tool) + " is in deny_tools in checks.toml; " + askMaintainer
+const startSession = "start a session in it"
+
+// enterHint says how a session gets into a worktree.
+func (j *judge) enterHint() string { return cmp.Or(j.clientPlaces().EnterWorktreeHint, startSession) }
+
+// inRule says where a command's or a tool's pattern stands.
+func (j *judge) inRule(r Ruling) string {
+	place := string(r.Rule)
+	if r.Rule == RuleProject {
+		place = "a [[guard.rule]]"
+	}
+	return strconv.Quote(shorten(r.Pattern)) + " is in " + place + " in " + j.configName()
 }
 
-func (j *judge) deniedCommand(pattern string) string {
-	return strconv.Quote(pattern) + " is in deny_commands in " + j.configName() + "; " +
-		askMaintainer + " to run it"
+func (j *judge) toolReason(r Ruling) string {
+	return "the tool " + Quote(j.Tool) + " is restricted: " + j.inRule(r) + "; " + ruleAdvice(r, askMaintainer)
+}
+
+func (j *judge) commandReason(r Ruling) string {
+	return j.inRule(r) + "; " + ruleAdvice(r, askMaintainer+" to run it")
 }
 
 func noPath(tool string) string {

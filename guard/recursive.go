@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
 	"turngate/guard/shell"
@@ -25,11 +26,11 @@ func (j *judge) guarded(name string, isDir bool) bool {
 // guards is guarded for the root's own rules.
 func (j *judge) guards(name string, isDir bool, at location) bool {
 	switch {
-	case j.isProtected(name, at, isDir) && !j.isDependency(at):
+	case j.isRuled(name, at, isDir) && !j.isDependency(at):
 		return true
 	case !isDir:
 		return j.gateAt(shell.Effect{Path: name}, at) != nil || j.inNestedWorktree(at)
-	case j.mayHoldProtected(name, at):
+	case j.mayHoldRuled(name, at):
 		return true
 	case j.inNestedWorktree(at) && !j.isDependency(at):
 		return true
@@ -43,12 +44,26 @@ func (j *judge) inNestedWorktree(at location) bool {
 	return at.zone == otherWorktree && j.style.Holds(j.top, at.top)
 }
 
-func (j *judge) mayHoldProtected(dir string, at location) bool {
-	protect := j.Rules.Protect
-	if at.zone == outside {
-		return protect.MayMatchUnder(j.folded(dir)) || protect.MayMatchUnder(j.folded(j.style.Between(j.top, dir)))
+// anyPaths says whether the paths of one of the project's rules pass a test.
+func (j *judge) anyPaths(test func(checks.Patterns) bool) bool {
+	return slices.ContainsFunc(j.Rules.Rules, func(rule checks.Rule) bool {
+		return !rule.Paths.Empty() && test(rule.Paths)
+	})
+}
+
+// isRuled says whether one of the project's rules names a path.
+func (j *judge) isRuled(name string, at location, isDir bool) bool {
+	return j.anyPaths(func(patterns checks.Patterns) bool { return j.matchPath(patterns, name, at, isDir) != "" })
+}
+
+func (j *judge) mayHoldRuled(dir string, at location) bool {
+	mayMatchUnder := func(spelling string) bool {
+		return j.anyPaths(func(patterns checks.Patterns) bool { return patterns.MayMatchUnder(j.folded(spelling)) })
 	}
-	return protect.MayMatchUnder(j.folded(at.rel)) && !j.isDependency(at)
+	if at.zone == outside {
+		return mayMatchUnder(dir) || mayMatchUnder(j.style.Between(j.top, dir))
+	}
+	return mayMatchUnder(at.rel) && !j.isDependency(at)
 }
 
 // isDependency says whether a path lies in a folder of installed packages that no pattern names. A
@@ -58,16 +73,18 @@ func (j *judge) isDependency(at location) bool {
 	for name := range strings.SplitSeq(at.rel, "/") {
 		end += len(name) + 1
 		if ecosystem.IsHandledWhole(name) {
-			return !j.protectNames(j.folded(at.rel[:end-1]))
+			return !j.rulesName(j.folded(at.rel[:end-1]))
 		}
 	}
 	return false
 }
 
-// protectNames says whether a pattern of protect matches a folder, or spells out a path inside it.
-func (j *judge) protectNames(dir string) bool {
+// rulesName says whether a rule's pattern matches a folder, or spells out a path inside it.
+func (j *judge) rulesName(dir string) bool {
 	inDir := func(root string) bool { return j.style.Holds(dir, root) }
-	return j.Rules.Protect.MatchDir(dir) || slices.ContainsFunc(j.Rules.Protect.Roots(), inDir)
+	return j.anyPaths(func(patterns checks.Patterns) bool {
+		return patterns.MatchDir(dir) || slices.ContainsFunc(patterns.Roots(), inDir)
+	})
 }
 
 // neighboursGuard is guarded for the rules of the neighbours that hold a path, or that lie under it.
@@ -94,7 +111,10 @@ func (j *judge) isOpen(name string, at location) bool {
 	if at.inRoot() || j.allows(shell.Effect{Path: name, IsDir: true}) {
 		return true
 	}
-	return at.zone == outside && (j.isTemporary(name) || j.isInAddedDir(name))
+	if at.zone != outside {
+		return j.isGranted(name, at)
+	}
+	return j.isTemporary(name) || j.outsideRoot().Decision != Deny || j.isGranted(name, at) || j.isInAddedDir(name)
 }
 
 // holdsCheckouts looks a few folders deep, for a limited time in each call.

@@ -9,7 +9,7 @@ func (j *judge) judgeShared(e shell.Effect) {
 	// A link may also lead into a separate clone, whose stash and branches are its own affair.
 	isLinkedClone := at.zone == outside && len(at.neighbours) > 0 && e.Origin != ""
 	ruling := noOpinion(RuleInside)
-	if (at.zone == otherWorktree || isLinkedClone) && !j.allows(e) {
+	if (at.zone == otherWorktree || isLinkedClone) && !j.mayWorkIn(e, at) {
 		ruling = ask(RuleWorktree)
 	}
 	j.record(ruling, func() string { return j.sharedReason(e) })

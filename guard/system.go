@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"turngate/checks/checkout"
+	"turngate/guard/grant"
 )
 
 // Local returns a Policy for a root on this machine, without rules or a client.
@@ -19,6 +20,7 @@ func Local(root checkout.Checkout) Policy {
 		IgnoresCase: func() bool { return ignoresCase(root) },
 		Getenv:      getenv,
 		Temporary:   temporary,
+		Granted:     func() []string { return grant.Paths(root, time.Now()) },
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 func (claudeAdapter) places(e *Event) Places {
 	config := UserFolder(Claude)
 	places := Places{
-		Scratch:           []string{e.scratchpad, filepath.Join(config, "agent-memory")},
+		Scratch:           append(under(config, "agent-memory", "tasks", "teams", "todos"), e.scratchpad),
 		Plans:             []string{filepath.Join(config, "plans")},
 		Instructions:      under(config, "CLAUDE.md", "rules", "skills", "commands", "agents", "output-styles"),
 		AddDirHint:        "run /add-dir, or start Claude Code with --add-dir",

@@ -69,6 +69,12 @@ func (e *Event) fit(r Reply) Reply {
 	return r
 }
 
+// CanAsk says whether the client puts a hook's question to the user.
+func (e Event) CanAsk() bool {
+	question := Reply{Decision: Ask}
+	return !bytes.Equal(e.adapter().answer(BeforeTool, question), e.adapter().answer(BeforeTool, question.withoutAsk()))
+}
+
 // withoutAsk turns a request for approval into a refusal, for a client that cannot ask.
 func (r Reply) withoutAsk() Reply {
 	if r.Decision == Ask {

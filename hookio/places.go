@@ -9,7 +9,7 @@ import (
 
 // Places are a client's own files and folders: absolute, with symlinks unresolved, and not always in existence.
 type Places struct {
-	Scratch      []string // memory, scratch and workflow folders, where the client sends the agent to write
+	Scratch      []string // memory, task and scratch folders, where the client sends the agent to write
 	Plans        []string // plan files or their folders; may be inside the root
 	Instructions []string // user-level instructions and skills
 	Settings     []string // user-level hook settings, of every client

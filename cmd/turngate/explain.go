@@ -78,7 +78,11 @@ func explanation(verdict guard.Verdict, top string) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "verdict: %s\n", verdict.Decision)
 	if verdict.Decision != guard.NoOpinion {
-		fmt.Fprintf(&text, "rule:    %s\nreason:  %s\n", verdict.Rule, verdict.Reason)
+		fmt.Fprintf(&text, "rule:    %s\n", verdict.Rule)
+		if verdict.Pattern != "" {
+			fmt.Fprintf(&text, "pattern: %s\n", guard.Words(verdict.Pattern))
+		}
+		fmt.Fprintf(&text, "reason:  %s\n", verdict.Reason)
 	}
 	fmt.Fprintf(&text, "root:    %s\n", guard.Quote(top))
 	if len(verdict.Findings) == 0 {
@@ -95,7 +99,11 @@ func explanation(verdict guard.Verdict, top string) string {
 		case shell.Disturb:
 			what += ": " + guard.Words(f.Note)
 		}
-		fmt.Fprintf(&text, "  %-10s  %-16s  %s (%s)\n", f.Decision, f.Rule, what, guard.Words(cmp.Or(f.By, "shell")))
+		what += " (" + guard.Words(cmp.Or(f.By, "shell")) + ")"
+		if f.Pattern != "" {
+			what += ", matching " + guard.Quote(f.Pattern)
+		}
+		fmt.Fprintf(&text, "  %-10s  %-16s  %s\n", f.Decision, f.Rule, what)
 	}
 	return text.String()
 }

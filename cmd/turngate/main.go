@@ -32,6 +32,7 @@ Usage:
   turngate run         run the checks
   turngate log         show the last run, or one check's whole output
   turngate explain     show the guard's verdict on a path or a command
+  turngate allow       open a folder or another worktree to the agent for twelve hours
   turngate doctor      say whether the hooks will fire and work
   turngate install     register the hooks with clients and git
   turngate uninstall   remove them again
@@ -91,6 +92,8 @@ func dispatch(args []string) (code exitCode, err error) {
 		return logCommand(args[1:])
 	case "explain":
 		return explainCommand(args[1:])
+	case "allow":
+		return allowCommand(args[1:])
 	case "init":
 		return initCommand(args[1:])
 	case "doctor":
@@ -109,7 +112,7 @@ func dispatch(args []string) (code exitCode, err error) {
 		fmt.Println("turngate", buildVersion())
 		return exitOK, nil
 	}
-	commands := []string{"init", "run", "log", "explain", "doctor", "install", "uninstall", "hook"}
+	commands := []string{"init", "run", "log", "explain", "allow", "doctor", "install", "uninstall", "hook"}
 	if guess := checks.Nearest(args[0], commands); guess != "" {
 		return exitUnchecked, fmt.Errorf("unknown command %q; did you mean %q?", args[0], guess)
 	}

@@ -53,7 +53,7 @@ func (in *inspection) protectedChanges(ctx context.Context) []string {
 	if !named {
 		return []string{"a file that matches " + strings.Join(audit.Protect, " or ")}
 	}
-	return in.sortChanges(ctx, audit.Moment, changed).own
+	return in.againstRules(ctx, in.sortChanges(ctx, audit.Moment, changed).own)
 }
 
 // ownChanges lists the files that the turn itself changed, if that is known.

@@ -149,7 +149,7 @@ func (in *CheckoutRecord) open(ctx context.Context, c checkout.Checkout, e entry
 		in.Plan, in.Tree = e.plan, now.Tree
 	}
 	if !goesOn || in.Audit.Time.IsZero() {
-		in.Audit = beginAudit(ctx, now, project.Tree, e.config.Guard.Protect)
+		in.Audit = beginAudit(ctx, now, project.Tree, e.config.Guard.Watched())
 		in.IgnoredRoots, in.Stamped = ignoredRootsOf(project.Tree), journal.Exists(c)
 	}
 	switch {

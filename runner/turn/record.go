@@ -74,6 +74,7 @@ type Audit struct {
 	Moment
 	Protect   []string
 	Protected tree.Digest
+	Asked     []string // the paths that a rule has had the user asked about
 }
 
 // A Point is a Moment, with what one check depended on then.

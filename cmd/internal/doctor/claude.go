@@ -53,7 +53,8 @@ func (c clientExam) examineClaude() {
 
 // examineDenyRules suggests a rule of Claude Code's own for each protect pattern that has none.
 func (c clientExam) examineDenyRules() {
-	if c.config.Guard.Protect.Empty() {
+	protected := c.config.Guard.Protected()
+	if protected.Empty() {
 		return
 	}
 	var present, absent []string
@@ -62,7 +63,7 @@ func (c clientExam) examineDenyRules() {
 			present = append(present, strings.Replace(rule.Str, "(./", "(/", 1))
 		}
 	}
-	for line := range eachPattern(c.config.Guard.Protect) {
+	for line := range eachPattern(protected) {
 		rule := c.denyRule(line)
 		if !slices.Contains(present, rule) && !slices.Contains(present, "Edit("+line+")") {
 			absent = append(absent, quote(rule))

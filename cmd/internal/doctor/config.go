@@ -47,7 +47,12 @@ func (e *exam) examineConfig(ctx context.Context) {
 		e.examineNesting(check)
 		e.examinePatterns(ctx, "check "+quote(check.Name)+": inputs", check.Inputs)
 	}
-	e.examinePatterns(ctx, "protect", config.Guard.Protect)
+	for _, rule := range config.Guard.Rules {
+		// Such a rule may be waiting for its first file.
+		if rule.Only != checks.OnlyCommitted {
+			e.examinePatterns(ctx, string(rule.Key), rule.Paths)
+		}
+	}
 }
 
 func quote(name string) string { return `"` + name + `"` }

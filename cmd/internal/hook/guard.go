@@ -78,6 +78,7 @@ func guardPolicy(event *hookio.Event, root checkout.Checkout, ownWorktrees func(
 			Project:           event.Root,
 			AddDirHint:        client.AddDirHint,
 			EnterWorktreeHint: client.EnterWorktreeHint,
+			CannotAsk:         !event.CanAsk(),
 		}
 	}
 	return policy

@@ -93,6 +93,7 @@ func beforeTool(event hookio.Event, session turn.Session, reply *hookio.Reply) {
 			_ = session.Enter(context.Background(), other, event.Plan, true)
 		}
 	}
+	session.NoteAsked(context.Background(), verdict.AskedPaths())
 }
 
 func enterRoot(event hookio.Event, session turn.Session) {
