@@ -45,7 +45,8 @@ func sharedEnvironment(env []string, savedPath string) []string {
 	underMake := cache.Getenv(env, "MAKELEVEL") != ""
 	shared := slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
 		switch name, _, _ := strings.Cut(entry, "="); name {
-		case "CLAUDE_CODE_MESSAGING_TOKEN", "CLAUDE_CODE_MESSAGING_SOCKET", "SKIP", insideVariable, "TURNGATE_PROCESS":
+		case "CLAUDE_CODE_MESSAGING_TOKEN", "CLAUDE_CODE_MESSAGING_SOCKET", "SKIP", "TURNGATE_SKIP", insideVariable,
+			"TURNGATE_PROCESS":
 			return true
 		case "MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES":
 			return underMake // or "make -i verify" would teach a check's own make to ignore failures

@@ -20,7 +20,7 @@ const example = `
 const footer = `
 # Files that an agent must not change:
 # [guard]
-# protect = [".env", "migrations/**"]
+# protect = [".env", "config/release.json"]
 `
 
 const aheadAdvice = `Add "ahead = true" if two runs at once cannot collide over a database, a port or a file.`

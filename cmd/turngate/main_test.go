@@ -28,11 +28,14 @@ func TestScripts(t *testing.T) {
 			"hook":  hookScriptCommand,
 			"lines": linesCommand,
 			"await": awaitCommand,
+
+			"outside": outsideCommand,
 		},
 	})
 }
 
 func setUpScript(t *testing.T, env *testscript.Env) error {
+	env.Values[scriptTest{}] = env.T()
 	home := t.TempDir()
 	env.Setenv("HOME", home)
 	env.Setenv("TMPDIR", t.TempDir())

@@ -27,7 +27,7 @@ func (in *inspection) autofix(ctx context.Context) *inspection {
 	if len(request.Jobs) == 0 || len(runner.Fix(ctx, request)) == 0 {
 		return in
 	}
-	after := inspect(ctx, in.checkout, in.record)
+	after := inspect(ctx, in.checkout, in.record, in.skip)
 	if after.project != nil {
 		rewritten := after.project.Tree.Diff(in.project.Tree)
 		rewritten = slices.DeleteFunc(rewritten, func(file string) bool { return !slices.Contains(given, file) })

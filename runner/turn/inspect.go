@@ -16,6 +16,7 @@ import (
 type inspection struct {
 	checkout checkout.Checkout
 	record   *CheckoutRecord
+	skip     []string       // as in Session
 	config   checks.Config  // with the former checks too, if they changed
 	project  *cache.Project // nil if there is no fingerprint
 	now      Moment
@@ -31,10 +32,11 @@ type inspection struct {
 	arrivals  map[Moment]map[string]bool
 }
 
-func inspect(ctx context.Context, c checkout.Checkout, record *CheckoutRecord) *inspection {
+func inspect(ctx context.Context, c checkout.Checkout, record *CheckoutRecord, skip []string) *inspection {
 	in := &inspection{
 		checkout:  c,
 		record:    record,
+		skip:      skip,
 		now:       momentOf(c),
 		snapshots: map[tree.Digest]*tree.Snapshot{},
 		changes:   map[Moment]changes{},
@@ -47,7 +49,8 @@ func inspect(ctx context.Context, c checkout.Checkout, record *CheckoutRecord) *
 	if in.project != nil && record.Opened {
 		in.now.Tree, in.marks = in.project.Tree.ID(), in.project.Marks(ctx)
 	}
-	for _, check := range in.config.On(checks.OnStop) {
+	due, _ := SplitAtStop(in.config, skip)
+	for _, check := range due {
 		in.checks = append(in.checks, in.checkAtStop(check))
 	}
 	return in

@@ -33,7 +33,7 @@ func (in *inspection) request(ctx context.Context) runner.Request {
 // Pending returns the run that a Stop would start now in the session's root.
 func (s Session) Pending(ctx context.Context) runner.Request {
 	record := s.load()
-	in := inspect(ctx, s.Root, record.checkout(s.Root.Top))
+	in := inspect(ctx, s.Root, record.checkout(s.Root.Top), s.Skip)
 	in.findUnmarkedChanges(ctx)
 	return in.request(ctx)
 }

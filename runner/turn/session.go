@@ -17,6 +17,7 @@ import (
 // What a tool call has to tell is told with empty files, as a system call or two is all that it can afford.
 type Session struct {
 	Root   checkout.Checkout
+	Skip   []string // the checks that the user has Stop leave out
 	dir    string
 	thread string
 }

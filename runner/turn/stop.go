@@ -148,13 +148,13 @@ func (s Session) inspectAll(ctx context.Context, record Record) []*inspection {
 	ctx, cancel := context.WithTimeout(ctx, 2*scanLimit)
 	defer cancel()
 	s.addWrittenBelow(ctx, &record)
-	inspections := []*inspection{inspect(ctx, s.Root, record.checkout(s.Root.Top))}
+	inspections := []*inspection{inspect(ctx, s.Root, record.checkout(s.Root.Top), s.Skip)}
 	for _, in := range record.Checkouts {
 		if !in.Active || in.Top == s.Root.Top {
 			continue
 		}
 		if c, exists := checkout.At(in.Top); exists && s.MayRunChecksOf(c) {
-			inspections = append(inspections, inspect(ctx, c, in))
+			inspections = append(inspections, inspect(ctx, c, in, s.Skip))
 		}
 	}
 	for _, in := range inspections {

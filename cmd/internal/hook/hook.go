@@ -31,6 +31,7 @@ func Answer(event hookio.Event) (reply hookio.Reply) {
 		agent = event.Agent
 	}
 	session := turn.NewSession(root, event.Session, agent)
+	session.Skip = skippedChecks()
 	switch {
 	case event.Kind == hookio.BeforeTool:
 		beforeTool(event, session, &reply)

@@ -10,6 +10,7 @@ import (
 	"turngate/cmd/internal/install"
 	"turngate/hookio"
 	"turngate/runner/report"
+	"turngate/runner/turn"
 	"turngate/runner/worktree"
 )
 
@@ -20,7 +21,9 @@ func introduce(event hookio.Event, root checkout.Checkout) (reply hookio.Reply) 
 		reply.Notice = "turngate: " + report.PassedOver(unread)
 	}
 	config, err := checks.Load(root.ConfigPath())
-	if err != nil || len(config.On(checks.OnStop)) == 0 {
+	skip := skippedChecks()
+	reply.Notice = strings.TrimSpace(reply.Notice + "\n" + skipNotice(config, skip))
+	if due, _ := turn.SplitAtStop(config, skip); err != nil || len(due) == 0 {
 		return reply
 	}
 	text := "This project's checks run when you finish. To run them earlier use `turngate run [NAME...]`: " +

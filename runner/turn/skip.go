@@ -1,0 +1,33 @@
+package turn
+
+import (
+	"slices"
+
+	"turngate/checks"
+)
+
+// SkipVariable names, in the client's environment, the checks that one person's Stops leave out.
+const SkipVariable = "TURNGATE_SKIP"
+
+// SplitAtStop divides Stop's checks into those that it runs and those that it leaves out: the named ones, and
+// those that need one of them. A check that is left out gets no result, so nothing vouches for it.
+func SplitAtStop(config checks.Config, skip []string) (kept, left []checks.Check) {
+	out := map[string]bool{}
+	for known := -1; len(out) > known; {
+		known = len(out)
+		for _, check := range config.Checks {
+			lacksNeed := slices.ContainsFunc(check.Needs, func(name string) bool { return out[name] })
+			if lacksNeed || slices.Contains(skip, currentName(check)) {
+				out[check.Name] = true
+			}
+		}
+	}
+	for _, check := range config.On(checks.OnStop) {
+		if out[check.Name] {
+			left = append(left, check)
+		} else {
+			kept = append(kept, check)
+		}
+	}
+	return kept, left
+}
