@@ -14,10 +14,9 @@ import (
 // CargoTarget names the folder that a place builds in instead of a shared one.
 const CargoTarget = "cargo-target"
 
-// cargoRoutes leaves a shared folder to the main checkout.
+// cargoRoutes spares not even the main checkout, as cargo may have been run by hand in one of its worktrees.
 func (c command) cargoRoutes() []string {
-	isMain := !c.user.Linked() && !c.isCopy()
-	if isMain || c.loads&rust == 0 {
+	if c.loads&rust == 0 {
 		return nil
 	}
 	var env []string

@@ -182,7 +182,8 @@ func TestCargoFolders(t *testing.T) {
 		"CARGO_TARGET_DIR=out":                             "",
 	} {
 		r.want(entry, strings.Join(r.routes(r.task, "cargo test", entry).Env, " "), want)
-		r.want(entry+" in the main checkout", strings.Join(r.routes(r.main, "cargo test", entry).Env, " "), "")
+		inMain := strings.Join(r.routes(r.main, "cargo test", entry).Env, " ")
+		r.want(entry+" in the main checkout", inMain, strings.Replace(want, "worktrees/task/", "turngate/", 1))
 	}
 }
 
