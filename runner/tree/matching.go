@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -149,8 +150,9 @@ func (h *search) enter(dir entry, within reach) error {
 	if err != nil {
 		return err
 	}
-	if dotGit := child(children, dir.path, ".git"); dotGit != nil && !dir.is(root) && h.isOtherWorktree(name) {
-		children, dir.role = []entry{*dotGit}, dir.role|transit
+	marker := cmp.Or(child(children, dir.path, ".git"), child(children, dir.path, ".jj"))
+	if marker != nil && !dir.is(root) && h.isOtherWorktree(name) {
+		children, dir.role = []entry{*marker}, dir.role|transit
 	}
 	if name != "" && (namesDependencies(dir) || slices.ContainsFunc(children, marksDependencies)) {
 		within.named = h.naming(name)
@@ -254,5 +256,8 @@ func names(line, dir string) bool {
 
 func (h *search) isOtherWorktree(dir string) bool {
 	found, ok := checkout.At(filepath.Clean(absolute(h.top, dir)))
+	if ok && !found.InGit() { // a jj workspace
+		return true
+	}
 	return ok && found.CommonDir == h.main.checkout.CommonDir && found.GitDir != h.main.checkout.GitDir
 }

@@ -28,6 +28,7 @@ func TestNestedJJWorkspace(t *testing.T) {
 	equal(t, "Files beside a workspace", before.Files(nil), "a")
 	p.sh("put ws/b two")
 	equal(t, "Diff", p.scan().Diff(before))
+	equal(t, "ScanMatching", p.matching("a", "b").Files(nil), "a")
 
 	files, err := List(t.Context(), checkout.Checkout{Top: p.Top})
 	must(t, err)
