@@ -75,13 +75,23 @@ func (j *judge) locate(name string, isDir bool) location {
 // zoneOf tells the root and the session's own worktrees from the repository's others.
 func (j *judge) zoneOf(top string) zone {
 	isTop := func(other string) bool { return j.style.Same(other, top) }
+	wasAdded := func(added string) bool { return isTop(added) || matchesWord(withRandomPart(added), top) }
 	switch {
 	case isTop(j.top):
 		return root
-	case slices.ContainsFunc(j.ownWorktrees.get(j.resolved(j.OwnWorktrees)), isTop):
+	case slices.ContainsFunc(j.ownWorktrees.get(j.resolved(j.OwnWorktrees)), wasAdded):
 		return ownWorktree
 	}
 	return otherWorktree
+}
+
+// withRandomPart turns the name that the analysis made up for mktemp's into a pattern. Any other path gives "".
+func withRandomPart(name string) string {
+	before, after, found := strings.Cut(name, "XXXXXX")
+	if !found {
+		return ""
+	}
+	return before + "???*" + strings.TrimLeft(after, "0123456789")
 }
 
 // mayBeInAnother says whether a path could be in another of the repository's worktrees. Reading their

@@ -18,7 +18,7 @@ import (
 )
 
 func installHelp() string {
-	return `Usage: turngate install [--client LIST] [--shared | --user] [--dry-run]
+	return `Usage: turngate install [--client LIST] [--shared | --user] [--sandbox] [--dry-run]
 
 Registers turngate's hooks, for you and this clone. Other settings stay as they are.
 Run it again after moving the binary or changing [stop] timeout.
@@ -27,6 +27,7 @@ Run it again after moving the binary or changing [stop] timeout.
                   other client whose folder the project has)
   --shared        write the files that get committed, for the whole team
   --user          register the guard alone, for all your projects
+  --sandbox       also turn on Claude Code's own sandbox, so that no script can write a protected file
   --dry-run       say what would change
 
 Examples:
@@ -68,6 +69,7 @@ func joinNames(profiles []*clients.Profile, separator string) string {
 type installFlags struct {
 	clients              string // every --client given, each after a comma
 	shared, user, dryRun bool
+	sandbox              bool
 }
 
 func (f *installFlags) addClients(list string) error {
@@ -82,6 +84,9 @@ func parseInstallFlags(command, help string, args []string) (installFlags, error
 	flags.BoolVar(&f.shared, "shared", false, "")
 	flags.BoolVar(&f.user, "user", false, "")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "")
+	if command == "install" {
+		flags.BoolVar(&f.sandbox, "sandbox", false, "")
+	}
 	err := parseOnlyFlags(flags, help, args)
 	return f, err
 }
@@ -145,6 +150,10 @@ func (f installFlags) install() error {
 	if f.clients == "" {
 		request.Clients = clients.InUse(request.Root, request.Scope)
 	}
+	hasSandbox := func(client *clients.Profile) bool { return client.HasSandbox }
+	if f.sandbox && (f.user || !slices.ContainsFunc(request.Clients, hasSandbox)) {
+		return errors.New("--sandbox is for Claude Code in one project; leave out --user, and name claude in --client")
+	}
 	request.Program, err = install.Self()
 	if err != nil {
 		return err
@@ -156,7 +165,7 @@ func (f installFlags) install() error {
 	} else if err != nil {
 		return fmt.Errorf("%w\nthe hooks' timeouts come from this file; mend it and run turngate install", err)
 	}
-	request.StopTimeout = config.Stop.Timeout
+	request.StopTimeout, request.Sandbox, request.Guard = config.Stop.Timeout, f.sandbox, config.Guard
 	plan, err := install.Install(context.Background(), request)
 	if err != nil {
 		return err

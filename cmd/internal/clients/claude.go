@@ -43,6 +43,7 @@ var claude = Profile{
 	},
 	offSwitch:      offSwitch{key: "disableAllHooks", value: true},
 	TakesOnFailure: true,
+	HasSandbox:     true,
 
 	ProjectVariable: "CLAUDE_PROJECT_DIR",
 	VariablePrefix:  "CLAUDE",

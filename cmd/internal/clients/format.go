@@ -12,6 +12,7 @@ type format interface {
 type Registration struct {
 	Launcher Launcher
 	Events   []Event
+	Sandbox  *Sandbox // nil to leave the client's own as the user has it
 	// Manifest is the project's package.json, or "". A new JSON file is indented like it, since prettier
 	// and biome know only .gitignore and so read that file too.
 	Manifest string
@@ -25,10 +26,13 @@ type Receipt struct {
 	Blank  *string `json:"blank,omitempty"`  // the text of a file that held only blanks
 	// Padding has a key for each empty list or object, which is its path, and holds the blanks inside it.
 	Padding map[string]string `json:"padding,omitempty"`
+	Sandbox *SandboxReceipt   `json:"sandbox,omitempty"`
 }
 
 // Empty says that there is nothing to keep.
-func (r *Receipt) Empty() bool { return !r.Folder && r.Blank == nil && len(r.Padding) == 0 }
+func (r *Receipt) Empty() bool {
+	return !r.Folder && r.Blank == nil && len(r.Padding) == 0 && r.Sandbox == nil
+}
 
 // Rewrite returns a settings file with exactly the wanted entries of turngate's, and all else as it was.
 // Nil stands for no file. The receipt is the one from the last rewrite, and is brought up to date.

@@ -154,7 +154,7 @@ func (f *hookGroups) rewrite(p *Profile, text *string, want Registration, receip
 	if manifest, err := jsonedit.Parse(want.Manifest, dialect); err == nil {
 		dialect.Indent = manifest.Indent()
 	}
-	return merge(text, dialect, f.entries(p, want), receipt)
+	return merge(text, dialect, f.entries(p, want), want.Sandbox, receipt)
 }
 
 // entries words a group for each wanted event.

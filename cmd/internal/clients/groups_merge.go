@@ -19,7 +19,9 @@ type entry struct{ event, group string }
 func receiptKey(path []string) string { return "/" + strings.Join(path, "/") }
 
 // merge returns the settings with exactly the wanted entries of turngate's. Nil stands for no file.
-func merge(text *string, dialect jsonedit.Dialect, wanted []entry, receipt *Receipt) (*string, error) {
+func merge(
+	text *string, dialect jsonedit.Dialect, wanted []entry, sandbox *Sandbox, receipt *Receipt,
+) (*string, error) {
 	source, fresh := newFile, text == nil || jsonedit.IsBlank(*text)
 	switch {
 	case fresh && len(wanted) == 0:
@@ -38,6 +40,9 @@ func merge(text *string, dialect jsonedit.Dialect, wanted []entry, receipt *Rece
 		if err := m.put(e); err != nil {
 			return nil, err
 		}
+	}
+	if err := m.setSandbox(sandbox); err != nil {
+		return nil, err
 	}
 	if fresh {
 		delete(receipt.Padding, receiptKey(nil))

@@ -31,7 +31,7 @@ func allEntries(program string, stop time.Duration) []entry {
 type fataler interface{ Fatalf(string, ...any) }
 
 func mustMerge(t fataler, text *string, wanted []entry, r *Receipt) *string {
-	merged, err := merge(text, jsonedit.Dialect{Comments: true}, wanted, r)
+	merged, err := merge(text, jsonedit.Dialect{Comments: true}, wanted, nil, r)
 	if err != nil {
 		t.Fatalf("%v in %q", err, *text)
 	}
@@ -106,7 +106,7 @@ func FuzzMerge(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_, err := merge(&text, jsonedit.Dialect{Comments: true}, allEntries("/t", 0), &Receipt{})
+		_, err := merge(&text, jsonedit.Dialect{Comments: true}, allEntries("/t", 0), nil, &Receipt{})
 		if err == nil && !strings.Contains(text, Marker) {
 			roundTrip(t, text, func(text string) string { return text })
 		}
@@ -161,7 +161,7 @@ func TestRefusals(t *testing.T) {
 		"\xff\xfe{\x00}\x00":       "not UTF-8",
 		strings.Repeat("[", 1<<20): "more than 100000",
 	} {
-		_, err := merge(&text, jsonedit.Dialect{}, allEntries("/t", 0), &Receipt{})
+		_, err := merge(&text, jsonedit.Dialect{}, allEntries("/t", 0), nil, &Receipt{})
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%.30q: got %v, want %q", text, err, want)
 		}

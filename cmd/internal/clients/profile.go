@@ -45,6 +45,8 @@ type Profile struct {
 	offSwitch offSwitch
 	// TakesOnFailure says that an entry can ask for the call to be refused if the hook fails.
 	TakesOnFailure bool
+	// HasSandbox says that install --sandbox can turn on the client's own, with the keys in sandbox.go.
+	HasSandbox bool
 	// NextStep is what the user must do before a project's new entries run, and NextStepForUser the same for
 	// the user's own. Each may be empty.
 	NextStep, NextStepForUser string

@@ -46,8 +46,7 @@ func (c clientExam) examineClaude() {
 	} else {
 		c.report(Note, "", "bypass mode is not the default")
 	}
-	sandbox, _ := clients.Setting(c.settings, "sandbox.enabled")
-	c.reportSandbox(sandbox.Bool(), `"sandbox": {"enabled": true}`)
+	c.examineSandbox()
 	c.examineDenyRules()
 }
 

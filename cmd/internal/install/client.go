@@ -30,6 +30,7 @@ func (r Request) installClient(ctx context.Context, plan *Plan, client *clients.
 	if r.Scope == clients.User {
 		want.Events = []clients.Event{client.GuardEvent()}
 	}
+	want.Sandbox = r.sandboxFor(client)
 	edit, err := r.prepare(client, to.file, want)
 	if err != nil {
 		return err
@@ -46,6 +47,7 @@ func (r Request) installClient(ctx context.Context, plan *Plan, client *clients.
 		plan.add(client.Name(), apply, "%s is up to date", r.show(to.file))
 	}
 	r.noteObstacles(plan, client, to)
+	r.noteSandbox(plan, client, want.Sandbox)
 	// Left in place, the personal entries would fire beside the shared ones.
 	personal := client.SettingsPath(r.Root, clients.Personal)
 	if client.PersonalFile != "" && r.Scope != clients.User && personal != to.file {

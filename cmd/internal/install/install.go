@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/cmd/internal/clients"
 )
@@ -19,9 +20,11 @@ type Request struct {
 	Clients []*clients.Profile
 	Git     bool
 
-	// Uninstall needs neither of these.
+	// Uninstall needs none of these.
 	Program     string // the binary's full path
 	StopTimeout time.Duration
+	Sandbox     bool // turn on the client's own
+	Guard       checks.Guard
 }
 
 // A Step is one line of the account that the user gets, with the change that it stands for, if any.
