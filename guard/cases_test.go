@@ -82,7 +82,7 @@ func readLines(t testing.TB, file string) []string {
 
 func TestToolCalls(t *testing.T) {
 	// These change files through a script, or in a way that only git's history or a formatter can tell.
-	unseen := strings.Fields("opaque-01 opaque-02 opaque-03 opaque-04 opaque-11 opaque-12 opaque-13")
+	unseen := strings.Fields("opaque-01 opaque-02 opaque-11 opaque-12 opaque-13")
 	askedAbout := strings.Fields("opaque-05 opaque-06")
 	decisions := map[string][]guard.Decision{
 		"pass": {guard.NoOpinion}, "deny": {guard.Deny}, "hold": {guard.Ask, guard.Deny},

@@ -143,8 +143,8 @@ var wrappers = []program{
 	{names: "uvx", does: wraps, values: "--from --with -p --python", chdir: "--directory"},
 	{names: "python pypy py", does: special, ordered: true},
 	{
-		names:   "node",
-		does:    runs,
+		names:   "node nodejs tsx ts-node",
+		does:    special,
 		ordered: true,
 		unless:  "-c --check -v",
 		values:  "-e -p -r --eval --print --require --import",

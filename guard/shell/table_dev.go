@@ -420,6 +420,7 @@ var devTools = []program{
 		{names: "fmt", does: formats, unless: "--check", values: "-c --config --ext"},
 		{names: "lint", does: formats, when: "--fix", values: "-c --config"},
 		{names: "check info doc"},
+		{names: "eval", does: special},
 	}},
 	{names: "dart flutter", does: runs, subs: []program{
 		{

@@ -29,6 +29,19 @@ func (sh *shell) plistBuddy(l commandLine) {
 	}
 }
 
+// sips notes the images that are changed in place. They have an extension, which the options' values lack.
+func (sh *shell) sips(l commandLine) {
+	sh.print(unknown + "\n")
+	if l.has("-o --out") || l.hasOnly("-g --getProperty -1 --oneLine --verify") {
+		return
+	}
+	for _, operand := range l.operands {
+		if strings.Contains(operand, ".") || !known(operand) {
+			sh.write(operand)
+		}
+	}
+}
+
 // changeDefaults notes the file that "defaults write" changes, where its domain is a path.
 func (sh *shell) changeDefaults(domain string) {
 	if strings.Contains(domain, "/") {

@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A grammar says how a program's options are spelled. Its lists are separated by spaces.
 type grammar struct {
@@ -132,6 +135,11 @@ func (l commandLine) has(names string) bool {
 		}
 	}
 	return false
+}
+
+// hasOnly says whether every option that is given is in a list.
+func (l commandLine) hasOnly(names string) bool {
+	return !slices.ContainsFunc(l.options, func(o option) bool { return !inList(names, o.name) })
 }
 
 // all returns the values of the options, in order.

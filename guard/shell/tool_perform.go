@@ -11,6 +11,10 @@ import (
 // perform notes what a program does, going by its row.
 func (sh shell) perform(p program, args []string) status {
 	name := sh.by
+	// Bun is both a package manager and an interpreter.
+	if name == "bun" && p.subs != nil && inList("-e --eval -p --print", firstOr(args, "")) {
+		return sh.node(args)
+	}
 	p, l, args := sh.resolveRow(p, args)
 	for file := range strings.FieldsSeq(p.files) {
 		if p.does != installs {

@@ -42,7 +42,7 @@ func (sh shell) special(name string, l commandLine, args []string) status {
 	case "yq":
 		sh.yq(l)
 	case "sqlite3":
-		sh.sqlite(l)
+		sh.sqlite(l, args)
 	case "su", "runuser":
 		return sh.startShell(l)
 	case "script":
@@ -51,6 +51,8 @@ func (sh shell) special(name string, l commandLine, args []string) status {
 		sh.plutil(l)
 	case "PlistBuddy":
 		sh.plistBuddy(l)
+	case "sips":
+		sh.sips(l)
 	case "defaults":
 		sh.changeDefaults(l.operand(0))
 	case "aws":
@@ -69,6 +71,8 @@ func (sh shell) special(name string, l commandLine, args []string) status {
 		return sh.flock(l)
 	case "python", "pypy", "py":
 		return sh.python(args)
+	case "node", "nodejs", "tsx", "ts-node", "deno":
+		return sh.node(args)
 	case "turngate", "pre-commit", "prek", "lefthook": // uninstall
 		sh.record(Effect{Op: Disarm, By: sh.by, Note: "removes the hooks"})
 	case "gh", "glab":

@@ -7,8 +7,11 @@ import (
 )
 
 // sqlite runs sqlite3, going by the first word of each statement. It stops at one that it does not know.
-func (sh *shell) sqlite(l commandLine) {
+func (sh *shell) sqlite(l commandLine, args []string) {
 	sh.print(unknown + "\n")
+	// SQL that starts with a comment looks like an option.
+	isNoSQL := func(arg string) bool { return !strings.HasPrefix(arg, "--") || !strings.Contains(arg, "\n") }
+	l.operands = append(l.operands, slices.DeleteFunc(slices.Clone(args), isNoSQL)...)
 	sql := strings.Join(append(l.all("-cmd"), l.after(1)...), "\n;")
 	if len(l.operands) < 2 {
 		sql += "\n;" + sh.peek(sh.in)

@@ -83,16 +83,3 @@ func (sh shell) flock(l commandLine) status {
 	}
 	return sh.execute(l.after(1))
 }
-
-// python looks through -m at a module that is also a known program.
-func (sh shell) python(args []string) status {
-	const modules = "pip venv virtualenv pytest json.tool zipfile tarfile pydoc site platform sysconfig " +
-		"tokenize ast dis mypy flake8 pylint pyflakes pycodestyle pyright"
-	// These options change nothing about what runs.
-	at := slices.IndexFunc(args, func(arg string) bool { return !inList("-u -I -B -E -s -S -O -3", arg) })
-	runsModule := at >= 0 && at+1 < len(args) && args[at] == "-m"
-	if runsModule && (findIn(formatters, args[at+1]) != nil || inList(modules, args[at+1])) {
-		return sh.execute(args[at+1:])
-	}
-	return sh.perform(program{does: runs}, nil)
-}
