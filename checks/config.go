@@ -66,6 +66,7 @@ const (
 	OnStop Occasion = 1 << iota
 	OnCommit
 	OnRun
+	OnPush
 )
 
 // A Check is one [check.NAME] table.
@@ -84,6 +85,7 @@ type Check struct {
 	Cache        bool
 	Autofix      bool // Stop runs Fix first, on the files that the turn changed
 	Ahead        bool
+	Advisory     bool // whatever becomes of it, it only warns
 	On           Occasion
 }
 

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// validateNeeds reports names that no check has, and cycles. tables[i] is where list[i] was read from.
+// validateNeeds reports names that no check has, cycles, and advisory checks that others depend on.
+// tables[i] is where list[i] was read from.
 func validateNeeds(list []Check, tables []value) {
 	search := needsSearch{
 		checks:   list,
@@ -52,6 +53,10 @@ func (s *needsSearch) visit(i int) {
 		case s.progress[j] == visiting:
 			cycle := strings.Join(s.trail[slices.Index(s.trail, name):], " -> ") + " -> " + name
 			s.needsKey(i).fail("the checks wait for each other in a cycle (%s); remove one of these needs", cycle)
+		case s.checks[j].Advisory && !s.checks[i].Advisory:
+			// To hold this check back would block, and to run it on a failed build could pass falsely.
+			s.needsKey(i).fail("%q is advisory, so nothing that blocks can depend on it; "+
+				"make both checks advisory or neither, or remove the need", name)
 		case s.progress[j] == unvisited:
 			s.visit(j)
 		}

@@ -14,7 +14,7 @@ func sectionKeys() []string { return []string{"check", "stop", "commit", "worktr
 
 func checkKeys() []string {
 	return []string{"run", "fix", "timeout", "dir", "env", "glob", "exclude", "inputs", "needs",
-		"exclusive", "fail_on_output", "cache", "on", "ahead", "autofix"}
+		"exclusive", "fail_on_output", "cache", "on", "ahead", "autofix", "advisory"}
 }
 
 func unknownSection(v value) {
@@ -103,10 +103,12 @@ func readCheckKey(v value, check *Check) {
 		check.Autofix = v.boolean()
 	case "ahead":
 		check.Ahead = v.boolean()
+	case "advisory":
+		check.Advisory = v.boolean()
 	case "on":
 		check.On = 0
 		for _, word := range v.list(`["stop", "commit", "run"]`) {
-			check.On |= 1 << v.choice(word, "stop", "commit", "run")
+			check.On |= 1 << v.choice(word, "stop", "commit", "run", "push")
 		}
 	default:
 		v.unknown(checkKeys()...)

@@ -55,7 +55,7 @@ func logCommand(args []string) (exitCode, error) {
 		return exitUnchecked, fmt.Errorf("among those on record, %s", checks.NoSuchCheck(names[0], known))
 	}
 	if execution.Log == "" {
-		fmt.Fprintf(os.Stderr, "turngate: no output of %s is on record\n", names[0])
+		fmt.Fprintf(asPlainText(os.Stderr), "turngate: no output of %s is on record\n", names[0])
 		return exitOK, nil
 	}
 	if err := printLog(execution.Log); err != nil {
@@ -72,10 +72,11 @@ func printLog(path string) error {
 	}
 	defer file.Close()
 	lines, out := bufio.NewReader(file), bufio.NewWriter(os.Stdout)
+	plain := asPlainText(out)
 	for err == nil {
 		var line string
 		line, err = lines.ReadString('\n')
-		fmt.Fprint(out, excerpt.Clean(line))
+		fmt.Fprint(plain, excerpt.Clean(line))
 	}
 	if !errors.Is(err, io.EOF) {
 		return err

@@ -55,7 +55,7 @@ func main() {
 	if errors.Is(err, flag.ErrHelp) {
 		code = exitOK
 	} else if err != nil {
-		fmt.Fprintln(os.Stderr, "turngate:", excerpt.Clean(err.Error()))
+		fmt.Fprintln(asPlainText(os.Stderr), "turngate:", excerpt.Clean(err.Error()))
 	}
 	os.Exit(int(code))
 }

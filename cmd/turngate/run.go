@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -29,33 +30,40 @@ const runHelp = `Usage: turngate run [NAME...] [flags]
 Runs the checks in checks.toml, or the named ones, in parallel. A check that has passed on
 the same inputs is not run again.
 
-  --changed    give {files} only the files that differ from HEAD
-  --staged     check what git is about to commit
-  --fix        run each check's fix command first
-  --no-cache   run every check, and keep no pass
-  --jobs N     run at most N checks at once (default: 8, or the number of cores)
-  --json       print the results as JSON
-  --verbose    say why each check ran or was skipped
+  --changed      give {files} only the files that differ from HEAD
+  --since REF    give {files} only the files that differ from the merge base with REF
+  --staged       check what git is about to commit
+  --fix          run each check's fix command first
+  --no-cache     run every check, and keep no pass
+  --jobs N       run at most N checks at once (default: 8, or the number of cores)
+  --json         print the results as JSON
+  --junit FILE   write the results as JUnit XML too
+  --verbose      say why each check ran or was skipped
 
 Exits 0 if all passed, 1 if a check failed, 3 if something could not be checked.
+An advisory check only warns.
 
 Examples:
   turngate run
   turngate run test lint
   turngate run --changed --fix
+  turngate run --since origin/main --junit report.xml
   SKIP=test,lint turngate run --staged
 `
 
 type runOptions struct {
 	names                                        []string
 	changed, staged, fix, noCache, json, verbose bool
+	since, junit                                 string
 	jobs                                         int
 }
 
 // A finishedRun is what a run has to show.
 type finishedRun struct {
-	results []runner.Result
-	notes   []string
+	results     []runner.Result
+	notes       []string
+	base        string // the commit that files were compared with, if not HEAD
+	interrupted bool
 }
 
 func runCommand(args []string) (exitCode, error) {
@@ -72,22 +80,25 @@ func runCommand(args []string) (exitCode, error) {
 		terminal.Styled = terminal.Styled && !options.json
 		run, err = runChecks(root, options, terminal)
 	}
+	if errors.Is(err, flag.ErrHelp) {
+		return exitOK, err
+	}
 	if err != nil {
-		if options.json && !errors.Is(err, flag.ErrHelp) {
-			empty := report.Report{Status: report.Unchecked, Checks: []report.Entry{}, Error: err.Error()}
-			err = errors.Join(err, empty.WriteJSON(os.Stdout))
-		}
-		return exitUnchecked, err
+		empty := report.Report{Status: report.Unchecked, Checks: []report.Entry{}, Error: err.Error()}
+		return exitUnchecked, errors.Join(err, options.writeForPrograms(empty))
 	}
 	summary := report.New(run.results, time.Since(start), run.notes)
+	summary.Base = run.base
+	if run.interrupted && summary.Status == report.Warnings {
+		summary.Status = report.Unchecked // Ctrl-C must stop a commit, even during an advisory check
+	}
 	if len(run.results) > 0 {
 		summary.SaveAsLast(root)
 	}
-	if options.json {
-		err = summary.WriteJSON(os.Stdout)
-	} else {
+	if !options.json {
 		err = terminal.Print(summary)
 	}
+	err = errors.Join(err, options.writeForPrograms(summary), options.annotate(root, run.results))
 	switch {
 	case summary.Status == report.Failed:
 		return exitFailed, err
@@ -106,6 +117,8 @@ func (o *runOptions) parse(args []string) (err error) {
 	flags.BoolVar(&o.json, "json", false, "")
 	flags.BoolVar(&o.verbose, "verbose", false, "")
 	flags.BoolVar(&o.verbose, "v", false, "")
+	flags.Func("since", "", nonEmpty(&o.since, "name a branch or a commit, like origin/main"))
+	flags.Func("junit", "", nonEmpty(&o.junit, "name a file, like report.xml"))
 	flags.Func("jobs", "", func(text string) error {
 		o.jobs, _ = strconv.Atoi(text)
 		if o.jobs < 1 {
@@ -114,15 +127,40 @@ func (o *runOptions) parse(args []string) (err error) {
 		return nil
 	})
 	o.names, err = parseFlags(flags, runHelp, args)
-	if err == nil && o.changed && o.staged {
-		return errors.New("--changed and --staged choose different files; give one of them")
+	if err != nil {
+		return err
 	}
-	return err
+	return o.validate()
+}
+
+// nonEmpty reads a flag's value. An empty one is most likely a variable that CI did not set.
+func nonEmpty(value *string, advice string) func(string) error {
+	return func(text string) error {
+		if text == "" {
+			return errors.New(advice)
+		}
+		*value = text
+		return nil
+	}
+}
+
+func (o *runOptions) validate() error {
+	var choices []string
+	for name, given := range map[string]bool{"--changed": o.changed, "--since": o.since != "", "--staged": o.staged} {
+		if given {
+			choices = append(choices, name)
+		}
+	}
+	slices.Sort(choices)
+	if len(choices) > 1 {
+		return fmt.Errorf("%s choose different files; give one of them", strings.Join(choices, " and "))
+	}
+	return nil
 }
 
 func newTerminal(verbose bool) report.Terminal {
 	styled := !color.NoColor && os.Getenv("CI") == ""
-	return report.Terminal{Out: color.Output, Err: os.Stderr, Styled: styled, Verbose: verbose}
+	return report.Terminal{Out: asPlainText(color.Output), Err: asPlainText(os.Stderr), Styled: styled, Verbose: verbose}
 }
 
 func runChecks(root checkout.Checkout, options runOptions, terminal report.Terminal) (finishedRun, error) {
@@ -144,10 +182,13 @@ func runChecks(root checkout.Checkout, options runOptions, terminal report.Termi
 	for i, name := range request.Skip {
 		request.Skip[i] = strings.TrimSpace(name)
 	}
+	judge := runWorkingTree
 	if options.staged {
-		return runStaged(ctx, request, options)
+		judge = runStaged
 	}
-	return runWorkingTree(ctx, request, options)
+	run, err := judge(ctx, request, options)
+	run.interrupted = ctx.Err() != nil
+	return run, err
 }
 
 // runStaged judges the index that git is about to commit.
@@ -181,6 +222,15 @@ func runWorkingTree(ctx context.Context, request runner.Request, options runOpti
 		request.Jobs, err = runner.Uncommitted(ctx, root, selected)
 		if err != nil {
 			return run, fmt.Errorf("--changed needs a git repository: %w", err)
+		}
+	}
+	if options.since != "" {
+		run.base, err = runner.MergeBase(ctx, root, options.since)
+		if err == nil {
+			request.Jobs, err = runner.Since(ctx, root, selected, run.base)
+		}
+		if err != nil {
+			return run, fmt.Errorf("--since: %w", err)
 		}
 	}
 	if options.fix {

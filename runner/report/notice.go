@@ -19,6 +19,9 @@ func Notice(o Outcome) string {
 	if len(o.Failing) > 0 {
 		say("checks still fail: ", o.list(o.Failing, logOf), o.firstLines(o.Failing))
 	}
+	if len(o.Advisory) > 0 {
+		say("advisory checks fail, which blocks nothing: ", o.list(o.Advisory, logOf), o.firstLines(o.Advisory))
+	}
 	for _, origin := range [...]Origin{Warned, Earlier, Arrived, BetweenTurns} {
 		old := slices.DeleteFunc(slices.Clone(o.Old), func(c Case) bool { return c.Origin != origin || isUnchecked(c) })
 		if len(old) > 0 {

@@ -8,6 +8,7 @@ type Outcome struct {
 	Block     []Case // failures for the agent to fix
 	Failing   []Case // failures that the agent has had its retries on
 	Old       []Case // failures that are not this turn's, and reminders
+	Advisory  []Case // failures that only warn
 	Unchecked []Case // timeouts and broken environments
 	Held      []Case // not run, because a check that they need did not pass
 	Disturbed []Case // passed, but their files were touched meanwhile

@@ -97,7 +97,7 @@ func sectionsOf(o Outcome, cases []Case, brief bool) []section {
 		}
 		var foot string
 		if check.Fix != "" && result.Status == runner.Failed && !brief {
-			foot += fixHint(check.Name, string(check.Fix), result.Narrow) + "\n"
+			foot += fixHint(entryOf(result), "") + "\n"
 		}
 		if result.Log != "" && !brief {
 			foot += "log: " + fileName(result.Log) + "\n"

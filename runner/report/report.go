@@ -23,6 +23,7 @@ type Report struct {
 	Status  Verdict  `json:"status"`
 	Seconds float64  `json:"seconds"`
 	Checks  []Entry  `json:"checks"`
+	Base    string   `json:"base,omitempty"` // the commit that files were compared with, if not HEAD
 	Notes   []string `json:"notes,omitempty"`
 	Error   string   `json:"error,omitempty"` // why there was no run
 }
@@ -30,9 +31,10 @@ type Report struct {
 // A Verdict is the status of a whole run.
 type Verdict string
 
-// A failure outranks what could not be checked.
+// A failure outranks what could not be checked, which outranks a warning.
 const (
 	Passed    Verdict = "passed"
+	Warnings  Verdict = "warned" // only advisory checks did not pass
 	Failed    Verdict = "failed"
 	Unchecked Verdict = "unchecked"
 )
@@ -41,6 +43,7 @@ const (
 type Entry struct {
 	Name      string        `json:"name"`
 	Status    runner.Status `json:"status"`
+	Advisory  bool          `json:"advisory,omitempty"`
 	Cached    bool          `json:"cached"`
 	Narrow    bool          `json:"narrow,omitempty"`
 	Flaky     bool          `json:"flaky,omitempty"`
@@ -58,22 +61,54 @@ type Entry struct {
 
 // New sums up a run.
 func New(results []runner.Result, took time.Duration, notes []string) Report {
-	report := Report{Status: Passed, Seconds: seconds(took), Checks: make([]Entry, len(results)), Notes: notes}
+	report := Report{Seconds: seconds(took), Checks: make([]Entry, len(results)), Notes: notes}
 	for i, r := range results {
 		report.Checks[i] = entryOf(r)
-		if r.Status == runner.Failed {
-			report.Status = Failed
-		} else if r.Status.Unchecked() && report.Status == Passed {
-			report.Status = Unchecked
+	}
+	report.Status = verdictOf(report.Checks)
+	return report
+}
+
+func verdictOf(entries []Entry) Verdict {
+	verdict := Passed
+	for _, e := range entries {
+		switch {
+		case e.isWarning():
+			if verdict == Passed {
+				verdict = Warnings
+			}
+		case e.Status == runner.Failed:
+			return Failed
+		case e.Status.Unchecked():
+			verdict = Unchecked
 		}
 	}
-	return report
+	return verdict
+}
+
+// isWarning says that an advisory check did not pass.
+func (e Entry) isWarning() bool {
+	return e.Advisory && (e.Status == runner.Failed || e.Status.Unchecked())
+}
+
+// headline says in a few words what became of a check that did not pass.
+func (e Entry) headline() string {
+	if e.Status == runner.Failed {
+		return fmt.Sprintf("failed with exit code %d", e.ExitCode)
+	}
+	return "could not be checked: " + e.Problem
+}
+
+// account is the headline, and the failing lines.
+func (e Entry) account() string {
+	return strings.TrimSpace(excerpt.Clean(e.headline()) + "\n" + e.Excerpt)
 }
 
 func entryOf(r runner.Result) Entry {
 	entry := Entry{
 		Name:      r.Check.Name,
 		Status:    r.Status,
+		Advisory:  r.Check.Advisory,
 		Cached:    r.Cached,
 		Narrow:    r.Narrow,
 		Flaky:     r.Flaky,
@@ -102,10 +137,16 @@ func (r *Report) NoteStopWait(waited time.Duration) {
 
 // WriteJSON prints the report for a program.
 func (r Report) WriteJSON(w io.Writer) error {
-	encoder := json.NewEncoder(w)
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(r)
+	if err := encoder.Encode(r); err != nil {
+		return err
+	}
+	// GitHub's runner obeys "##[" anywhere in a line. To a reader of JSON, the two spellings are the same.
+	_, err := io.WriteString(w, strings.ReplaceAll(text.String(), "##[", `##\u005b`))
+	return err
 }
 
 func seconds(d time.Duration) float64 { return float64(d.Milliseconds()) / 1000 }

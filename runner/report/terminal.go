@@ -55,6 +55,10 @@ func (t Terminal) row(e Entry, width int) string {
 	case e.Status != runner.Skipped && e.Status != runner.Waiting && e.Status != runner.NotRun:
 		details = append(details, fmt.Sprintf("%.2fs", e.Seconds))
 	}
+	if e.isWarning() {
+		word, colour = strings.ToLower(word), color.FgYellow
+		details = append(details, "(advisory)")
+	}
 	if e.Waited > 0 {
 		details = append(details, fmt.Sprintf("after waiting %.2fs for another run", e.Waited))
 	}
@@ -94,27 +98,30 @@ func (t Terminal) Print(r Report) error {
 		fmt.Fprintln(&text, t.paint(color.FgYellow, "note:"), excerpt.Clean(note))
 	}
 	for _, e := range r.Checks {
-		if e.Status.Unchecked() {
-			t.details(&text, e)
+		if e.Status.Unchecked() || e.isWarning() {
+			t.details(&text, e, r.Base)
 		}
 	}
 	for _, e := range r.Checks {
-		if e.Status == runner.Failed {
-			t.details(&text, e)
+		if e.Status == runner.Failed && !e.isWarning() {
+			t.details(&text, e, r.Base)
 		}
 	}
 	_, err := io.WriteString(t.Out, text.String())
 	return err
 }
 
-func (t Terminal) details(text *strings.Builder, e Entry) {
+func (t Terminal) details(text *strings.Builder, e Entry, base string) {
 	_, colour := look(e.Status)
+	if e.Advisory {
+		colour = color.FgYellow
+	}
 	fmt.Fprintf(text, "\n%s %s\n", t.paint(colour, "== "+e.Name+":"), oneLine(e.Command, 200))
 	if e.Problem != "" {
 		fmt.Fprintln(text, oneLine(e.Problem, 600))
 	}
 	if e.Status == runner.Failed && e.Fix != "" {
-		fmt.Fprintln(text, t.paint(color.Faint, fixHint(e.Name, e.Fix, e.Narrow)))
+		fmt.Fprintln(text, t.paint(color.Faint, fixHint(e, base)))
 	}
 	if e.Log != "" {
 		fmt.Fprintln(text, t.paint(color.Faint, "log: "+fileName(e.Log)))
@@ -126,7 +133,12 @@ func (t Terminal) details(text *strings.Builder, e Entry) {
 
 func tally(r Report) string {
 	counts := map[runner.Status]int{}
+	warnings := 0
 	for _, e := range r.Checks {
+		if e.isWarning() {
+			warnings++
+			continue
+		}
 		if e.Status.Unchecked() {
 			e.Status = runner.NotRun
 		}
@@ -141,6 +153,9 @@ func tally(r Report) string {
 		if counts[status] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[status], words))
 		}
+	}
+	if warnings > 0 {
+		parts = append(parts, fmt.Sprintf("%d warned", warnings))
 	}
 	if len(parts) == 0 {
 		return "no check applies"
@@ -157,14 +172,18 @@ func failingLines(text string, exitCode int) string {
 }
 
 // fixHint keeps a fix to the files that were checked, so that following it rewrites no others.
-func fixHint(name, fix string, narrow bool) string {
+// base is as in Report.
+func fixHint(e Entry, base string) string {
+	name := e.Name
 	if strings.ContainsFunc(name, func(r rune) bool { return strings.ContainsRune(" \"'`$&|;<>()[]{}*?!#~\\", r) }) {
 		name = "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
 	}
-	if narrow {
+	if e.Narrow && base != "" {
+		name = fmt.Sprintf("--since %.12s %s", base, name)
+	} else if e.Narrow {
 		name = "--changed " + name
 	}
-	return fmt.Sprintf("fix: `turngate run --fix %s` runs `%s`", name, oneLine(fix, 120))
+	return fmt.Sprintf("fix: `turngate run --fix %s` runs `%s`", name, oneLine(e.Fix, 120))
 }
 
 func flakiness(name string) string {

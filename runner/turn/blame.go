@@ -37,6 +37,8 @@ type Evidence struct {
 func blame(result runner.Result, evidence Evidence) Blame {
 	known := isKnown(result.Signature(), evidence.Before)
 	switch {
+	case result.Check.Advisory:
+		return Blame{}
 	case evidence.Unchanged && evidence.Arrived && !result.NeedsInstall:
 		return Blame{Origin: report.Arrived}
 	case known && evidence.Warned:

@@ -55,7 +55,8 @@ func formerChecks(old, current checks.Config) []checks.Check {
 		was, _ := old.Check(name)
 		is, exists := current.Check(name)
 		stillAtStop := is.On&checks.OnStop >= was.On&checks.OnStop
-		return exists && stillAtStop && cache.Definition(is) == cache.Definition(was)
+		stillBlocks := was.Advisory || !is.Advisory
+		return exists && stillAtStop && stillBlocks && cache.Definition(is) == cache.Definition(was)
 	}
 	var former []checks.Check
 	for _, check := range old.Checks {

@@ -188,6 +188,8 @@ func (c CheckAtStop) concludeFailure(outcome *report.Outcome, blocking bool) Che
 			return record
 		}
 		add(&outcome.Failing)
+	case status == runner.Failed && c.Result.Check.Advisory:
+		add(&outcome.Advisory)
 	case status == runner.Failed:
 		add(&outcome.Old)
 	default:
