@@ -152,3 +152,25 @@ func RecipeFiles(program string) []string {
 	}
 	return nil
 }
+
+// pathManifests are where a project says which other folders it is built with.
+var pathManifests = [...]string{
+	"go.mod", "go.work", "Cargo.toml", "package.json", "pnpm-workspace.yaml", "pyproject.toml", "setup.cfg",
+	"pytest.ini", "tox.ini", "Gemfile", "composer.json", "mix.exs", "pubspec.yaml", "Package.swift", "pom.xml",
+	"settings.gradle", "settings.gradle.kts", "CMakeLists.txt", "Makefile", "GNUmakefile", "justfile", "build.zig.zon",
+	"tsconfig*", "requirements*", "*.csproj",
+}
+
+// MayNameOtherFolders says whether a file of this name may point outside its project, as replace ../x does in go.mod.
+func MayNameOtherFolders(base string) bool { return matchesAny(pathManifests[:], base) }
+
+// WorkspaceManifests are the files that make the projects below them members of one workspace.
+func WorkspaceManifests() []string { return []string{"go.work", "Cargo.toml", "pnpm-workspace.yaml"} }
+
+// SoughtAboveProject lists what tools look for in the folders above a project.
+func SoughtAboveProject() []string {
+	return []string{
+		"node_modules", ".cargo", ".editorconfig", ".tool-versions", "mise.toml", ".mise.toml",
+		".nvmrc", ".node-version", ".python-version", ".ruby-version", "rust-toolchain.toml",
+	}
+}

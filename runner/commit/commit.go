@@ -53,38 +53,51 @@ func Run(ctx context.Context, request runner.Request, options Options) (Outcome,
 	debug.SetGCPercent(250)
 
 	c := commit{request: request, options: options}
-	var fixNotes []string
-	const attempts = 3
-	for attempt := range attempts {
-		found, err := c.read(ctx)
-		if found && err == nil && len(c.request.Jobs) > 0 {
-			// The copy takes its dependencies from the worktree, so they are installed before that is surveyed.
-			setup, ran := runner.SetUp(ctx, c.request)
-			if ran && setup.Status != runner.Passed {
-				return Outcome{Results: runner.WithoutSetup(setup, c.request.Jobs)}, nil
-			}
-			if ran {
-				found, err = c.read(ctx)
-			}
+	hasConfig, err := c.read(ctx)
+	switch {
+	case err != nil:
+		return Outcome{}, err
+	case !hasConfig:
+		return Outcome{Notes: []string{noConfig}}, nil
+	case len(c.request.Jobs) == 0:
+		return Outcome{}, nil
+	}
+
+	// The copy takes its dependencies from the worktree, so they are installed first.
+	setup, ran := runner.SetUp(ctx, c.request)
+	if ran {
+		if setup.Status != runner.Passed {
+			return Outcome{Results: runner.WithoutSetup(setup, c.request.Jobs)}, nil
 		}
-		if found && err == nil && options.Fix && attempt == 0 {
-			fixNotes, err = c.fix(ctx)
-			if err == nil {
-				found, err = c.read(ctx)
-			}
-		}
-		switch {
-		case err != nil:
+		if _, err := c.read(ctx); err != nil {
 			return Outcome{}, err
-		case !found:
-			return Outcome{Notes: []string{noConfig}}, nil
-		case len(c.request.Jobs) == 0:
-			return Outcome{}, nil
 		}
+	}
+	var fixNotes []string
+	if options.Fix {
+		fixNotes, err = c.fix(ctx)
+		if err != nil {
+			return Outcome{}, err
+		}
+		if _, err := c.read(ctx); err != nil {
+			return Outcome{}, err
+		}
+	}
+	outcome, err := c.judgeLatest(ctx)
+	outcome.Notes = append(fixNotes, outcome.Notes...)
+	return outcome, err
+}
+
+// judgeLatest judges the index, and does so again if something is staged meanwhile.
+func (c *commit) judgeLatest(ctx context.Context) (Outcome, error) {
+	const attempts = 3
+	for range attempts {
 		outcome, err := c.judge(ctx)
 		if err != nil || ctx.Err() != nil || !c.index.Moved(ctx) {
-			outcome.Notes = append(fixNotes, outcome.Notes...)
 			return outcome, err
+		}
+		if _, err := c.read(ctx); err != nil {
+			return Outcome{}, err
 		}
 	}
 	return Outcome{}, errors.New(
@@ -93,12 +106,13 @@ func Run(ctx context.Context, request runner.Request, options Options) (Outcome,
 
 // read takes in the index as it is now, and its checks. It is false if there is no checks.toml.
 func (c *commit) read(ctx context.Context) (hasConfig bool, err error) {
-	c.index, err = staged.Survey(ctx, c.request.Checkout, cache.Getenv(c.options.Env, "GIT_INDEX_FILE"))
+	c.index, err = staged.ReadIndex(ctx, c.request.Checkout, cache.Getenv(c.options.Env, "GIT_INDEX_FILE"))
 	if err != nil {
 		return false, err
 	}
 	c.index.NoteMerge(ctx, c.options.Env)
 	c.request.IndexFile = c.index.File()
+	c.request.Jobs = nil
 	c.request.Config, err = c.index.Config(ctx)
 	if errors.Is(err, fs.ErrNotExist) {
 		return false, nil
@@ -119,14 +133,16 @@ func (c *commit) read(ctx context.Context) (hasConfig bool, err error) {
 }
 
 // judge runs in place the checks for which that is sound, and the others in the copy.
-func (c commit) judge(ctx context.Context) (Outcome, error) {
+func (c *commit) judge(ctx context.Context) (Outcome, error) {
 	results, remaining := c.runInPlace(ctx)
 	var outcome Outcome
 	var err error
-	if len(remaining) > 0 && ctx.Err() == nil {
-		outcome, err = c.runInCopy(ctx, remaining)
-	} else if len(remaining) > 0 {
+	switch {
+	case len(remaining) == 0:
+	case ctx.Err() != nil:
 		outcome.Results = runner.Run(ctx, c.withJobs(remaining)) // which reports them as interrupted
+	default:
+		outcome, err = c.runInCopy(ctx, remaining)
 	}
 	outcome.Results = combine(c.request.Config, results, outcome.Results)
 	outcome.Notes = appendNote(outcome.Notes,
@@ -134,7 +150,7 @@ func (c commit) judge(ctx context.Context) (Outcome, error) {
 	return outcome, err
 }
 
-func (c commit) withJobs(jobs []runner.Job) runner.Request {
+func (c *commit) withJobs(jobs []runner.Job) runner.Request {
 	request := c.request
 	request.Jobs = jobs
 	return request

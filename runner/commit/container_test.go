@@ -26,9 +26,10 @@ func TestEntersContainer(t *testing.T) {
 	top := project(t, map[string]string{
 		"Makefile": "\ufeffDC ?= docker compose\r\ninclude more.mk\r\n\r\nall: e2e\r\n\r\n.PHONY: e2e\r\n" +
 			"e2e:\r\n\t@$(DC) run web\r\nlint:\r\n\t# not docker run\r\n\tgo vet\r\nimage:\r\n\tdocker build .\r\n",
-		"more.mk":      "deep:\n\t./bin/test\n",
-		"bin/test":     "#!/bin/sh\n${ENGINE:-podman} exec web true\n",
-		"package.json": `{"scripts": {"test": "npm run in", "in": "docker exec web", "lint": "eslint", "pree2e": "sail up"}}`,
+		"more.mk":  "deep:\n\t./bin/test\n",
+		"bin/test": "#!/bin/sh\n${ENGINE:-podman} exec web true\n",
+		"package.json": `{"scripts": {"test": "npm run in", "in": "docker exec web",
+			"lint": "eslint", "pree2e": "sail up"}}`,
 		"api/Makefile": "unit:\n\tkubectl exec api\n",
 		"justfile":     "fmt:\n  gofmt\nsuite arg:\n  ddev exec x\n",
 		"notes.md":     "docker run",
@@ -60,7 +61,8 @@ func TestAsksForStagedFiles(t *testing.T) {
 	for line, want := range map[string]bool{
 		"/usr/bin/python3 /usr/bin/pre-commit run": true, "python -m pre_commit run -v turngate": true, "prek": true,
 		"pre-commit run --all-files": false, "pre-commit run -va": false, "prek run --files a": false,
-		"prek run --last-commit": false, "pre-commit try-repo .": false, "sh -c prek run": false, "bash": false, "": false,
+		"prek run --last-commit": false, "pre-commit try-repo .": false, "sh -c prek run": false,
+		"bash": false, "": false,
 	} {
 		if got := asksForStagedFiles(strings.Fields(line)); got != want {
 			t.Errorf("%q: got %v", line, got)

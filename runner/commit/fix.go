@@ -18,7 +18,7 @@ type fixing struct {
 }
 
 // fix runs the fix commands and restages what they changed, and returns notes on what it did.
-func (c commit) fix(ctx context.Context) ([]string, error) {
+func (c *commit) fix(ctx context.Context) ([]string, error) {
 	var fixable []checks.Check
 	for _, job := range c.request.Jobs {
 		if job.Check.Fix != "" && !slices.Contains(c.request.Skip, job.Check.Name) {
@@ -49,14 +49,14 @@ func (c commit) fix(ctx context.Context) ([]string, error) {
 	return appendNote(notes, lead, slices.Compact(done.withheld)), nil
 }
 
-func (c commit) fixInPlace(ctx context.Context, jobs []runner.Job) (done fixing, err error) {
+func (c *commit) fixInPlace(ctx context.Context, jobs []runner.Job) (done fixing, err error) {
 	done.results = runner.Fix(ctx, c.withJobs(jobs))
 	done.fixed, err = c.index.Rewritten(ctx)
 	return done, err
 }
 
 // fixInCopy serves even where the tree equals the index: a command without {files} rewrites whatever it likes.
-func (c commit) fixInCopy(ctx context.Context, jobs []runner.Job) (done fixing, err error) {
+func (c *commit) fixInCopy(ctx context.Context, jobs []runner.Job) (done fixing, err error) {
 	private, request, err := c.openCopy(ctx, jobs)
 	if err != nil {
 		return done, err

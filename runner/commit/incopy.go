@@ -12,7 +12,7 @@ import (
 )
 
 // openCopy also returns the request that runs the jobs in it.
-func (c commit) openCopy(ctx context.Context, jobs []runner.Job) (*staged.Copy, runner.Request, error) {
+func (c *commit) openCopy(ctx context.Context, jobs []runner.Job) (*staged.Copy, runner.Request, error) {
 	request := c.withJobs(jobs)
 	private, err := staged.Open(ctx, c.index, request.Config.Checks, c.options.Waiting)
 	if err != nil {
@@ -24,7 +24,7 @@ func (c commit) openCopy(ctx context.Context, jobs []runner.Job) (*staged.Copy, 
 	return private, request, nil
 }
 
-func (c commit) runInCopy(ctx context.Context, jobs []runner.Job) (Outcome, error) {
+func (c *commit) runInCopy(ctx context.Context, jobs []runner.Job) (Outcome, error) {
 	private, request, err := c.openCopy(ctx, jobs)
 	if err != nil {
 		return Outcome{}, err
@@ -32,7 +32,7 @@ func (c commit) runInCopy(ctx context.Context, jobs []runner.Job) (Outcome, erro
 	defer private.Close()
 
 	// A pass that may rest on unstaged code must not be kept for the staged code.
-	request.NoCache = request.NoCache || len(private.Doubts) > 0
+	request.NoCache = request.NoCache || len(private.Warnings) > 0
 	var contained []string
 	if !c.index.MatchesTree() {
 		contained = uncacheContainers(&request)
@@ -112,16 +112,17 @@ func retryWithDeferred(
 	second := runner.Run(ctx, request)
 	// A first result gives way only to a second one of the same check.
 	first := slices.DeleteFunc(results, func(result runner.Result) bool {
-		return slices.ContainsFunc(second, func(later runner.Result) bool { return later.Check.Name == result.Check.Name })
+		isSameCheck := func(later runner.Result) bool { return later.Check.Name == result.Check.Name }
+		return slices.ContainsFunc(second, isSameCheck)
 	})
 	return combine(request.Config, first, second), nil
 }
 
 // notesOnCopy says how the copy may have differed from the commit and, after a failure, from the working tree.
-func (c commit) notesOnCopy(private *staged.Copy, results []runner.Result, contained []string) []string {
+func (c *commit) notesOnCopy(private *staged.Copy, results []runner.Result, contained []string) []string {
 	var notes []string
-	for _, doubt := range private.Doubts {
-		notes = append(notes, string(doubt))
+	for _, warning := range private.Warnings {
+		notes = append(notes, string(warning))
 	}
 	for _, result := range results {
 		if result.Status != runner.Skipped && slices.Contains(contained, result.Check.Name) {

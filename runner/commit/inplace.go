@@ -14,7 +14,7 @@ import (
 //
 // Under git commit -a or git commit PATH, a check that starts git would see another index than the one being
 // committed. Giving it GIT_INDEX_FILE would let a test with repositories of its own write into that index.
-func (c commit) runInPlace(ctx context.Context) (results []runner.Result, remaining []runner.Job) {
+func (c *commit) runInPlace(ctx context.Context) (results []runner.Result, remaining []runner.Job) {
 	usesGit := map[string]bool{}
 	if c.index.IsTemporary() {
 		for _, check := range c.request.Config.Checks {
@@ -50,7 +50,7 @@ func dependsOn(config checks.Config, check checks.Check, named map[string]bool) 
 
 // runInTree is sound if the working tree equalled the index from start to end, or the config asks for that tree.
 // Agents edit meanwhile.
-func (c commit) runInTree(ctx context.Context, request runner.Request) (results []runner.Result, sound bool) {
+func (c *commit) runInTree(ctx context.Context, request runner.Request) (results []runner.Result, sound bool) {
 	if request.Config.Commit.Tree == checks.TreeWorking {
 		return runner.Run(ctx, request), true
 	}

@@ -103,7 +103,11 @@ func (x *Index) AsCheckedOut(ctx context.Context) bool {
 			continue
 		}
 		info, err := os.Lstat(under(x.user.Top, name))
-		if err != nil || runtime.GOOS != "windows" && (info.Mode()&0o100 != 0) != (e.mode == modeExecutable) {
+		if err != nil {
+			return false
+		}
+		sameMode := (info.Mode()&0o100 != 0) == (e.mode == modeExecutable)
+		if !sameMode && runtime.GOOS != "windows" {
 			return false
 		}
 		files = append(files, e)
@@ -127,7 +131,8 @@ func (x *Index) convertBack(ctx context.Context, list entries) bool {
 		}
 		// Git's header would give the size before conversion, so the two streams are compared whole.
 		_, err = io.Copy(have, io.MultiReader(strings.NewReader(e.object+"\n"), file, strings.NewReader("\n")))
-		if file.Close(); err != nil {
+		file.Close()
+		if err != nil {
 			return false
 		}
 	}

@@ -31,28 +31,28 @@ type Copy struct {
 	Checkout checkout.Checkout
 	Snapshot *tree.Snapshot // of the copy, before anything ran in it
 	Env      []string       // NAME=value entries that checks need there
-	Doubts   []Doubt        // empty if the copy is faithful
+	Warnings []Warning      // empty if the copy is faithful
 
-	index        *Index
-	home         string // holds the copy and what is kept about it
-	ledgers      string // the folder in home that says what is checked out
-	repositories []*repository
-	edited       edits // the tracked files with unstaged changes
-	ignored      ignoredFiles
-	checks       []checks.Check
-	presumed     bool // Snapshot takes some files on trust; see Verify
-	unlock       func()
+	index         *Index
+	home          string // holds the copy and what is kept about it
+	stateFolder   string // the folder in home that says what is checked out
+	repositories  []*repository
+	edited        edits // the tracked files with unstaged changes
+	ignored       ignoredFiles
+	checks        []checks.Check
+	partlyScanned bool // Snapshot takes some files on trust; see Verify
+	unlock        func()
 
 	// What Close needs to sweep the copy.
-	opened    time.Time // by the clock of the copy's file system
-	used      bool      // a command may have run in it
-	transient []string  // tracked files that must not stay
-	borrowed  []string  // what CopyDeferred brought
-	secrets   []string  // absolute paths among the dependencies
+	opened     time.Time // by the clock of the copy's file system
+	used       bool      // a command may have run in it
+	transient  []string  // tracked files that must not stay
+	copiedLate []string  // what CopyDeferred brought
+	secrets    []string  // absolute paths among the dependencies
 }
 
-// A Doubt is a way in which checks in the copy may see something other than the commit.
-type Doubt string
+// A Warning is a way in which checks in the copy may see something other than the commit.
+type Warning string
 
 // Open brings the worktree's copy up to date with the index, for the given checks. Call CopyDependencies before
 // running one. waiting is called if another run has the copy.
@@ -73,16 +73,22 @@ func Open(ctx context.Context, x *Index, list []checks.Check, waiting func()) (*
 // Close removes what may be secret from the copy, and lets the next commit use the rest.
 func (c *Copy) Close() {
 	defer c.unlock()
-	if c.sweep() != nil || c.writeOrigin(sweptMark) != nil {
+	err := c.sweep()
+	if err == nil {
+		err = c.writeOrigin(sweptMark)
+	}
+	if err != nil {
 		_ = discard(c.home, patience) // it is not marked as swept, so the next run tries again
 	}
 }
 
+// explain adds to an error what the user can do about it.
 func (c *Copy) explain(err error) error {
-	return fmt.Errorf("cannot copy the staged files to %s: %w\nmend that, or set tree = \"working\" under [commit] in %s to check the working tree",
-		copiesDir(), err, checkout.ConfigName)
+	const advice = `mend that, or set tree = "working" under [commit] in %s to check the working tree`
+	return fmt.Errorf("cannot copy the staged files to %s: %w\n"+advice, copiesDir(), err, checkout.ConfigName)
 }
 
+// prepare makes the copy equal to the index, and records that.
 func (c *Copy) prepare(ctx context.Context) error {
 	repositories, missing, err := c.index.repositories(ctx)
 	if err != nil {
@@ -98,28 +104,39 @@ func (c *Copy) prepare(ctx context.Context) error {
 	if err := c.dropRecord(); err != nil {
 		return err
 	}
-	if !intact || last.Conversion != c.conversion() || c.refresh(ctx, last) != nil {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if err := c.rebuild(ctx); err != nil {
-			return err
-		}
+	if err := c.refreshOrRebuild(ctx, last, intact); err != nil {
+		return err
 	}
-	relinked, err := c.linkNeighbours()
+	relinked, err := c.linkOutside()
 	if err == nil && relinked {
 		err = c.scan(ctx, nil) // a tracked link may lead somewhere now
 	}
 	if err != nil {
 		return err
 	}
-	if c.transient, err = c.findTransient(ctx); err != nil {
+	c.transient, err = c.findTransient(ctx)
+	if err != nil {
 		return err
 	}
 	c.Env = c.environment(ctx, os.Environ())
 	return c.remember(last.Snapshot)
 }
 
+// refreshOrRebuild starts from the last run's files, unless they are damaged or were converted by other rules.
+func (c *Copy) refreshOrRebuild(ctx context.Context, last record, intact bool) error {
+	if intact && last.Conversion == c.conversion() {
+		err := c.refresh(ctx, last)
+		if err == nil {
+			return nil
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return c.rebuild(ctx)
+}
+
+// conversion is a digest of all that decides which bytes a blob becomes.
 func (c *Copy) conversion() tree.Digest {
 	hash := sha256.New()
 	for _, r := range c.repositories {
@@ -128,18 +145,21 @@ func (c *Copy) conversion() tree.Digest {
 	return tree.Digest(hash.Sum(nil))
 }
 
-// rebuild starts from nothing. The git of a killed run may still be at work, so the ledgers get a name
+// rebuild starts from nothing. The git of a killed run may still be at work, so the state files get a name
 // that it does not know.
 func (c *Copy) rebuild(ctx context.Context) error {
-	c.presumed = false
+	c.partlyScanned = false
 	if exists(c.root()) {
 		if err := errors.Join(discard(c.home, patience), c.writeOrigin("")); err != nil {
 			return err
 		}
 	}
 	generation := strconv.FormatInt(time.Now().UnixNano(), 36)
-	c.ledgers = "ledgers-" + generation
-	if err := errors.Join(os.Mkdir(filepath.Join(c.home, c.ledgers), 0o700), os.MkdirAll(c.Checkout.Top, 0o700)); err != nil {
+	c.stateFolder = "state-" + generation
+	if err := os.Mkdir(filepath.Join(c.home, c.stateFolder), 0o700); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(c.Checkout.Top, 0o700); err != nil {
 		return err
 	}
 	if err := c.updateAll(ctx, nil, pathSet{}); err != nil {
@@ -166,14 +186,15 @@ func (c *Copy) refresh(ctx context.Context, last record) error {
 	touched := pathSet{}
 	err := c.updateAll(ctx, strings.Split(string(last.Transient), "\x00"), touched)
 	loading.Wait()
-	if err = errors.Join(err, loadErr); err != nil {
+	if err := errors.Join(err, loadErr); err != nil {
 		return err
 	}
-	c.presumed = len(c.index.entries) >= largeTree
-	_, err = c.mend(ctx, before, touched)
+	c.partlyScanned = len(c.index.entries) >= largeTree
+	_, err = c.repair(ctx, before, touched)
 	return err
 }
 
+// updateAll is update for every repository, followed by the ignored inputs.
 func (c *Copy) updateAll(ctx context.Context, missing []string, touched pathSet) error {
 	for _, r := range c.repositories {
 		if err := c.update(ctx, r, missing, touched); err != nil {
@@ -183,8 +204,10 @@ func (c *Copy) updateAll(ctx context.Context, missing []string, touched pathSet)
 	return c.copyInputs(ctx)
 }
 
+// doubt adds a Warning, once.
 func (c *Copy) doubt(format string, names ...any) {
-	if doubt := Doubt(fmt.Sprintf(format, names...)); !slices.Contains(c.Doubts, doubt) {
-		c.Doubts = append(c.Doubts, doubt)
+	warning := Warning(fmt.Sprintf(format, names...))
+	if !slices.Contains(c.Warnings, warning) {
+		c.Warnings = append(c.Warnings, warning)
 	}
 }

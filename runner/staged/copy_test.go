@@ -27,7 +27,8 @@ func TestMain(m *testing.M) {
 
 // change does one random thing to a tree. The names overlap, so that files and folders replace each other.
 func change(t *rapid.T, top, outside string) {
-	name := rapid.SampledFrom([]string{"a", "a/b", "a/b/c", "a.txt", "d/e", "d/f g", "d", "-x", "new\nline", "é*"}).Draw(t, "name")
+	names := []string{"a", "a/b", "a/b/c", "a.txt", "d/e", "d/f g", "d", "-x", "new\nline", "é*"}
+	name := rapid.SampledFrom(names).Draw(t, "name")
 	must(t, ensureFolder(top, path.Dir(name)))
 	must(t, removeAll(under(top, name)))
 	switch rapid.IntRange(0, 5).Draw(t, "kind") {
@@ -99,8 +100,8 @@ func TestCopySurvivesTheLossOfAnyPart(t *testing.T) {
 		"git folder":  func(c *Copy) { must(t, removeAll(c.Checkout.CommonDir)) },
 		"files":       func(c *Copy) { must(t, removeAll(c.root())) },
 		"record":      func(c *Copy) { write(t, c.home, "record", "garbage") },
-		"entries":     func(c *Copy) { must(t, os.WriteFile(c.ledger(c.repositories[0], "entries"), []byte("garbage"), 0o600)) },
-		"index":       func(c *Copy) { must(t, os.WriteFile(c.ledger(c.repositories[0], "index"), []byte("garbage"), 0o600)) },
+		"entries":     func(c *Copy) { write(t, "", c.stateFile(c.repositories[0], "entries"), "garbage") },
+		"index":       func(c *Copy) { write(t, "", c.stateFile(c.repositories[0], "index"), "garbage") },
 		"stale lock":  func(c *Copy) { write(t, c.Checkout.CommonDir, "index.lock", "") },
 		"attributes":  func(c *Copy) { write(t, c.Checkout.Top, ".gitattributes", "* eol=crlf") },
 		"nested repo": func(c *Copy) { stagedProject(t, under(c.Checkout.Top, "nested"), "x", "x") },
@@ -123,7 +124,8 @@ func TestCopySurvivesTheLossOfAnyPart(t *testing.T) {
 }
 
 func TestBuildOutputStaysWarmButBytecodeOfAChangedFileGoes(t *testing.T) {
-	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "target/\n__pycache__/", "pkg/a.py", "x = 1")
+	top := stagedProject(t, filepath.Join(isolate(t), "project"),
+		".gitignore", "target/\n__pycache__/", "pkg/a.py", "x = 1")
 	private := refreshed(t, top).Checkout.Top
 	write(t, private, "target/built", "")
 	write(t, private, "pkg/__pycache__/a.pyc", "")
@@ -156,7 +158,8 @@ func TestTempFolderServesWhereTheCacheCannotBeWritten(t *testing.T) {
 		t.Fatal("the copy lacks the file")
 	}
 	must(t, os.Chmod(filepath.Dir(c.home), 0o777))
-	if _, err := Open(t.Context(), c.index, nil, nil); err == nil || !strings.Contains(err.Error(), `tree = "working"`) {
+	_, err := Open(t.Context(), c.index, nil, nil)
+	if err == nil || !strings.Contains(err.Error(), `tree = "working"`) {
 		t.Errorf("with a temp folder that others can write, the error is %v", err)
 	}
 }

@@ -17,21 +17,24 @@ const site = "lib/python3.12/site-packages/"
 
 func TestInstalledPathsLeadToTheCopy(t *testing.T) {
 	base := isolate(t)
-	top := stagedProject(t, filepath.Join(base, "my project"), ".gitignore", ".venv\nnode_modules\n/target\n/go.work", "src/app/__init__.py", "")
+	top := stagedProject(t, filepath.Join(base, "my project"),
+		".gitignore", ".venv\nnode_modules\n/target\n/go.work", "src/app/__init__.py", "")
 	must(t, os.Symlink(top, filepath.Join(base, "alias")))
 	write(t, top, ".venv/pyvenv.cfg", "")
 	write(t, top, "target/python", "")
 	// TOP stands for the checkout in what is installed, and for the copy in what is wanted.
+	same := func(text string) [2]string { return [2]string{text, text} }
+	const packages = ".venv/" + site
 	files := map[string][2]string{
-		".venv/" + site + "app.pth":                           {"TOP/src\n", "TOP/src\n"},
-		".venv/" + site + "alias.pth":                         {base + "/alias/src\n", "TOP/src\n"},
-		".venv/" + site + "other.pth":                         {top + "-old/src\n", top + "-old/src\n"},
-		".venv/" + site + "tools.pth":                         {top + "/target\n", top + "/target\n"},
-		".venv/" + site + "__editable___app_1_0_finder.py":    {"MAPPING = {'app': 'TOP/src/app'}", "MAPPING = {'app': 'TOP/src/app'}"},
-		".venv/" + site + "app-1.0.dist-info/direct_url.json": {`{"url":"file://TOP"}`, `{"url":"file://TOP"}`},
-		".venv/" + site + "dependency/routes.py":              {"'" + top + "/src'", "'" + top + "/src'"},
-		"node_modules/.bin/tsc":                               {`NODE_PATH="TOP/node_modules/a:TOP/node_modules/b"`, `NODE_PATH="TOP/node_modules/a:TOP/node_modules/b"`},
-		"go.work":                                             {`use "TOP/src"`, `use "TOP/src"`},
+		packages + "app.pth":                           same("TOP/src\n"),
+		packages + "alias.pth":                         {base + "/alias/src\n", "TOP/src\n"},
+		packages + "other.pth":                         same(top + "-old/src\n"),
+		packages + "tools.pth":                         same(top + "/target\n"),
+		packages + "__editable___app_1_0_finder.py":    same("MAPPING = {'app': 'TOP/src/app'}"),
+		packages + "app-1.0.dist-info/direct_url.json": same(`{"url":"file://TOP"}`),
+		packages + "dependency/routes.py":              same("'" + top + "/src'"),
+		"node_modules/.bin/tsc":                        same(`NODE_PATH="TOP/node_modules/a:TOP/node_modules/b"`),
+		"go.work":                                      same(`use "TOP/src"`),
 	}
 	for name, text := range files {
 		write(t, top, name, strings.ReplaceAll(text[0], "TOP", top))
@@ -96,7 +99,8 @@ func TestGeneratedFilesLeadToTheCopy(t *testing.T) {
 }
 
 func TestOnlyChangedDependenciesAreCopiedAgain(t *testing.T) {
-	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "node_modules", "node_modules/a", "1", "node_modules/b", "1")
+	top := stagedProject(t, filepath.Join(isolate(t), "project"),
+		".gitignore", "node_modules", "node_modules/a", "1", "node_modules/b", "1")
 	private := refreshed(t, top).Checkout.Top
 	before, _ := tree.StampOf(under(private, "node_modules/a"))
 
@@ -123,12 +127,13 @@ func TestEditableInstallOutsideTheCheckout(t *testing.T) {
 	t.Setenv("PYTHONPATH", "")
 	write(t, top, "src/app.py", "unstaged")
 	c := refreshed(t, top)
-	if got := variable(c, "PYTHONPATH"); got != c.Checkout.Top+"/src" || variable(c, "UV_NO_SYNC") == "" || len(c.Doubts) > 0 {
-		t.Errorf("variables %q, doubts %q", c.Env, c.Doubts)
+	leadsToCopy := variable(c, "PYTHONPATH") == c.Checkout.Top+"/src"
+	if !leadsToCopy || variable(c, "UV_NO_SYNC") == "" || len(c.Warnings) > 0 {
+		t.Errorf("variables %q, warnings %q", c.Env, c.Warnings)
 	}
 	write(t, top, "src/forgotten.py", "")
-	if c = refreshed(t, top); len(c.Doubts) != 1 {
-		t.Errorf("with a module that only the working tree has, the doubts are %q", c.Doubts)
+	if c = refreshed(t, top); len(c.Warnings) != 1 {
+		t.Errorf("with a module that only the working tree has, the warnings are %q", c.Warnings)
 	}
 }
 
@@ -148,16 +153,16 @@ func TestCargoReachesDependenciesOfItsDependenciesAndSharesNoBuild(t *testing.T)
 	}
 }
 
-func TestAbsoluteLinkIsDoubtedOnlyWhereTheTreeDiffers(t *testing.T) {
+func TestAbsoluteLinkIsWarnedOfOnlyWhereTheTreeDiffers(t *testing.T) {
 	top := stagedProject(t, filepath.Join(isolate(t), "project"), "lib/a", "a", "other", "")
 	must(t, os.Symlink(under(top, "lib"), under(top, "link")))
 	runGit(t, top, "add", "link")
 	write(t, top, "other", "unstaged")
-	if c := refreshed(t, top); len(c.Doubts) != 0 {
-		t.Errorf("doubts %q", c.Doubts)
+	if c := refreshed(t, top); len(c.Warnings) != 0 {
+		t.Errorf("warnings %q", c.Warnings)
 	}
 	write(t, top, "lib/a", "unstaged")
-	if c := refreshed(t, top); len(c.Doubts) != 1 {
-		t.Errorf("doubts %q", c.Doubts)
+	if c := refreshed(t, top); len(c.Warnings) != 1 {
+		t.Errorf("warnings %q", c.Warnings)
 	}
 }

@@ -17,9 +17,9 @@ import (
 	"turngate/runner/git"
 )
 
-// ledger names a file that the copy keeps about a repository, out of the checks' way.
-func (c *Copy) ledger(r *repository, kind string) string {
-	return filepath.Join(c.home, c.ledgers, kind+"-"+checkout.Checkout{Top: r.folder}.ID())
+// stateFile names a file that the copy keeps about a repository, out of the checks' way.
+func (c *Copy) stateFile(r *repository, kind string) string {
+	return filepath.Join(c.home, c.stateFolder, kind+"-"+checkout.Checkout{Top: r.folder}.ID())
 }
 
 // update brings a repository's files from what was last checked out, less the missing ones, to what it
@@ -46,12 +46,12 @@ func (c *Copy) update(ctx context.Context, r *repository, missing []string, touc
 	if err := c.checkOut(ctx, r, changed, removed); err != nil || sameEntries {
 		return err
 	}
-	_ = os.Remove(c.ledger(r, "entries")) // ext4 waits for the disk when a file is written over
-	return os.WriteFile(c.ledger(r, "entries"), []byte(r.listing), 0o600)
+	_ = os.Remove(c.stateFile(r, "entries")) // ext4 waits for the disk when a file is written over
+	return os.WriteFile(c.stateFile(r, "entries"), []byte(r.listing), 0o600)
 }
 
 func (c *Copy) checkedOut(r *repository) (entries, error) {
-	saved, err := os.ReadFile(c.ledger(r, "entries"))
+	saved, err := os.ReadFile(c.stateFile(r, "entries"))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (c *Copy) checkOut(ctx context.Context, r *repository, changed, removed ent
 	// Git reads again every file that is as new as its index, which after a first checkout is most of
 	// them. The copy is verified by its snapshot instead.
 	soon := time.Now().Add(time.Second)
-	_ = os.Chtimes(c.ledger(r, "index"), soon, soon)
+	_ = os.Chtimes(c.stateFile(r, "index"), soon, soon)
 
 	if err := c.feed(ctx, r, info, "update-index", "-z", "--index-info"); err != nil {
 		return err
@@ -132,7 +132,7 @@ func (c *Copy) command(ctx context.Context, r *repository, args ...string) *exec
 		}
 	}
 	cmd := git.Command(ctx, under(c.Checkout.Top, r.folder), append(options, args...)...)
-	cmd.Env = append(cmd.Env, "GIT_DIR="+r.source.GitDir, "GIT_WORK_TREE=.", "GIT_INDEX_FILE="+c.ledger(r, "index"),
+	cmd.Env = append(cmd.Env, "GIT_DIR="+r.source.GitDir, "GIT_WORK_TREE=.", "GIT_INDEX_FILE="+c.stateFile(r, "index"),
 		"GIT_LITERAL_PATHSPECS=0")
 	return cmd
 }

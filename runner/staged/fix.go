@@ -38,32 +38,36 @@ func (c *Copy) Deliver(ctx context.Context) (delivered, withheld []string, err e
 		return nil, nil, nil
 	}
 	user := c.index.user
+	// Taken before the index is read, these show an edit that comes after it.
 	stamps := make([]tree.Stamp, len(changed))
 	for i, name := range changed {
 		stamps[i], _ = tree.StampOf(under(user.Top, name))
 	}
-	now, err := Survey(ctx, user, c.index.file)
+	now, err := ReadIndex(ctx, user, c.index.file)
 	if err != nil {
 		return nil, nil, err
 	}
 	now.merged = c.index.merged
 	whole, _ := now.SplitStaged()
-	open := setOf(whole)
+	whollyStaged := setOf(whole)
 	for i, name := range changed {
-		was, tracked := c.index.entries.find(name)
-		is, _ := now.entries.find(name)
+		entryThen, tracked := c.index.entries.find(name)
+		if !tracked {
+			continue
+		}
+		entryNow, _ := now.entries.find(name)
 		stamp, _ := tree.StampOf(under(user.Top, name))
 		info, err := os.Lstat(under(c.Checkout.Top, name))
-		switch {
-		case !tracked:
-		case !open[name] || is != was || stamp != stamps[i] || !is.isRegular() || err != nil || !info.Mode().IsRegular():
+		untouchedByUser := whollyStaged[name] && entryNow == entryThen && stamp == stamps[i]
+		staysRegular := entryNow.isRegular() && err == nil && info.Mode().IsRegular()
+		if !untouchedByUser || !staysRegular {
 			withheld = append(withheld, name)
-		default:
-			if err := c.overwrite(name, info.Mode()); err != nil {
-				return delivered, withheld, fmt.Errorf("cannot write the fixed %q: %w", name, err)
-			}
-			delivered = append(delivered, name)
+			continue
 		}
+		if err := c.overwrite(name, info.Mode()); err != nil {
+			return delivered, withheld, fmt.Errorf("cannot write the fixed %q: %w", name, err)
+		}
+		delivered = append(delivered, name)
 	}
 	return delivered, withheld, nil
 }
@@ -85,10 +89,14 @@ func (c *Copy) overwrite(name string, fixedMode os.FileMode) error {
 		perm = perm&^executable | fixedMode&executable
 	}
 	draft := filepath.Join(c.index.user.StateDir(), "fixed")
-	if state.WriteFile(draft, content, perm) == nil && os.Rename(draft, target) == nil {
-		return nil
+	err = state.WriteFile(draft, content, perm)
+	if err == nil {
+		err = os.Rename(draft, target)
 	}
-	return state.WriteFile(target, content, perm) // a linked worktree may be on another file system
+	if err != nil {
+		return state.WriteFile(target, content, perm) // a linked worktree may be on another file system
+	}
+	return nil
 }
 
 // Restage is git add for files that a fix rewrote.
@@ -98,7 +106,8 @@ func (x *Index) Restage(ctx context.Context, paths []string) error {
 	}
 	files := []string{x.file}
 	// Under git commit PATH, the index that stays afterwards waits in index.lock, and would undo the fix.
-	if pending := filepath.Join(x.user.GitDir, "index.lock"); strings.HasPrefix(filepath.Base(x.file), "next-index-") && exists(pending) {
+	pending := filepath.Join(x.user.GitDir, "index.lock")
+	if strings.HasPrefix(filepath.Base(x.file), "next-index-") && exists(pending) {
 		files = append(files, pending)
 	}
 	for _, file := range files {
@@ -112,9 +121,9 @@ func (x *Index) Restage(ctx context.Context, paths []string) error {
 	return nil
 }
 
-// Rewritten lists the staged files that had no unstaged changes at the survey, and have some now.
+// Rewritten lists the staged files that had no unstaged changes when it was read, and have some now.
 func (x *Index) Rewritten(ctx context.Context) ([]string, error) {
-	now, err := Survey(ctx, x.user, x.file)
+	now, err := ReadIndex(ctx, x.user, x.file)
 	if err != nil {
 		return nil, err
 	}

@@ -81,7 +81,7 @@ func refreshed(t failer, top string) *Copy {
 // opened returns the copy as a commit's checks see it, locked.
 func opened(t failer, top string) *Copy {
 	t.Helper()
-	index, err := Survey(context.Background(), checkout.Find(top), "")
+	index, err := ReadIndex(context.Background(), checkout.Find(top), "")
 	must(t, err)
 	private, err := Open(context.Background(), index, nil, nil)
 	must(t, err)

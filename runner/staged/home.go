@@ -39,10 +39,13 @@ func (c *Copy) claim(ctx context.Context, waiting func()) error {
 	}
 	_ = os.Mkdir(spareDir(), 0o700)
 	// Anybody could have made a folder of that name.
-	if isPrivateFolder(spareDir()) && c.claimIn(ctx, spareDir(), waiting) == nil {
-		return nil
+	if !isPrivateFolder(spareDir()) {
+		return err
 	}
-	return err
+	if spareErr := c.claimIn(ctx, spareDir(), waiting); spareErr != nil {
+		return err // the usual place is the one to put right
+	}
+	return nil
 }
 
 func (c *Copy) claimIn(ctx context.Context, dir string, waiting func()) error {
@@ -68,7 +71,8 @@ func (c *Copy) claimIn(ctx context.Context, dir string, waiting func()) error {
 	if !readOrigin(c.home).swept {
 		err = discard(c.home, patience)
 	}
-	if err = errors.Join(err, c.writeOrigin("")); err != nil {
+	err = errors.Join(err, c.writeOrigin(""))
+	if err != nil {
 		c.unlock()
 	}
 	return err

@@ -30,7 +30,7 @@ type ignoredFiles struct {
 	deferred []string // too large, or a build cache; copied if a check fails without it
 	tainted  []string // may have been built from unstaged work
 	sources  []string // that work
-	stranded []string // in an untracked folder, or where the commit has a file
+	unplaced []string // in an untracked folder, or where the commit has a file
 
 	untracked []string // what is not ignored either, dependencies aside
 	absent    pathSet  // what a path is better left pointing at: deferred, litter and the user's .git
@@ -39,8 +39,8 @@ type ignoredFiles struct {
 // installed lists what stays in the copy.
 func (f ignoredFiles) installed() []string { return slices.Concat(f.dependencies, f.installedInputs) }
 
-// carried lists what git must ignore in the copy, whatever the staged rules say.
-func (f ignoredFiles) carried() []string {
+// excluded lists what git must ignore in the copy, whatever the staged rules say.
+func (f ignoredFiles) excluded() []string {
 	return slices.Concat(f.installed(), f.inputs, f.outputRoots)
 }
 
@@ -116,7 +116,7 @@ func (c *Copy) listIgnored() []string {
 	var placed []string
 	for _, name := range all {
 		if uncommitted.covers(name) {
-			c.ignored.stranded = append(c.ignored.stranded, name)
+			c.ignored.unplaced = append(c.ignored.unplaced, name)
 		} else {
 			placed = append(placed, name)
 		}
@@ -169,7 +169,7 @@ func isVirtualEnv(dir string) bool {
 
 // LeftOut lists the user's ignored files and folders that the copy does without. A folder's name ends in a slash.
 func (c *Copy) LeftOut() []string {
-	return slices.Concat(c.ignored.deferred, c.ignored.tainted, c.ignored.stranded)
+	return slices.Concat(c.ignored.deferred, c.ignored.tainted, c.ignored.unplaced)
 }
 
 // Deferred lists what is left out for its size or as a build cache, unless the checks have made their own.

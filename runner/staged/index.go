@@ -1,4 +1,4 @@
-// Package staged shows checks exactly what git is about to commit. Survey compares the index with the
+// Package staged shows checks exactly what git is about to commit. ReadIndex compares the index with the
 // working tree; where they differ, Open gives a private copy of the index to run in. Only Deliver and
 // Restage write the user's files or index.
 package staged
@@ -21,28 +21,28 @@ import (
 	"turngate/runner/tree"
 )
 
-// An Index is what git is about to commit, and how the working tree differed from it when it was surveyed.
+// An Index is what git is about to commit, and how the working tree differed from it when it was read.
 // Its paths are slash paths relative to the top.
 type Index struct {
-	user     checkout.Checkout
-	file     string
-	stamp    tree.Stamp // of file, from before it was read
-	surveyed time.Time
-	listing  string  // as git gave it
-	entries  entries // flagged plain or sparse, without the announced ones
-	amended  bool    // entries is no longer just what listing says
-	merged   pathSet // the staged paths that another parent has as they are
+	user    checkout.Checkout
+	file    string
+	stamp   tree.Stamp // of file, from before it was read
+	readAt  time.Time
+	listing string  // as git gave it
+	entries entries // flagged plain or sparse, without those of git add --intent-to-add
+	amended bool    // entries is no longer just what listing says
+	merged  pathSet // the staged paths that another parent has as they are
 	status
 }
 
-// Survey reads an index without locking or refreshing it. file is the GIT_INDEX_FILE that git gave
+// ReadIndex reads an index without locking or refreshing it. file is the GIT_INDEX_FILE that git gave
 // its hook, which under git commit -a or git commit PATH is a temporary one; empty means the usual one.
-func Survey(ctx context.Context, user checkout.Checkout, file string) (*Index, error) {
+func ReadIndex(ctx context.Context, user checkout.Checkout, file string) (*Index, error) {
 	file = cmp.Or(file, filepath.Join(user.GitDir, "index"))
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(user.Top, file)
 	}
-	x := &Index{user: user, file: file, surveyed: time.Now()}
+	x := &Index{user: user, file: file, readAt: time.Now()}
 	x.stamp, _ = tree.StampOf(file) // there is no file before the first git add
 
 	reads := pool.New().WithErrors().WithFirstError()
@@ -57,7 +57,8 @@ func Survey(ctx context.Context, user checkout.Checkout, file string) (*Index, e
 		return err
 	})
 	reads.Go(func() (err error) {
-		if x.listing, err = x.list(ctx); err == nil {
+		x.listing, err = x.list(ctx)
+		if err == nil {
 			x.entries, err = parseEntries(x.listing)
 		}
 		return err
@@ -66,9 +67,10 @@ func Survey(ctx context.Context, user checkout.Checkout, file string) (*Index, e
 		return nil, err
 	}
 	if len(x.conflicted) > 0 {
-		return nil, fmt.Errorf("the index has unresolved conflicts in %q; resolve them and git add the files", x.conflicted[0])
+		return nil, fmt.Errorf("the index has unresolved conflicts in %q; resolve them and git add the files",
+			x.conflicted[0])
 	}
-	if err := x.dropAnnounced(ctx); err != nil {
+	if err := x.dropIntentToAdd(ctx); err != nil {
 		return nil, err
 	}
 	return x, x.compareUnwatched(ctx)
@@ -89,23 +91,24 @@ func (x *Index) list(ctx context.Context) (string, error) {
 	return string(out), err
 }
 
-// dropAnnounced takes out the entries of git add --intent-to-add, which no commit includes.
-func (x *Index) dropAnnounced(ctx context.Context) error {
-	announced := setOf(x.announced)
+// dropIntentToAdd takes out the entries of git add --intent-to-add, which no commit includes.
+func (x *Index) dropIntentToAdd(ctx context.Context) error {
+	intentToAdd := setOf(x.intentToAdd)
 	if len(x.vanished) > 0 && x.anyEmpty(x.vanished) {
 		// Once its file is deleted, status shows such an entry like a committed empty file.
-		out, err := x.git(ctx, "diff", "--cached", "--ita-visible-in-index", "--diff-filter=A", "--no-renames", "--name-only", "-z")
+		out, err := x.git(ctx, "diff", "--cached", "--ita-visible-in-index", "--diff-filter=A",
+			"--no-renames", "--name-only", "-z")
 		if err != nil {
 			return err
 		}
 		staged := setOf(x.staged)
 		for _, path := range git.Fields(out) {
-			announced[path] = !staged[path]
+			intentToAdd[path] = !staged[path]
 		}
 	}
-	if len(announced) > 0 {
+	if len(intentToAdd) > 0 {
 		x.amended = true
-		x.entries = slices.DeleteFunc(x.entries, func(e entry) bool { return announced[e.path] })
+		x.entries = slices.DeleteFunc(x.entries, func(e entry) bool { return intentToAdd[e.path] })
 	}
 	return nil
 }
@@ -131,17 +134,17 @@ func (x *Index) IsTemporary() bool {
 func (x *Index) Staged() []string { return x.staged }
 
 // Untracked lists the files and folders that are in the working tree, not ignored, and not in the commit.
-func (x *Index) Untracked() []string { return slices.Concat(x.announced, x.untracked) }
+func (x *Index) Untracked() []string { return slices.Concat(x.intentToAdd, x.untracked) }
 
 // MatchesTree says whether checks that run in place see just what is committed.
-func (x *Index) MatchesTree() bool { return len(x.unstaged)+len(x.announced)+len(x.untracked) == 0 }
+func (x *Index) MatchesTree() bool { return len(x.unstaged)+len(x.intentToAdd)+len(x.untracked) == 0 }
 
-// StillMatches says whether a tree that matched at the survey did so too when a later snapshot was taken.
+// StillMatches says whether a tree that matched when it was read did so too when a later snapshot was taken.
 func (x *Index) StillMatches(ctx context.Context, later *tree.Snapshot) bool {
-	if !later.ChangedSince(x.surveyed) {
+	if !later.ChangedSince(x.readAt) {
 		return true
 	}
-	again, err := Survey(ctx, x.user, x.file)
+	again, err := ReadIndex(ctx, x.user, x.file)
 	return err == nil && again.MatchesTree()
 }
 
@@ -153,7 +156,7 @@ func (x *Index) OutsideSparseCheckout() []string {
 	})
 }
 
-// Moved says whether something was staged since the survey. A plain git commit leaves the index
+// Moved says whether something was staged since it was read. A plain git commit leaves the index
 // unlocked while its hook runs, and commits whatever it holds afterwards.
 func (x *Index) Moved(ctx context.Context) bool {
 	if stamp, _ := tree.StampOf(x.file); stamp == x.stamp {
@@ -166,7 +169,8 @@ func (x *Index) Moved(ctx context.Context) bool {
 // Config gives the checks that are being committed or, if the index has none, the checkout's usual ones.
 func (x *Index) Config(ctx context.Context) (checks.Config, error) {
 	e, _ := x.entries.find(checkout.ConfigName)
-	if !e.isRegular() || e.flag == flagPlain && !slices.Contains(x.unstaged, e.path) {
+	sameInTree := e.flag == flagPlain && !slices.Contains(x.unstaged, e.path)
+	if !e.isRegular() || sameInTree {
 		return checks.Load(x.user.ConfigPath())
 	}
 	text, err := x.git(ctx, "cat-file", "blob", e.object)
@@ -175,7 +179,8 @@ func (x *Index) Config(ctx context.Context) (checks.Config, error) {
 	}
 	config, err := checks.Parse(under(x.user.Top, e.path), string(text))
 	if err != nil {
-		err = fmt.Errorf("%w\nthat is in the staged %s, which differs from the one in the working tree; git add the mended file", err, e.path)
+		err = fmt.Errorf("%w\nthat is in the staged %s, which differs from the one in the working tree; "+
+			"git add the mended file", err, e.path)
 	}
 	return config, err
 }

@@ -187,6 +187,8 @@ func (m *mirror) list(dir string) []item {
 }
 
 // fill gives one folder of the copy the wanted items. The folders among them may still be empty.
+//
+// It keeps two kinds of match: one for each file, and one for the folder's names, which spares listing the copy.
 func (m *mirror) fill(r *relocation, from, to string, wanted []item) error {
 	target, err := openFolder(to)
 	if err != nil {
@@ -199,38 +201,41 @@ func (m *mirror) fill(r *relocation, from, to string, wanted []item) error {
 		listing += place.withText(original.name).with(uint64(original.mode.Type())) // a sum, as the order may vary
 	}
 	self, _ := target.stat(".")
-	unchanged, empty := m.known[listing.withStamp(self.stamp)], false
-	if !unchanged {
-		if empty, err = removeUnwanted(target, wanted); err != nil {
+	sameNames, wasEmpty := m.known[listing.withStamp(self.stamp)], false
+	if !sameNames {
+		wasEmpty, err = removeUnwanted(target, wanted)
+		if err != nil {
 			return err
 		}
 	}
 
 	matches := make([]match, 0, len(wanted)+1)
 	for _, original := range wanted {
-		if original.mode.IsDir() && unchanged {
+		isFolder := original.mode.IsDir()
+		if isFolder && sameNames {
 			continue
 		}
 		copied, present := item{}, false
-		if !empty {
+		if !wasEmpty {
 			copied, present = target.stat(original.name)
 		}
 		pair := place.withText(original.name).withStamp(original.stamp)
-		current := present && (original.mode.IsDir() || m.known[pair.withStamp(copied.stamp)])
-		if !current {
+		isCurrent := present && (isFolder || m.known[pair.withStamp(copied.stamp)])
+		if !isCurrent {
+			source, destination := childPath(from, original.name), childPath(to, original.name)
 			if present {
-				_ = os.Remove(childPath(to, original.name)) // if it stays, making it anew fails
+				_ = os.Remove(destination) // if it stays, making it anew fails
 			}
-			if err := m.copyItem(r, childPath(from, original.name), childPath(to, original.name), original); err != nil {
+			if err := m.copyItem(r, source, destination, original); err != nil {
 				return err
 			}
 			copied, _ = target.stat(original.name)
 		}
-		if !original.mode.IsDir() {
+		if !isFolder {
 			matches = append(matches, pair.withStamp(copied.stamp))
 		}
 	}
-	if !unchanged {
+	if !sameNames {
 		// A file that a check adds within this tick of the clock must still move the folder's time.
 		_ = os.Chtimes(to, time.Time{}, longAgo())
 		self, _ = target.stat(".")

@@ -101,7 +101,9 @@ func (c *Copy) chooseOutput(ctx context.Context, roots []string) {
 	for _, items := range listed {
 		share := budgetPerFolder()
 		for i, file := range items {
-			if file.mode.IsDir() || share.spend(items[i:i+1]) && total.spend(items[i:i+1]) {
+			one := items[i : i+1]
+			fits := file.mode.IsDir() || share.spend(one) && total.spend(one)
+			if fits {
 				chosen = append(chosen, file)
 			} else {
 				c.ignored.deferred = append(c.ignored.deferred, file.name)
@@ -237,8 +239,9 @@ func (c *Copy) copyOrLink(ctx context.Context, name string, remaining *budget) e
 	if !slices.ContainsFunc(items, func(file item) bool { return !file.mode.IsDir() }) {
 		return nil
 	}
-	if remaining.spend(items) {
-		c.borrowed = append(c.borrowed, name)
+	fits := remaining.spend(items)
+	if fits {
+		c.copiedLate = append(c.copiedLate, name)
 		return c.copyOutput(ctx, items)
 	}
 	mayLeadBack := func(file item) bool {
@@ -251,7 +254,7 @@ func (c *Copy) copyOrLink(ctx context.Context, name string, remaining *budget) e
 	if err := ensureFolder(c.Checkout.Top, path.Dir(name)); err != nil {
 		return err
 	}
-	c.borrowed = append(c.borrowed, name)
+	c.copiedLate = append(c.copiedLate, name)
 	return os.Symlink(under(c.index.user.Top, name), under(c.Checkout.Top, name))
 }
 

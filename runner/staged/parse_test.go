@@ -21,10 +21,11 @@ func FuzzEntriesSurviveFormatting(f *testing.F) {
 }
 
 func FuzzStatusNamesOnlyPathsThatItWasGiven(f *testing.F) {
-	f.Add("# branch.oid (initial)\x001 AM N... 000000 100644 100644 0 a a b\x00? c/\x00! d\x00u UU N... 1 2 3 4 a b c d\x00")
+	f.Add("# branch.oid (initial)\x001 AM N... 000000 100644 100644 0 a a b\x00" +
+		"? c/\x00! d\x00u UU N... 1 2 3 4 a b c d\x00")
 	f.Fuzz(func(t *testing.T, out string) {
 		s, _ := parseStatus([]byte(out))
-		for _, path := range slices.Concat(s.staged, s.unstaged, s.announced, s.conflicted, s.untracked, s.ignored) {
+		for _, path := range slices.Concat(s.staged, s.unstaged, s.intentToAdd, s.conflicted, s.untracked, s.ignored) {
 			if !strings.Contains(out+"\x00", path+"\x00") {
 				t.Errorf("%q does not end a record", path)
 			}

@@ -121,8 +121,10 @@ func removeInside(top, name string) error {
 	if err := removeAll(under(top, name)); err != nil {
 		return err
 	}
-	for dir := path.Dir(name); dir != "." && os.Remove(under(top, dir)) == nil; {
-		dir = path.Dir(dir)
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if err := os.Remove(under(top, dir)); err != nil {
+			break // it holds something else
+		}
 	}
 	return nil
 }

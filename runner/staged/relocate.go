@@ -11,7 +11,7 @@ import (
 	"turngate/checks/ecosystem"
 )
 
-// A relocation moves one carried file or folder, and turns the paths in it from the checkout to the copy.
+// A relocation moves one copied file or folder, and turns the paths in it from the checkout to the copy.
 // Left alone, a workspace link or an editable install would lead back to unstaged code.
 type relocation struct {
 	from, to string // from has its links resolved
@@ -134,16 +134,17 @@ func (r *relocation) text(content []byte) []byte {
 			done = end
 		}
 	}
-	return []byte(mendShebang(moved.String()+text[done:], filepath.ToSlash(r.copy.Checkout.Top)))
+	return []byte(fixShebang(moved.String()+text[done:], filepath.ToSlash(r.copy.Checkout.Top)))
 }
 
-// mendShebang starts a Python script through the shell if its interpreter's new path is one that a
+// fixShebang starts a Python script through the shell if its interpreter's new path is one that a
 // first line cannot hold. To Python, the shell's two lines are a string.
-func mendShebang(script, top string) string {
+func fixShebang(script, top string) string {
 	const longest = 255
 	line, rest, _ := strings.Cut(script, "\n")
 	program, moved := strings.CutPrefix(line, "#!"+top)
-	if !moved || !strings.Contains(program, "python") || len(line) <= longest && !strings.Contains(top, " ") {
+	fits := len(line) <= longest && !strings.Contains(top, " ")
+	if !moved || fits || !strings.Contains(program, "python") {
 		return script
 	}
 	program, options, _ := strings.Cut(program, " ")

@@ -33,7 +33,15 @@ type repository struct {
 
 // repositories describes the index and, after it, every submodule that the user has checked out, at its staged commit.
 func (x *Index) repositories(ctx context.Context) (all []*repository, missing []string, err error) {
-	all = []*repository{{source: x.user, folder: ".", commit: x.commit, branch: x.branch, entries: x.entries, listing: x.listing, ignored: x.ignored}}
+	all = []*repository{{
+		source:  x.user,
+		folder:  ".",
+		commit:  x.commit,
+		branch:  x.branch,
+		entries: x.entries,
+		listing: x.listing,
+		ignored: x.ignored,
+	}}
 	if x.amended {
 		all[0].listing = x.entries.format()
 	}
@@ -41,10 +49,7 @@ func (x *Index) repositories(ctx context.Context) (all []*repository, missing []
 	for i := 0; i < len(all); i++ {
 		r := all[i]
 		reads.Go(func() error { return r.readSettings(ctx) })
-		reads.Go(func() (err error) {
-			r.refs, err = git.Run(ctx, r.source.Top, "for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes", "refs/tags")
-			return err
-		})
+		reads.Go(func() error { return r.readRefs(ctx) })
 		for _, e := range r.entries {
 			if e.mode != modeSubmodule || e.flag == flagSparse {
 				continue
@@ -54,7 +59,7 @@ func (x *Index) repositories(ctx context.Context) (all []*repository, missing []
 				continue
 			}
 			sub := &repository{source: source, folder: path.Join(r.folder, e.path), commit: e.object}
-			if sub.readCommit(ctx) != nil {
+			if err := sub.readCommit(ctx); err != nil {
 				missing = append(missing, sub.folder)
 				continue
 			}
@@ -65,6 +70,13 @@ func (x *Index) repositories(ctx context.Context) (all []*repository, missing []
 	return all, missing, reads.Wait()
 }
 
+func (r *repository) readRefs(ctx context.Context) (err error) {
+	r.refs, err = git.Run(ctx, r.source.Top,
+		"for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/remotes", "refs/tags")
+	return err
+}
+
+// readCommit lists a submodule's files. It fails if the submodule has not fetched that commit.
 func (r *repository) readCommit(ctx context.Context) error {
 	out, err := git.Run(ctx, r.source.Top, "ls-tree", "-r", "-z", r.commit)
 	if err == nil {
@@ -74,9 +86,10 @@ func (r *repository) readCommit(ctx context.Context) error {
 	return err
 }
 
+// readStatus finds a submodule's ignored and edited files.
 func (r *repository) readStatus(ctx context.Context) error {
-	out, err := git.Run(ctx, r.source.Top, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames",
-		"--untracked-files=normal", "--ignored=matching", "--ignore-submodules=all")
+	out, err := git.Run(ctx, r.source.Top, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind",
+		"--no-renames", "--untracked-files=normal", "--ignored=matching", "--ignore-submodules=all")
 	if err != nil {
 		return err
 	}
@@ -163,7 +176,10 @@ func (r *repository) writeGitDir(top, index string, exclude []string) error {
 // shareIndex gives the copy's repository a second name for the index that is kept about it. Git
 // replaces an index and never writes into one, so the first name stays safe from the checks.
 func shareIndex(kept, shared string, required bool) error {
-	if !required && !exists(kept) || os.Link(kept, shared) == nil {
+	if !required && !exists(kept) {
+		return nil
+	}
+	if err := os.Link(kept, shared); err == nil {
 		return nil
 	}
 	index, err := os.ReadFile(kept) // some file systems have no hard links

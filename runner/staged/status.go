@@ -11,14 +11,14 @@ import (
 type status struct {
 	commit, branch string // either may be empty: before the first commit, or when HEAD is detached
 
-	staged     []string // differ between HEAD and the index
-	removed    []string // those of staged that the index lacks
-	unstaged   []string // differ between the index and the working tree
-	announced  []string // by git add --intent-to-add: in the index, but not in the commit
-	vanished   []string // those of unstaged that the working tree lacks
-	conflicted []string
-	untracked  []string
-	ignored    []string
+	staged      []string // differ between HEAD and the index
+	removed     []string // those of staged that the index lacks
+	unstaged    []string // differ between the index and the working tree
+	intentToAdd []string // by git add --intent-to-add: in the index, but not in the commit
+	vanished    []string // those of unstaged that the working tree lacks
+	conflicted  []string
+	untracked   []string
+	ignored     []string
 }
 
 // parseStatus reads git status --porcelain=v2 -z --branch --no-renames.
@@ -64,7 +64,7 @@ func (s *status) readChange(inIndex, inTree byte, path string) {
 	switch inTree {
 	case '.':
 	case 'A':
-		s.announced = append(s.announced, path)
+		s.intentToAdd = append(s.intentToAdd, path)
 	case 'D':
 		s.vanished = append(s.vanished, path)
 		fallthrough

@@ -29,7 +29,7 @@ func (c *Copy) sweep() error {
 	for _, r := range c.repositories {
 		gitDirs = append(gitDirs, path.Join(r.folder, ".git"))
 	}
-	for _, name := range slices.Concat(c.ignored.inputs, c.borrowed, c.transient, gitDirs) {
+	for _, name := range slices.Concat(c.ignored.inputs, c.copiedLate, c.transient, gitDirs) {
 		failures = append(failures, removeAlone(c.Checkout.Top, name))
 	}
 	return errors.Join(failures...)

@@ -13,7 +13,9 @@ func BenchmarkCopy(b *testing.B) {
 	r := newRig(b)
 	p := r.open(shape{name: "60 files beside 22,000 dependencies", files: 60, fill: func(p *project) {
 		even(60).fill(p)
-		p.generate(dependencies, func(i int) string { return fmt.Sprintf("node_modules/%s/%d.js", folders(i/10, 300), i) })
+		p.generate(dependencies, func(i int) string {
+			return fmt.Sprintf("node_modules/%s/%d.js", folders(i/10, 300), i)
+		})
 	}})
 	stagePartly := func() {
 		p.edit()
