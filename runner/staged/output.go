@@ -81,18 +81,27 @@ func isWorktreeOf(top, dir string) bool {
 func (c *Copy) chooseOutput(ctx context.Context, roots []string) {
 	top := c.index.user.Top
 	var listed [][]item
+	looseFiles := 0
 	for _, root := range roots {
-		// The copy's own build cache is worth more than the user's.
-		if ecosystem.IsBuildCache(path.Base(root)) {
-			c.ignored.deferred = append(c.ignored.deferred, root)
-			continue
+		name, isDir := strings.CutSuffix(root, "/")
+		// Data that lies scattered among tracked files shares the budget of one folder.
+		isLoose := !isDir && !ecosystem.IsCode(path.Base(name)) && path.Dir(name) != "."
+		if isLoose {
+			looseFiles++
 		}
-		items, complete := listOutput(top, strings.TrimSuffix(root, "/"), budgetPerFolder().files)
-		if !complete {
-			c.ignored.deferred = append(c.ignored.deferred, root)
-			continue
+		var items []item
+		complete := false
+		switch {
+		case ecosystem.IsBuildCache(path.Base(name)): // the copy's own is worth more than the user's
+		case isLoose && looseFiles > budgetPerFolder().files:
+		default:
+			items, complete = listOutput(top, name, budgetPerFolder().files)
 		}
-		listed = append(listed, items)
+		if complete {
+			listed = append(listed, items)
+		} else {
+			c.ignored.deferred = append(c.ignored.deferred, root)
+		}
 	}
 
 	slices.SortStableFunc(listed, func(a, b []item) int { return len(a) - len(b) })
