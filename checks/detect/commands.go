@@ -82,8 +82,9 @@ func (c command) hasInOrder(phrase string) bool {
 
 // programName is a word without the folder and the version that it may have as a program.
 func programName(word string) string {
+	word = word[strings.LastIndexByte(word, '}')+1:] // as in ${PREFIX}ruff
 	name, _, _ := strings.Cut(path.Base(word), "@")
-	return name
+	return strings.TrimSuffix(name, ".phar")
 }
 
 // launchers are the words that may stand before the program that does a command's work.
@@ -91,6 +92,7 @@ var launchers = []string{
 	"!", "{", "if", "then", "else", "do", "while", "until", "exec", "time", "env", "sudo", "nice", "timeout", "xargs",
 	"sh", "bash", "cross-env", "dotenv", "npx", "bunx", "npm", "pnpm", "yarn", "bun", "node", "c8", "nyc",
 	"uv", "uvx", "poetry", "pdm", "pipenv", "hatch", "python", "python3", "coverage", "bundle", "run", "tool",
+	"pipx", "php", "xcrun",
 }
 
 // valueFlags are the flags, of launchers and of the tools that init knows, whose value may look like a path.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -27,8 +28,14 @@ type Check struct {
 
 	role      role
 	toolchain ecosystem.Toolchain
-	tool      string // tells two checks of one toolchain and role apart
+	tool      string // tells two checks of one role apart, where the toolchain does not
+	source    string // where the command came from, worded to follow "From"
+	found     string // the same, as an entry of the proposal's Found
+	isOwn     bool   // though among a language's defaults, it has the project's flags
 	comment   string
+
+	trace  trace
+	duties []duty
 
 	// These are the keys of the same names.
 	dir                   string
@@ -40,15 +47,14 @@ type Check struct {
 	slow bool // it gets the timeout of a test
 	// readOnly says that it cannot disturb whatever else is running.
 	readOnly bool
-	// uncachedBecause names the service that it depends on, if there is one.
-	uncachedBecause string
-	// doneBy lists the commands by which a project's own script is seen to do this check's work.
-	doneBy []string
+	// service says why it depends on more than files, if it does. Such a check is not cached, and stays off Stop.
+	service string
 
-	// A check that was split off a script has the script's command as origin, and that of the check for the
-	// script's other steps as rest.
-	origin, rest string
-	needsRest    bool
+	// A check that was split off a script has, as rest, the command of the check for the script's other steps.
+	wasSplit   bool
+	rest       string
+	needsRest  bool
+	needsBuild bool // it waits for the check that builds its folder
 }
 
 func (c Check) runsTests() bool { return c.role == roleTest || c.role == roleAll }
@@ -58,16 +64,14 @@ type variable struct {
 	name, value string
 }
 
-// These stand in for the toolchain of a check that may run any.
-const (
-	byMake   ecosystem.Toolchain = "make"
-	byScript ecosystem.Toolchain = "script"
-)
+// anyToolchain is that of a task runner or a tool which belongs to no language.
+const anyToolchain ecosystem.Toolchain = ""
 
 // A role is what a check is for, and its name where there is no other of the kind.
 type role string
 
 const (
+	roleBuild  role = "build"
 	roleTest   role = "test"
 	roleTypes  role = "types"
 	roleVet    role = "vet"
@@ -84,33 +88,60 @@ const maxFolders = 12
 func Project(top fs.FS, files []string, worktrees ...string) Proposal {
 	p := newProject(top, files)
 	p.places = p.worktreePlaces(worktrees)
-	p.detectEach(ecosystem.Go, detectGo)
-	p.detectEach(ecosystem.Node, detectNode)
-	p.detectEach(ecosystem.Python, detectPython)
-	p.detectEach(ecosystem.Rust, detectRust)
-	p.detectEach(ecosystem.Maven, detectMaven)
-	p.detectEach(ecosystem.Gradle, detectGradle)
-	detectMake(folder{project: p})
-	detectScript(folder{project: p})
+	p.readCI()
+	p.detectFolders()
+	p.finishChecks()
+	p.noteRefusals()
+	p.noteCI()
+	p.noteUnread()
 	p.confineChecks()
-	p.findServices()
 	p.findSetup()
 	p.nameChecks()
+	for _, c := range p.Checks {
+		if !slices.Contains(p.Found, c.found) {
+			p.Found = append(p.Found, c.found)
+		}
+		if c.service != "" {
+			p.note("%s does not run at Stop: %s", c.Name, c.service)
+		}
+	}
 	return p.Proposal
 }
 
-// detectEach looks at each folder that holds a project of the toolchain.
-func (p *project) detectEach(toolchain ecosystem.Toolchain, detect func(folder)) {
-	manifests := ecosystem.ProjectMarkers(toolchain)
-	dirs := p.foldersWith(manifests)
-	for i, dir := range dirs {
-		if p.foldersChecked() >= maxFolders && dir != "" {
-			p.note("%d more folders with a %s, from %s on, were not looked at; add their checks by hand",
-				len(dirs)-i, manifests[0], dir)
-			return
+// detectFolders looks at the top, and at each folder that holds a project or in which CI runs something.
+func (p *project) detectFolders() {
+	dirs := append(slices.Collect(maps.Keys(p.markers)), "")
+	for _, call := range p.ci.calls {
+		if !slices.ContainsFunc(strings.Split(call.dir, "/"), isPassedOver) {
+			dirs = append(dirs, call.dir)
 		}
-		detect(folder{project: p, dir: dir})
 	}
+	dirs = slices.Compact(slices.Sorted(slices.Values(dirs)))
+	for i, dir := range dirs {
+		if p.foldersChecked() >= maxFolders {
+			p.note("%d more folders, from %s on, were not looked at; add their checks by hand", len(dirs)-i, dir)
+			break
+		}
+		folder{project: p, dir: dir}.detectChecks()
+	}
+	roles := []role{roleBuild, roleTest, roleTypes, roleVet, roleLint, roleFormat, roleAll}
+	slices.SortStableFunc(p.Checks, func(a, b Check) int {
+		return cmp.Or(cmp.Compare(a.dir, b.dir), slices.Index(roles, a.role)-slices.Index(roles, b.role))
+	})
+}
+
+// otherProjects lists the files of the build tools and hook managers that init does not read.
+var otherProjects = []string{
+	"build.zig", "meson.build", "configure.ac", "pubspec.yaml", "build.sbt", "stack.yaml", "cabal.project",
+	"dune-project", "gleam.toml", "rebar.config", "project.clj", "deps.edn", "Project.toml", "Makefile.PL",
+	"Makefile.toml", "magefile.go", "Earthfile", "pants.toml", "BUCK", "moon.yml", "lefthook.yml",
+}
+
+func (p *project) noteUnread() {
+	top := folder{project: p}
+	isAbsent := func(name string) bool { return !top.has(name) }
+	p.noteList("seen, and not understood", slices.DeleteFunc(slices.Concat(otherProjects, otherCI), isAbsent))
+	p.noteList("not valid, so passed over", p.unreadable)
 }
 
 // A project is the files that are read, and the proposal so far.
@@ -119,10 +150,51 @@ type project struct {
 	top    fs.FS
 	files  []string // sorted
 	places []string // the folders that hold nested worktrees, or are likely to
+
+	markers   map[string][]string // the names of the project files in each folder
+	taskFiles map[string]taskFile // those read so far
+	ci        ci
+
+	// These become notes.
+	leftOut             []refusal
+	notInCI, unreadable []string
 }
 
 func newProject(top fs.FS, files []string) *project {
-	return &project{top: top, files: slices.Compact(slices.Sorted(slices.Values(files)))}
+	p := &project{
+		top: top, files: slices.Compact(slices.Sorted(slices.Values(files))),
+		markers: map[string][]string{}, taskFiles: map[string]taskFile{},
+	}
+	var patterns []string
+	for _, l := range languages() {
+		patterns = append(patterns, ecosystem.ProjectMarkers(l.toolchain)...)
+	}
+	for _, file := range p.files {
+		dir, name := path.Split(file)
+		isMarker := slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, name) })
+		if isMarker && !slices.ContainsFunc(strings.Split(dir, "/"), isPassedOver) {
+			dir = strings.TrimSuffix(dir, "/")
+			p.markers[dir] = append(p.markers[dir], name)
+		}
+	}
+	return p
+}
+
+// noteList makes one note of several things, if there are any.
+func (p *project) noteList(lead string, items []string) {
+	const maxItems = 8
+	var unique []string
+	for _, item := range items {
+		if !slices.Contains(unique, item) {
+			unique = append(unique, item)
+		}
+	}
+	if len(unique) > maxItems {
+		unique = append(unique[:maxItems], fmt.Sprintf("and %d more", len(unique)-maxItems))
+	}
+	if len(unique) > 0 {
+		p.note("%s: %s", lead, strings.Join(unique, ", "))
+	}
 }
 
 func (p *project) note(format string, args ...any) {
@@ -178,26 +250,6 @@ func (p *project) foldersChecked() int {
 	return len(dirs)
 }
 
-// dropCovered removes the checks whose work a script of the project's own, run at the top, does too.
-// It returns their inputs, which are now the script's.
-func (p *project) dropCovered(script string) (inputs []string) {
-	p.Checks = slices.DeleteFunc(p.Checks, func(c Check) bool {
-		// Which command runs in which folder is only plain when they share a line.
-		covered := slices.ContainsFunc(strings.Split(script, "\n"), func(line string) bool {
-			commands := splitCommands(line)
-			if c.dir == "" {
-				return commands.run(c.doneBy...) && !commands.run("cd", "-C", "--prefix")
-			}
-			return commands.run(c.doneBy...) && commands.run(c.dir, "./"+c.dir, c.dir+"/")
-		})
-		if covered {
-			inputs = append(inputs, c.inputs...)
-		}
-		return covered
-	})
-	return inputs
-}
-
 // nameChecks gives each check a name of its own. It uses the role alone where that is enough.
 func (p *project) nameChecks() {
 	base := func(c Check) string {
@@ -213,7 +265,7 @@ func (p *project) nameChecks() {
 	for i, c := range p.Checks {
 		name := base(c)
 		if uses[name] > 1 {
-			tool := cmp.Or(c.tool, string(c.toolchain))
+			tool := cmp.Or(c.tool, string(c.toolchain), "ci")
 			name = strings.TrimSuffix(name, string(c.role)) + tool + "-" + string(c.role)
 		}
 		unique := name
@@ -224,13 +276,18 @@ func (p *project) nameChecks() {
 	}
 }
 
-// slug is a folder's path as part of a check's name.
+// slug is a folder's path as part of a check's name. Of a long one it keeps the last words.
 func slug(dir string) string {
-	isSeparator := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
-	words := strings.FieldsFunc(strings.ToLower(dir), isSeparator)
-	if len(words) == 0 {
-		return "folder"
+	const maxLength = 32
+	words := wordsOf(dir)
+	for len(words) > 1 && len(strings.Join(words, "-")) > maxLength {
+		words = words[1:]
 	}
-	name := strings.Join(words, "-")
-	return strings.TrimLeft(name[max(0, len(name)-32):], "-")
+	return cmp.Or(strings.Join(words, "-"), "folder")
+}
+
+// wordsOf lists the runs of letters and digits in a name, in lower case.
+func wordsOf(name string) []string {
+	isSeparator := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
+	return strings.FieldsFunc(strings.ToLower(name), isSeparator)
 }

@@ -17,11 +17,10 @@ func (f folder) withFiles(original Check, step string) (Check, bool) {
 	args, _ := c.words.arguments(w.phrase)
 	check := Check{
 		role: w.role, toolchain: original.toolchain, tool: strings.Fields(w.phrase)[0], dir: f.dir,
+		needsBuild: original.needsBuild, source: original.source, found: original.found, exclude: slices.Clone(original.exclude),
 		env: original.env, inputs: original.inputs, readOnly: true, glob: []string{f.glob(w.glob)},
 	}
-	if step != original.Run {
-		check.origin = original.Run
-	}
+	check.wasSplit = step != original.Run
 	words := slices.Concat(withoutSelection(c, args), f.flagsForNamedFiles(w, args, &check), []string{"{files}"})
 	check.Run = c.replace(step, words)
 	if c.alone && (w.fixFlag != "" || len(w.checkFlags) > 0) {

@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"turngate/checks/ecosystem"
 )
 
 // A folder is one directory of the project; dir is empty at the top. Names are relative to it.
@@ -73,13 +71,22 @@ func (f folder) list(patterns ...string) []string {
 	return found
 }
 
-// holds says whether a file directly in the folder matches a pattern.
+// lists says whether a file belongs to the project.
+func (f folder) lists(name string) bool {
+	_, found := slices.BinarySearch(f.files, f.path(name))
+	return found
+}
+
+// holds says whether a file matches a pattern that starts in the folder.
 func (f folder) holds(patterns ...string) bool {
-	entries, _ := fs.ReadDir(f.top, f.path(""))
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, entry.Name()) })
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		dir, name := path.Split(pattern)
+		entries, _ := fs.ReadDir(f.top, f.path(dir))
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return matches(name, entry.Name()) })
 	})
 }
+
+func withoutWildcards(pattern string) string { return strings.ReplaceAll(pattern, "*", "") }
 
 func matches(pattern, name string) bool {
 	ok, _ := path.Match(pattern, name) // a pattern that is none matches nothing
@@ -107,8 +114,9 @@ func (f folder) ignores(words ...string) bool {
 
 // needsIgnoring warns of build output that would count as a change to the project.
 func (f folder) needsIgnoring(output string) {
-	if !f.ignores(output) {
-		f.note("add %s/ to .gitignore, or each build will count as a change", f.path(output))
+	// .NET's usual .gitignore has "[Oo]bj".
+	if !f.ignores(withoutWildcards(output), "]"+output[1:]) {
+		f.note("add %s to .gitignore, or each build will count as a change", f.path(output))
 	}
 }
 
@@ -169,22 +177,4 @@ func (f folder) launch(script string) string {
 		return "bash " + script
 	}
 	return "sh " + script
-}
-
-// propose adds the folder's checks. title and manifest tell the user what was found.
-func (f folder) propose(toolchain ecosystem.Toolchain, title, manifest string, checks ...Check) {
-	if len(checks) > 0 {
-		f.Found = append(f.Found, title+" ("+f.path(manifest)+")")
-	}
-	for _, c := range checks {
-		c.toolchain, c.dir = toolchain, f.dir
-		f.Checks = append(f.Checks, c)
-	}
-}
-
-// checkedAbove says whether a folder around this one has such a check.
-func (f folder) checkedAbove(toolchain ecosystem.Toolchain, r role) bool {
-	return slices.ContainsFunc(f.Checks, func(c Check) bool {
-		return c.toolchain == toolchain && c.role == r && (c.dir == "" || strings.HasPrefix(f.dir, c.dir+"/"))
-	})
 }

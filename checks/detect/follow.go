@@ -1,67 +1,139 @@
 package detect
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // maxFollowed bounds the work on scripts that call each other from ever more folders.
 const maxFollowed = 2000
 
-// follow lists what a script runs, through package scripts, make targets and script files, in any folder.
-func (f folder) follow(script string) commands {
-	w := follower{seen: map[string]bool{}}
+// A trace is what some shell text is seen to run, through scripts, tasks and script files, in any folder.
+type trace struct {
+	all commands // whatever may run
+	// leaves are the commands that do the work, as opposed to calling others, where it is plain in which folder.
+	leaves []placedCommand
+	cleans bool // it reaches a task called clean
+}
+
+// A placedCommand is a command with the folder in which it runs.
+type placedCommand struct {
+	dir   string
+	words command
+}
+
+func (c placedCommand) String() string {
+	if c.dir == "" {
+		return strings.Join(c.words, " ")
+	}
+	return strings.Join(c.words, " ") + " in " + c.dir
+}
+
+func (t trace) runs(c placedCommand) bool {
+	return slices.ContainsFunc(t.leaves, func(leaf placedCommand) bool {
+		return leaf.dir == c.dir && slices.Equal(leaf.words, c.words)
+	})
+}
+
+func (t trace) duties() []duty {
+	var duties []duty
+	for _, leaf := range t.leaves {
+		known, found := leaf.words.tool()
+		if d := (duty{tool: known, dir: leaf.dir}); found && !slices.Contains(duties, d) {
+			duties = append(duties, d)
+		}
+	}
+	return duties
+}
+
+func (f folder) trace(script string) trace {
+	w := follower{seen: map[visit]bool{}}
 	return w.follow(f, script)
 }
 
-// followHere is follow for the commands that run in this very folder.
+// followHere lists the commands of a script that run in this very folder.
 func (f folder) followHere(script string) commands {
-	w := follower{seen: map[string]bool{}, staysInFolder: true}
-	return w.follow(f, script)
+	w := follower{seen: map[visit]bool{}, staysInFolder: true}
+	return w.follow(f, script).all
 }
 
 // A follower collects commands, breadth first.
 type follower struct {
+	trace
 	staysInFolder bool
-	seen          map[string]bool
+	seen          map[visit]bool
 	queue         []placedScript
 }
 
-// A placedScript is shell text with the folder in which it starts.
-type placedScript struct {
-	folder folder
-	text   string
+// A place is a folder in which a command runs, or only may.
+type place struct {
+	folder
+	certain bool
 }
 
-func (w *follower) follow(start folder, script string) commands {
-	var all commands
-	for w.queue = []placedScript{{folder: start, text: script}}; len(w.queue) > 0; w.queue = w.queue[1:] {
-		next := w.queue[0]
-		// How long a cd lasts is not known, so a command may run in any folder named before it.
-		folders := []folder{next.folder}
-		for line := range strings.Lines(strings.ReplaceAll(next.text, "\\\n", " ")) {
-			for _, c := range splitCommands(line) {
-				if w.staysInFolder && c.leavesFolder() {
-					break
-				}
-				all = append(all, c)
-				if c[0] == "cd" && len(c) > 1 {
-					folders = append(folders, next.folder.sub(c[1]))
-				}
-				for _, f := range folders {
-					all = append(all, w.visitCalls(f, c)...)
+// A visit is a task or a file, read from some place.
+type visit struct {
+	place place
+	name  string
+}
+
+// A placedScript is shell text with the place at which it starts.
+type placedScript struct {
+	place place
+	text  string
+	task  string // the call that it stands for
+}
+
+func (w *follower) follow(start folder, script string) trace {
+	w.queue = []placedScript{{place: place{folder: start, certain: true}, text: script}}
+	for ; len(w.queue) > 0; w.queue = w.queue[1:] {
+		w.read(w.queue[0])
+	}
+	return w.trace
+}
+
+func (w *follower) read(script placedScript) {
+	// How long a cd lasts is not known, so a command may run in any folder named before it.
+	named := []folder{script.place.folder}
+	lineStart := script.place
+	for line := range strings.Lines(strings.ReplaceAll(script.text, "\\\n", " ")) {
+		here, all := lineStart, splitCommands(line)
+		for _, c := range all {
+			if w.staysInFolder && c.leavesFolder() {
+				break
+			}
+			w.all = append(w.all, c)
+			if c[0] == "cd" && len(c) > 1 && !strings.Contains(c[1], "$") {
+				here.folder = here.sub(c[1])
+				named = append(named, script.place.sub(c[1]))
+			}
+			// An alias of mix may call the task that it replaces.
+			callsOthers := w.visitCalls(here, c) && strings.Join(c[:min(2, len(c))], " ") != script.task
+			if here.certain && !callsOthers && !c.isPlumbing() {
+				w.leaves = append(w.leaves, placedCommand{dir: here.dir, words: c})
+			}
+			for _, f := range named {
+				if f != here.folder {
+					w.visitCalls(place{folder: f}, c)
 				}
 			}
 		}
+		if len(all) == 1 {
+			lineStart = here
+		}
 	}
-	return all
 }
 
-var folderFlags = []string{"-C", "--directory", "--prefix", "--cwd", "--dir"}
+// isPlumbing says whether a command is only the shell's own, or sets a variable.
+func (c command) isPlumbing() bool {
+	own := c[c.programIndex():]
+	_, isTool := c.tool()
+	builtins := []string{"cd", "set", "export", "exit", "[", "[[", "fi", "done", "esac", "}", "for", "case", "$", ""}
+	return !isTool && (len(own) == 0 || slices.Contains(builtins, own[0]))
+}
+
+var folderFlags = []string{"-C", "--directory", "--prefix", "--cwd", "--dir", "--working-dir"}
 
 func (c command) runsScripts() bool {
 	return c.runs("npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all", "concurrently")
@@ -74,20 +146,18 @@ func (c command) delegates() bool {
 	return c.runs("turbo", "nx", "lerna") || c.runsScripts() && selectsMembers
 }
 
+// callsOneScript says whether the words after a script's name are its arguments.
+func (c command) callsOneScript() bool {
+	return c.runsScripts() && !c.delegates() && !c.runs("run-s", "run-p", "npm-run-all", "concurrently")
+}
+
 func (c command) leavesFolder() bool {
-	startsOthers := c.runsScripts() || c.runs("make")
+	startsOthers := c.runsScripts() || c.runs("make", "task", "mise", "composer")
 	return c[0] == "cd" || c.delegates() || startsOthers && c.has(folderFlags...)
 }
 
-// visit queues a script, unless it has been seen.
-func (w *follower) visit(f folder, name string, text func() string) {
-	if w.isNew(f, name) {
-		w.queue = append(w.queue, placedScript{folder: f, text: text()})
-	}
-}
-
-func (w *follower) isNew(f folder, name string) bool {
-	key := f.dir + "\x00" + name
+func (w *follower) isNew(at place, name string) bool {
+	key := visit{place: at, name: name}
 	if w.seen[key] || len(w.seen) >= maxFollowed {
 		return false
 	}
@@ -95,74 +165,94 @@ func (w *follower) isNew(f folder, name string) bool {
 	return true
 }
 
-// visitCalls queues the scripts that a command calls. It returns what it finds in those of other languages.
-func (w *follower) visitCalls(f folder, c command) commands {
-	target := f
+// visitCalls queues the tasks and files that a command calls, and says whether there are any.
+func (w *follower) visitCalls(at place, c command) bool {
+	target := at
 	for _, dir := range c.values(folderFlags...) {
-		target = f.sub(dir)
+		target.folder = at.sub(dir)
 	}
-	if c.delegates() {
-		for _, manifest := range f.list("package.json") {
-			if manifest != "package.json" {
-				w.visitPackageScripts(f.sub(path.Dir(manifest)), c)
+	runners := taskRunners()
+	calls := w.visitFiles(at, c)
+	for _, r := range runners {
+		if _, isCall := r.argumentsIn(c); isCall {
+			file := target.taskFile(r)
+			calls = w.visitTasks(target, file, file.calledBy(c), c) || calls
+		}
+	}
+	if !c.delegates() {
+		return calls
+	}
+	// A task of the top's, such as turbo's "//#lint", runs only if it is so declared.
+	top := place{folder: target.folder}
+	w.visitTasks(top, top.taskFile(runners[0]), c.taskWords(), c)
+	calls = false
+	for _, manifest := range at.list("package.json") {
+		if manifest != "package.json" {
+			member := place{folder: at.sub(path.Dir(manifest)), certain: at.certain}
+			calls = w.visitTasks(member, member.taskFile(runners[0]), c.taskWords(), c) || calls
+		}
+	}
+	return calls
+}
+
+func (w *follower) visitTasks(at place, file taskFile, names []string, caller command) bool {
+	// A package script's last command gets the caller's flags, as in "npm run format -- --check".
+	var flags string
+	if caller.callsOneScript() && file.program == "npm" {
+		for _, word := range caller {
+			if strings.HasPrefix(word, "--") && !slices.Contains(folderFlags, word) && word != "--" {
+				flags += " " + word
 			}
 		}
 	}
-	switch {
-	case c.runsScripts():
-		w.visitPackageScripts(target, c)
-	case c.runs("make"):
-		m := target.makefile()
-		for _, word := range c {
-			w.visit(target, "make "+word, func() string { return m.script(m.reach(word)) })
-		}
-	}
-	return w.visitFiles(f, c)
-}
-
-func (w *follower) visitPackageScripts(f folder, c command) {
-	scripts := f.packageScripts()
-	for _, word := range c {
-		for _, name := range slices.Sorted(maps.Keys(scripts)) {
-			if matches(strings.TrimPrefix(word, "npm:"), name) {
-				w.visit(f, "npm "+name, func() string {
-					return scripts["pre"+name].Str + "\n" + scripts[name].Str + "\n" + scripts["post"+name].Str
-				})
+	reached := file.reach(names...)
+	for _, name := range reached {
+		w.cleans = w.cleans || name == "clean" && file.toolchain == anyToolchain
+		if call := file.program + " " + name; w.isNew(at, call+flags) {
+			text := file.expand(file.tasks[name].recipe) + flags
+			script := placedScript{place: at, text: text}
+			if file.program == "mix" {
+				script.task = call
 			}
+			w.queue = append(w.queue, script)
 		}
 	}
+	return len(reached) > 0
 }
 
-func (f folder) packageScripts() map[string]gjson.Result {
-	return gjson.Get(f.read("package.json"), "scripts").Map()
-}
-
-func (w *follower) visitFiles(f folder, c command) commands {
-	var found commands
+// visitFiles queues the shell scripts that a command starts, and says whether there are any. In a script of another
+// language it looks only for what may do harm.
+func (w *follower) visitFiles(at place, c command) bool {
+	calls := false
 	for i, word := range c {
 		isProgram := i == c.programIndex() || i > 0 && slices.Contains([]string{"tsx", "ts-node", "zx"}, c[i-1])
 		hasShellName := strings.HasSuffix(word, ".sh") && !c.runs("shellcheck")
-		if !isProgram && !hasShellName {
+		isWrapper := slices.Contains([]string{"mvnw", "gradlew"}, programName(word))
+		if !isProgram && !hasShellName || isWrapper {
 			continue
 		}
-		name := f.scriptFile(word)
-		if name == "" || !w.isNew(f, "file "+name) {
+		name := at.scriptFile(word)
+		if name == "" {
 			continue
 		}
-		text := f.read(name)
-		if hasShellName || isShellScript(text) {
-			w.queue = append(w.queue, placedScript{folder: f, text: text})
-		} else {
-			found = append(found, commandsInCode(text)...)
+		text := at.read(name)
+		isShell := hasShellName || isShellScript(text)
+		calls = calls || isShell
+		switch {
+		case !w.isNew(at, "file "+name):
+		case isShell:
+			w.queue = append(w.queue, placedScript{place: at, text: text})
+		default:
+			w.all = append(w.all, commandsInCode(text)...)
 		}
 	}
-	return found
+	return calls
 }
 
 // scriptFile is the project's file that a word names. One behind a variable, as in "$here/reset.sh", is found by
 // the rest of its name.
 func (f folder) scriptFile(word string) string {
-	if _, found := slices.BinarySearch(f.files, f.path(word)); found {
+	if f.lists(word) {
 		return word
 	}
 	variable, rest, _ := strings.Cut(word, "/")

@@ -3,51 +3,54 @@ package detect
 import (
 	"slices"
 	"strings"
-
-	"turngate/checks/ecosystem"
 )
 
-func detectGo(f folder) {
+func goDefaults(f folder) []Check {
 	sources := f.list("*.go")
 	nested := f.list("go.mod")
 	// With no package of its own, as in a module that only pins tools, "./..." is an error.
 	if !slices.ContainsFunc(sources, func(file string) bool { return f.isPackageFile(file, nested) }) {
-		return
-	}
-	manifest := f.read("go.mod")
-	inputs := f.outside(localModules(manifest))
-	for _, outer := range f.selfAndAbove() {
-		inputs = append(inputs, outer.outside(localModules(outer.read("go.work")))...)
+		return nil
 	}
 	// go vet compiles every package. go build would leave a binary behind where there is only one.
 	// Neither it nor a linter gets a glob: they also read assembly, C and embedded files.
-	checks := []Check{
-		{role: roleTest, Run: "go test ./...", inputs: inputs, doneBy: []string{"go test", "gotestsum"}},
-		{role: roleVet, Run: "go vet ./...", inputs: inputs, readOnly: true, doneBy: []string{"go vet"}},
+	checks := []Check{{role: roleTest, Run: "go test ./..."}, {role: roleVet, Run: "go vet ./...", readOnly: true}}
+	if lint := f.goLinter(); lint != "" {
+		checks = append(checks, Check{role: roleLint, Run: lint, readOnly: true})
 	}
-	if lint := f.goLinter(manifest); lint.Run != "" {
-		lint.role, lint.inputs, lint.readOnly = roleLint, inputs, true
-		checks = append(checks, lint)
-	}
-	if !f.checkedAbove(ecosystem.Go, roleFormat) {
-		checks = append(checks, f.gofmt(sources))
-	}
-	f.propose(ecosystem.Go, "Go", "go.mod", checks...)
+	return append(checks, f.gofmt(sources))
 }
 
-// goLinter is the linter that the module configures. Its command is empty if there is none.
-func (f folder) goLinter(manifest string) Check {
-	if config := f.golangciConfig(); config != "" {
-		run := goTool(manifest, "golangci-lint") + " run --allow-parallel-runners"
-		if containsAny(config, "fix: true", "fix = true") {
-			run += " --fix=false"
-		}
-		return Check{Run: run, doneBy: []string{"golangci-lint run"}}
+func goModules(f folder) []string {
+	inputs := f.outside(localModules(f.read("go.mod")))
+	for _, outer := range f.selfAndAbove() {
+		inputs = append(inputs, outer.outside(localModules(outer.read("go.work")))...)
+	}
+	return inputs
+}
+
+// goLinter is the command for the linter that the module configures, or "".
+func (f folder) goLinter() string {
+	manifest := f.read("go.mod")
+	if f.golangciConfig() != "" {
+		return goTool(manifest, "golangci-lint") + " run " + strings.Join(f.golangciFlags(nil), " ")
 	}
 	if f.has("staticcheck.conf") || strings.Contains(manifest, "/cmd/staticcheck") {
-		return Check{Run: goTool(manifest, "staticcheck") + " ./...", doneBy: []string{"staticcheck"}}
+		return goTool(manifest, "staticcheck") + " ./..."
 	}
-	return Check{}
+	return ""
+}
+
+// golangciFlags lists what a command lacks to run beside others, and to rewrite nothing.
+func (f folder) golangciFlags(given command) []string {
+	var flags []string
+	if !given.has("--allow-parallel-runners") {
+		flags = append(flags, "--allow-parallel-runners")
+	}
+	if containsAny(f.golangciConfig(), "fix: true", "fix = true") {
+		flags = append(flags, "--fix=false")
+	}
+	return flags
 }
 
 // goTool is the command for a program, which a module may pin with a tool directive.

@@ -1,23 +1,55 @@
 package detect
 
-import "slices"
+import (
+	"slices"
+
+	"turngate/checks/ecosystem"
+)
 
 // A hazard is why a script cannot serve as a check, worded to follow its name.
 type hazard string
 
 const (
-	harmless hazard = ""
-	discards hazard = "discards work or data"
-	rewrites hazard = "rewrites files"
-	watches  hazard = "keeps running"
-	cleans   hazard = "deletes what other checks may be using"
-	recurses hazard = "calls turngate"
+	harmless   hazard = ""
+	discards   hazard = "discards work or data"
+	rewrites   hazard = "rewrites files"
+	watches    hazard = "keeps running"
+	cleans     hazard = "deletes what other checks may be using"
+	recurses   hazard = "calls turngate"
+	releases   hazard = "commits or publishes"
+	compiles   hazard = "writes the compiler's output"
+	onlyPrints hazard = "cannot fail"
+	compares   hazard = "checks only what differs from another branch"
 )
 
-// hazard is the first among the commands. One that discards comes before all, as such a script is no fix either.
+// hazardOf adds to the commands' own hazards those that depend on the project's files.
+func (f folder) hazardOf(t trace) hazard {
+	h := t.all.hazard()
+	isTestOrBuild := slices.ContainsFunc(t.leaves, func(leaf placedCommand) bool {
+		known, found := leaf.words.tool()
+		return !found || known.role == roleTest
+	})
+	emits := slices.ContainsFunc(t.leaves, func(leaf placedCommand) bool {
+		return folder{project: f.project, dir: leaf.dir}.emits(leaf.words)
+	})
+	switch {
+	case h != harmless:
+		return h
+	case t.cleans:
+		return cleans
+	case emits && !isTestOrBuild && !slices.ContainsFunc(t.all, command.delegates):
+		return compiles
+	}
+	return harmless
+}
+
+// hazard is the first among the commands. Discarding and publishing come first: such a script is no fix either.
 func (cs commands) hazard() hazard {
 	if slices.ContainsFunc(cs, command.discards) {
 		return discards
+	}
+	if slices.ContainsFunc(cs, command.releases) {
+		return releases
 	}
 	for _, c := range cs {
 		if h := c.hazard(); h != harmless {
@@ -37,19 +69,60 @@ func (c command) hazard() hazard {
 		return watches
 	case c.rewrites():
 		return rewrites
+	case c.is("prettier") && !c.runsScripts() && !c.has("--check", "-c", "--list-different", "-l"):
+		return onlyPrints
+	case c.runs("nx affected") || c.runs("turbo", "lerna") && c.has("--affected", "--since"):
+		return compares
 	}
 	return harmless
 }
 
+var releasePhrases = []string{
+	"git push", "git commit", "npm publish", "pnpm publish", "yarn publish", "cargo publish", "uv publish",
+	"poetry publish", "twine upload", "gem push", "docker push", "nuget push", "hex.publish", "mvn* deploy",
+	"gradle* publish*", "changeset publish", "deno publish", "jsr publish", "gh release",
+}
+
+func (c command) releases() bool {
+	return !c.has("--dry-run") && slices.ContainsFunc(releasePhrases, c.hasInOrder)
+}
+
+// formatters rewrite files unless they are given one of the flags.
+var formatters = []struct{ phrases, checkFlags []string }{
+	{
+		phrases: []string{
+			"go mod tidy", "golangci-lint fmt", "cargo fmt", "rustfmt", "black", "isort", "ruff format", "deno fmt",
+			"terraform fmt",
+		},
+		checkFlags: []string{"--check", "--check-only", "--diff", "-diff", "-check", "-c"},
+	},
+	{phrases: []string{"oxfmt"}, checkFlags: []string{"--check", "--list-different"}},
+	{phrases: []string{"mix format"}, checkFlags: []string{"--check-formatted", "--dry-run"}},
+	{phrases: []string{"dotnet format"}, checkFlags: []string{"--verify-no-changes"}},
+	{phrases: []string{"dotnet csharpier"}, checkFlags: []string{"--check", "check"}},
+	{phrases: []string{"php-cs-fixer fix", "rector"}, checkFlags: []string{"--dry-run"}},
+	{phrases: []string{"pint"}, checkFlags: []string{"--test"}},
+	{phrases: []string{"swiftformat"}, checkFlags: []string{"--lint", "--dryrun"}},
+}
+
+// onlyCheckFormat says whether harmless commands show that they are there to check, and not to format.
+func (cs commands) onlyCheckFormat() bool {
+	return slices.ContainsFunc(cs, func(c command) bool {
+		known, found := c.tool()
+		return c.has("--check", "--list-different") || found && known.toolchain != ecosystem.Go
+	})
+}
+
 func (c command) onlyNamesTools() bool {
-	return c.runs("pip install", "npm install", "npm i", "go install", "command -v", "which")
+	return c.runs("pip install", "npm install", "npm i", "go install", "command -v", "which", "tool install",
+		"pipx install", "cargo install", "gem install", "brew install", "apt install", "apt-get install")
 }
 
 func (c command) watches() bool {
 	byFlag := c.has("--watch", "--watchAll", "--ui", "--looponfail")
 	byShortFlag := c.has("-w") && c.runs("tsc", "vue-tsc", "vitest", "mocha", "ava")
 	return byFlag || byShortFlag || c.runs("nodemon", "ptw", "pytest-watch", "watchexec", "entr", "cargo watch",
-		"vitest watch", "vitest dev", "cypress open")
+		"vitest watch", "vitest dev", "cypress open", "turbo watch", "dotnet watch", "mix test.watch", "bacon")
 }
 
 var rewriteFlags = []string{
@@ -61,15 +134,24 @@ func (c command) rewrites() bool {
 	switch {
 	case c.has(rewriteFlags...),
 		c.has("-w") && c.runs("gofmt", "goimports", "gofumpt", "prettier", "shfmt"),
-		c.has("-i") && c.runs("sed", "clang-format", "yapf", "autopep8"),
+		c.has("-i") && c.runs("sed", "clang-format", "yapf", "autopep8", "swift-format", "swift format"),
+		c.has("-a", "-A", "-x", "--autocorrect-all", "--auto-correct") && c.runs("rubocop"),
+		c.runs("phpcbf", "rubocop:autocorrect", "pyupgrade", "composer update", "cargo update"),
 		c.has("-u", "--update") && c.runs("jest", "vitest"),
 		c.runs("go fmt", "go generate", "go get", "go mod vendor", "go fix", "cargo fix", "dprint fmt"),
 		c.runs("pre-commit run", "prek run", "lint-staged", "spotless:apply", "spotlessApply"):
 		return true
 	}
-	formats := c.runs("go mod tidy", "golangci-lint fmt", "cargo fmt", "rustfmt", "black", "isort", "ruff format",
-		"deno fmt", "terraform fmt")
-	return formats && !c.has("--check", "--check-only", "--diff", "-diff", "-check", "-c", "--version")
+	// In "npm run black" the word is a script's name, and the script will show what it does.
+	if c.has("--version") || c.callsOneScript() && c.has("run") {
+		return false
+	}
+	for _, row := range formatters {
+		if c.runs(row.phrases...) && !c.has(row.checkFlags...) {
+			return true
+		}
+	}
+	return false
 }
 
 // discardingPhrases are the commands that throw away uncommitted work, a database's rows or a volume.
@@ -79,7 +161,7 @@ var discardingPhrases = []string{
 	"db reset", "db drop", "database reset", "database drop", "migration redo", "migration revert",
 	"*db:drop*", "*db:reset*", "*db:purge*", "db:wipe", "db:truncate_all", "db:schema:load", "db:seed:replant",
 	"db:migrate:reset", "db:migrate:undo*", "db:rollback", "schema:drop", "doctrine:*:drop",
-	"migrate:fresh", "migrate:refresh", "migrate:reset", "migrate:rollback", "ecto.drop", "ecto.reset",
+	"ecto.rollback", "migrate:fresh", "migrate:refresh", "migrate:reset", "migrate:rollback", "ecto.drop", "ecto.reset",
 	"* --force-reset", "* --accept-data-loss", "alembic downgrade", "flyway clean", "flyway:clean", "flywayClean",
 	"liquibase dropAll", "liquibase drop-all", "goose reset", "goose down*", "dbmate drop", "dbmate down",
 	"manage.py flush", "manage.py reset_db", "django-admin flush", "dropdb", "mysqladmin drop", "pg_restore --clean",

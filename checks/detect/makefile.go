@@ -5,41 +5,22 @@ import (
 	"strings"
 )
 
-// A makefile is as much of one as shows what its targets run.
-type makefile struct {
-	name      string
-	rules     map[string]*rule
-	variables map[string]string
-	// intricate says that a recipe may not mean what it seems to, as variables are exported or set in several places.
-	intricate bool
-}
-
-// A rule is all that a makefile says of one target.
-type rule struct {
-	prerequisites []string
-	recipe        string
-}
-
-// makefile reads the folder's, with the files that it includes. It is empty if there is none.
-func (f folder) makefile() makefile {
-	name := f.firstPresent("GNUmakefile", "Makefile", "makefile")
-	text := f.read(name)
+// readMakefile reads the targets, with those of the files that it includes.
+func readMakefile(f folder, m *taskFile) {
+	text := f.read(m.name)
 	all := text
 	for line := range strings.Lines(text) {
 		if names, ok := strings.CutPrefix(strings.TrimPrefix(line, "-"), "include "); ok {
 			all += f.read(strings.Fields(names)...)
 		}
 	}
-	return parseMakefile(name, all)
-}
-
-func parseMakefile(name, text string) makefile {
-	m := makefile{name: name, rules: map[string]*rule{}, variables: map[string]string{"MAKE": "make"}}
-	var current []*rule
-	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
+	m.noun = "target"
+	m.assign("MAKE", "make")
+	var current []*task
+	for line := range strings.Lines(strings.ReplaceAll(all, "\\\n", " ")) {
 		if strings.HasPrefix(line, "\t") {
-			for _, r := range current {
-				r.recipe += line
+			for _, t := range current {
+				t.recipe += line
 			}
 			continue
 		}
@@ -49,10 +30,9 @@ func parseMakefile(name, text string) makefile {
 		if left, value, assigns := strings.Cut(head, "="); assigns {
 			m.assign(left, value)
 		} else if targets, prerequisites, ok := strings.Cut(head, ":"); ok {
-			current = m.addRules(targets, strings.TrimPrefix(prerequisites, ":"), recipe)
+			current = m.addTargets(targets, strings.TrimPrefix(prerequisites, ":"), recipe)
 		}
 	}
-	return m
 }
 
 // changesRecipes says whether a line may change what the recipes do, in a way that their text does not show.
@@ -62,78 +42,86 @@ func changesRecipes(line string) bool {
 }
 
 // assign adds to a variable, which so holds every value that it may have. left is the text before the "=".
-func (m *makefile) assign(left, value string) {
+func (m *taskFile) assign(left, value string) {
 	words := strings.Fields(strings.TrimRight(left, ":?+! \t"))
 	if len(words) == 0 {
 		return
 	}
 	name := words[len(words)-1]
-	isSetAgain := m.variables[name] != "" && !strings.HasSuffix(left, "+")
+	earlier := m.variables["$("+name+")"]
+	isSetAgain := earlier != "" && !strings.HasSuffix(left, "+")
 	isComputed := strings.HasSuffix(left, "!")
 	m.intricate = m.intricate || isSetAgain || isComputed || len(words) > 1
-	m.variables[name] += " " + strings.TrimSpace(value)
+	value = earlier + " " + strings.TrimSpace(value)
+	m.variables["$("+name+")"], m.variables["${"+name+"}"] = value, value
 }
 
-// addRules records a line like "a b: c; recipe", and returns the rules to which the next lines belong.
-func (m makefile) addRules(targets, prerequisites, recipe string) []*rule {
-	var added []*rule
+// addTargets records a line like "a b: c; recipe", and returns the tasks to which the next lines belong.
+func (m *taskFile) addTargets(targets, prerequisites, recipe string) []*task {
+	var added []*task
 	for _, target := range strings.Fields(targets) {
-		if m.rules[target] == nil {
-			m.rules[target] = &rule{}
+		if m.first == "" && target[0] != '.' {
+			m.first = target
 		}
-		r := m.rules[target]
-		r.prerequisites = append(r.prerequisites, strings.Fields(m.expand(prerequisites))...)
-		r.recipe += recipe + "\n"
-		added = append(added, r)
+		t := m.define(target)
+		t.prerequisites = append(t.prerequisites, strings.Fields(m.expand(prerequisites))...)
+		t.recipe += recipe + "\n"
+		added = append(added, t)
 	}
 	return added
 }
 
-// expand replaces the variables that the file sets, a few levels deep.
-func (m makefile) expand(text string) string {
-	for range 4 {
-		var out strings.Builder
-		for i, part := range strings.Split(text, "$") {
-			end := strings.IndexAny(part, ")}")
-			switch {
-			case i == 0:
-				out.WriteString(part)
-			case end > 0 && m.variables[part[1:end]] != "" && out.Len() < maxManifestSize:
-				out.WriteString(strings.TrimSpace(m.variables[part[1:end]]) + part[end+1:])
-			default:
-				out.WriteString("$" + part)
-			}
+// readJustfile reads the recipes, with those of the files that it imports.
+func readJustfile(f folder, m *taskFile) {
+	text := f.read(m.name)
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, "import") {
+			text += f.read(quoted(line)...)
 		}
-		text = out.String()
 	}
-	return text
+	m.noun = "recipe"
+	current, attributes := &task{}, ""
+	for line := range strings.Lines(strings.ReplaceAll(text, "\\\n", " ")) {
+		name, value, assigns := strings.Cut(line, ":=")
+		switch {
+		case line[0] == ' ' || line[0] == '\t':
+			current.recipe += line
+			current.intricate = current.intricate || strings.Contains(line, "#!")
+		case line[0] == '#' || line[0] == '\n':
+		case line[0] == '[':
+			attributes += line
+		case strings.HasPrefix(line, "alias "):
+			m.define(strings.TrimSpace(name[len("alias "):])).prerequisites = strings.Fields(value)
+		case strings.HasPrefix(line, "set "), strings.HasPrefix(line, "export "):
+			m.intricate = true
+		case assigns:
+			m.variables["{{"+strings.TrimSpace(name)+"}}"] = strings.Trim(value, " \"'\n")
+		default:
+			current = m.addRecipe(line)
+			current.needsArguments = current.needsArguments || strings.Contains(attributes, "confirm")
+			current.intricate = current.intricate || containsAny(attributes, "script", "directory", "windows", "env")
+			attributes = ""
+		}
+	}
 }
 
-// reach lists a target and all that making it may make, through prerequisites and calls of make.
-func (m makefile) reach(target string) []string {
-	var all []string
-	seen := map[string]bool{}
-	for queue := []string{target}; len(queue) > 0; queue = queue[1:] {
-		r := m.rules[queue[0]]
-		if r == nil || seen[queue[0]] {
-			continue
-		}
-		all, seen[queue[0]] = append(all, queue[0]), true
-		queue = append(queue, r.prerequisites...)
-		for _, c := range splitCommands(m.expand(r.recipe)) {
-			if goals, ok := c.after("make"); ok && !goals.has("-C") {
-				queue = append(queue, goals...)
-			}
-		}
+// addRecipe records a line like "test *flags: build (lint 'all')".
+func (m *taskFile) addRecipe(line string) *task {
+	head, prerequisites, isRecipe := strings.Cut(line, ":")
+	words := strings.Fields(strings.TrimPrefix(head, "@"))
+	if !isRecipe || len(words) == 0 {
+		return &task{}
 	}
-	return all
-}
-
-// script joins the targets' recipes.
-func (m makefile) script(targets []string) string {
-	var script strings.Builder
-	for _, target := range targets {
-		script.WriteString(m.expand(m.rules[target].recipe))
+	if m.first == "" {
+		m.first = words[0]
 	}
-	return script.String()
+	t := m.define(words[0])
+	// Parameters without a default come first.
+	t.needsArguments = len(words) > 1 && words[1][0] != '*' && !strings.Contains(head, words[1]+" =") &&
+		!strings.Contains(words[1], "=")
+	prerequisites, _, _ = strings.Cut(prerequisites, "#")
+	t.intricate = strings.ContainsAny(prerequisites, "(&")
+	prerequisites = strings.NewReplacer("(", " ", ")", " ").Replace(prerequisites)
+	t.prerequisites = append(t.prerequisites, strings.Fields(prerequisites)...)
+	return t
 }

@@ -132,7 +132,7 @@ func adaptFlake8(f folder, args command, c *Check) []string {
 	return nil
 }
 
-// iniValue joins the lines of a key's value, without their comments.
+// iniValue is the lines of a key's value, without their comments.
 func iniValue(config, section, key string) string {
 	var value string
 	inSection, inValue := false, false
@@ -145,10 +145,10 @@ func iniValue(config, section, key string) string {
 		case text[0] != ' ' && text[0] != '\t':
 			inValue = inSection && strings.TrimSpace(name) == key
 			if inValue {
-				value += " " + rest
+				value += strings.TrimSpace(rest) + "\n"
 			}
 		case inValue:
-			value += " " + text
+			value += strings.TrimSpace(text) + "\n"
 		}
 	}
 	return value

@@ -21,39 +21,34 @@ type python struct {
 	isolated  bool   // there is such an environment
 }
 
-func detectPython(f folder) {
+func pythonDefaults(f folder) []Check {
 	if len(f.list("*.py")) == 0 {
-		return
+		return nil
 	}
 	py := newPython(f)
-	manifest := f.firstPresent(ecosystem.ProjectMarkers(ecosystem.Python)...)
-	inputs := f.outside(append(pathValues(f.read("pyproject.toml")), editablePaths(py.manifests)...))
-	// The tools of a folder above see this one's files too, unless it has an environment of its own.
-	own := f.firstPresent("uv.lock", "poetry.lock", ".venv", "venv") != ""
-	var checks []Check
-	for _, c := range slices.Concat(py.tests(), py.types(), py.style()) {
-		if c.role == roleTest || c.role == roleTypes {
-			c.inputs = inputs
-		}
-		if own || !f.checkedAbove(ecosystem.Python, c.role) {
-			checks = append(checks, c)
-		}
+	return slices.Concat(py.tests(), py.types(), py.style())
+}
+
+func pythonPackages(f folder) []string {
+	return f.outside(append(pathValues(f.read("pyproject.toml")), editablePaths(newPython(f).manifests)...))
+}
+
+// sharesEnvironment says whether the tools of a folder above see this one's files too.
+func sharesEnvironment(f folder, _ role) bool {
+	return f.firstPresent("uv.lock", "poetry.lock", ".venv", "venv") == ""
+}
+
+// advisePython asks for the environment. Left to the checks, each would start to make it at the same moment.
+func advisePython(f folder) {
+	isMember := f.dir != "" && sharesEnvironment(f, roleTest) && f.checkedAbove(ecosystem.Python, roleTest)
+	if setup := newPython(f).setup; setup != "" && f.firstPresent(".venv", "venv") == "" && !isMember {
+		f.note("run %q for %s first, unless you have", setup,
+			f.path(f.firstPresent(ecosystem.ProjectMarkers(ecosystem.Python)...)))
 	}
-	// Left to the checks, each would start to make the environment at the same moment.
-	lacksEnvironment := py.setup != "" && f.firstPresent(".venv", "venv") == ""
-	if len(checks) > 0 && lacksEnvironment && !f.checkedAbove(ecosystem.Python, checks[0].role) {
-		f.note("run %q for %s first, unless you have", py.setup, f.path(manifest))
-	}
-	f.propose(ecosystem.Python, "Python"+py.manager, manifest, checks...)
 }
 
 func newPython(f folder) python {
-	py := python{folder: f, isolated: true}
-	for line := range strings.Lines(f.read(ecosystem.PythonToolFiles()...)) {
-		if !strings.HasPrefix(strings.TrimSpace(line), "#") {
-			py.manifests += line
-		}
-	}
+	py := python{folder: f, isolated: true, manifests: withoutCommentLines(f.read(ecosystem.PythonToolFiles()...))}
 	venv := path.Dir(f.firstPresent(".venv/pyvenv.cfg", "venv/pyvenv.cfg", "env/pyvenv.cfg"))
 	switch {
 	case slices.ContainsFunc(f.selfAndAbove(), func(outer folder) bool { return outer.has("uv.lock") }):
@@ -119,6 +114,9 @@ func quoted(line string) []string {
 
 // command runs a tool in the project's environment.
 func (py python) command(tool, args string) string {
+	if tool == "python" && !py.isolated {
+		tool = "python3"
+	}
 	prefix := py.prefix
 	if strings.HasPrefix(prefix, "uv ") {
 		prefix += py.uvSelector(tool)
@@ -162,7 +160,7 @@ func (py python) tests() []Check {
 	if len(files) == 0 {
 		return nil // pytest fails when it finds no test
 	}
-	test := Check{role: roleTest, Run: py.testCommand(files), doneBy: []string{"pytest", "unittest", "manage.py test"}}
+	test := Check{role: roleTest, Run: py.testCommand(files)}
 	if dir := py.searchPath(test.Run); dir != "" {
 		test.env = append(test.env, variable{name: "PYTHONPATH", value: dir})
 	}
@@ -174,10 +172,6 @@ func (py python) tests() []Check {
 
 // testCommand picks the runner for the test files.
 func (py python) testCommand(files []string) string {
-	interpreter := "python3"
-	if py.isolated {
-		interpreter = "python"
-	}
 	sample := py.read(files[:min(len(files), 20)]...)
 	usesPytest := py.uses("pytest", "pytest.ini", "conftest.py", "tests/conftest.py") ||
 		strings.Contains(py.manifests, "pytest-") || strings.Contains(sample, "import pytest")
@@ -186,11 +180,11 @@ func (py python) testCommand(files []string) string {
 	foundFromTop := dir == "." || py.has(strings.Split(dir, "/")[0]+"/__init__.py")
 	switch {
 	case !usesPytest && py.has("manage.py"):
-		return py.command(interpreter, "manage.py test")
+		return py.command("python", "manage.py test")
 	case usesUnittest && foundFromTop:
-		return py.command(interpreter, "-m unittest")
+		return py.command("python", "-m unittest")
 	case usesUnittest:
-		return py.command(interpreter, "-m unittest discover -s "+shellWord(dir))
+		return py.command("python", "-m unittest discover -s "+shellWord(dir))
 	default:
 		return py.command("pytest", "")
 	}
@@ -210,7 +204,7 @@ func (py python) searchPath(run string) string {
 }
 
 func (py python) readOnlyCheck(r role, tool, args string) Check {
-	return Check{role: r, tool: tool, Run: py.command(tool, args), readOnly: true, doneBy: []string{tool}}
+	return Check{role: r, tool: tool, Run: py.command(tool, args), readOnly: true}
 }
 
 func (py python) types() []Check {
@@ -255,7 +249,7 @@ func (py python) style() []Check {
 	if ruff {
 		// A project may have "fix = true" among its settings.
 		lint := py.readOnlyCheck(roleLint, "ruff", "check --no-fix")
-		lint.Fix, lint.doneBy = py.command("ruff", "check --fix"), []string{"ruff check"}
+		lint.Fix = py.command("ruff", "check --fix")
 		checks = append(checks, lint)
 	} else if py.uses("flake8", ".flake8") {
 		// Left to itself it would read the virtual environment too.
@@ -267,7 +261,7 @@ func (py python) style() []Check {
 		checks = append(checks, format)
 	} else if ruff && !py.uses("yapf", ".style.yapf") && !py.uses("autopep8") {
 		format := py.readOnlyCheck(roleFormat, "ruff", "format --check")
-		format.Fix, format.doneBy = py.command("ruff", "format"), []string{"ruff format"}
+		format.Fix = py.command("ruff", "format")
 		checks = append(checks, format)
 	}
 	return checks

@@ -50,7 +50,8 @@ func (p Proposal) TOML() string {
 // neededBy names the check that has to run before this one, if there is one.
 func (p Proposal) neededBy(c Check) string {
 	for _, other := range p.Checks {
-		if c.needsRest && other.dir == c.dir && other.Run == c.rest {
+		isNeeded := c.needsRest && other.Run == c.rest || !c.needsRest && c.needsBuild && other.role == roleBuild
+		if isNeeded && other.dir == c.dir {
 			return other.Name
 		}
 	}
@@ -59,9 +60,11 @@ func (p Proposal) neededBy(c Check) string {
 
 func (c Check) write(out *strings.Builder, needs string) {
 	fmt.Fprintf(out, "\n[check.%s]\n", c.Name)
-	if c.origin != "" {
-		fmt.Fprintf(out, "# From %q, with {files} to keep it out of nested worktrees.\n", c.origin)
+	from := c.source
+	if c.wasSplit {
+		from += ", with {files} to keep it out of nested worktrees"
 	}
+	fmt.Fprintf(out, "# From %s.\n", printable(from))
 	if c.comment != "" {
 		fmt.Fprintf(out, "# %s\n", c.comment)
 	}
@@ -92,8 +95,11 @@ func (c Check) write(out *strings.Builder, needs string) {
 		out.WriteString("fail_on_output = true\n")
 	}
 	switch {
-	case c.uncachedBecause != "":
-		fmt.Fprintf(out, "# No pass is reused: %s.\ncache = false\n", c.uncachedBecause)
+	case c.service == usesBrowser:
+		fmt.Fprintf(out, "# Only on request, and no pass is reused: %s.\non = \"run\"\ncache = false\n", c.service)
+	case c.service != "":
+		fmt.Fprintf(out, "# Not at Stop, and no pass is reused: %s.\n", c.service)
+		out.WriteString("on = [\"commit\", \"run\"]\ncache = false\n")
 	case c.readOnly && needs == "":
 		out.WriteString("ahead = true\n")
 	case c.runsTests():
@@ -130,4 +136,14 @@ func tomlString(text string) string {
 		}
 	}
 	return `"` + out.String() + `"`
+}
+
+// printable keeps a name from the project's files on one line of a comment.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
 }

@@ -1,50 +1,55 @@
 package detect
 
 import (
+	"path"
 	"slices"
 	"strings"
-
-	"turngate/checks/ecosystem"
 )
 
-func detectRust(f folder) {
-	isWorkspace := func(f folder) bool { return strings.Contains(f.read("Cargo.toml"), "[workspace") }
-	if !isWorkspace(f) && slices.ContainsFunc(f.above(), isWorkspace) {
-		return
-	}
-	var inputs []string
-	for _, manifest := range f.list("Cargo.toml") {
-		member := folder{project: f.project, dir: f.path(strings.TrimSuffix(manifest, "Cargo.toml"))}
-		inputs = append(inputs, member.outside(pathValues(member.read("Cargo.toml")))...)
+func isCargoWorkspace(f folder) bool { return strings.Contains(f.read("Cargo.toml"), "[workspace") }
+
+func isCargoMember(f folder) bool {
+	return !isCargoWorkspace(f) && slices.ContainsFunc(f.above(), isCargoWorkspace)
+}
+
+func rustDefaults(f folder) []Check {
+	if isCargoMember(f) {
+		return nil
 	}
 	flags, all := "", ""
-	if isWorkspace(f) {
+	if isCargoWorkspace(f) {
 		flags, all = " --workspace", " --all"
 	}
 	// Without --locked cargo rewrites a lock file that is out of date.
-	if slices.Contains(f.list("Cargo.lock"), "Cargo.lock") {
+	if f.lists("Cargo.lock") {
 		flags += " --locked"
-	} else if !f.ignores("Cargo.lock") {
+	}
+	// Clippy and rustfmt come with the toolchain, as go vet and gofmt do.
+	// They get no glob: include_str!, #[path] and build.rs may name any file.
+	return []Check{
+		{role: roleTest, Run: "cargo test" + flags + " --no-fail-fast"},
+		{
+			role: roleLint, Run: "cargo clippy" + flags + " --all-targets -- -D warnings", readOnly: true,
+			comment: `Drop "-- -D warnings" to let warnings pass.`,
+		},
+		{role: roleFormat, Run: "cargo fmt" + all + " --check", Fix: "cargo fmt" + all, readOnly: true},
+	}
+}
+
+func localCrates(f folder) []string {
+	var inputs []string
+	for _, manifest := range f.list("Cargo.toml") {
+		member := f.sub(path.Dir(manifest))
+		inputs = append(inputs, member.outside(pathValues(member.read("Cargo.toml")))...)
+	}
+	return inputs
+}
+
+func adviseRust(f folder) {
+	if !f.lists("Cargo.lock") && !f.ignores("Cargo.lock") && !isCargoMember(f) {
 		f.note(`cargo will write %s; run "cargo generate-lockfile" first, and commit or ignore it`,
 			f.path("Cargo.lock"))
 	}
-	f.needsIgnoring("target")
-	// Clippy and rustfmt come with the toolchain, as go vet and gofmt do.
-	// They get no glob: include_str!, #[path] and build.rs may name any file.
-	test := Check{
-		role: roleTest, Run: "cargo test" + flags + " --no-fail-fast",
-		inputs: inputs, slow: true, doneBy: []string{"cargo test", "cargo nextest"},
-	}
-	lint := Check{
-		role: roleLint, Run: "cargo clippy" + flags + " --all-targets -- -D warnings",
-		inputs: inputs, slow: true, readOnly: true, doneBy: []string{"cargo clippy"},
-		comment: `Drop "-- -D warnings" to let warnings pass.`,
-	}
-	format := Check{
-		role: roleFormat, Run: "cargo fmt" + all + " --check", Fix: "cargo fmt" + all,
-		readOnly: true, doneBy: []string{"cargo fmt"},
-	}
-	f.propose(ecosystem.Rust, "Rust", "Cargo.toml", test, lint, format)
 }
 
 // pathValues lists the values of the keys called path in a TOML file.

@@ -15,6 +15,7 @@ const (
 	noService service = ""
 	container service = "a container"
 	database  service = "a database"
+	server    service = "a server that it starts"
 	// migrations is a database that may as well be a file.
 	migrations service = "a migration tool"
 )
@@ -50,6 +51,7 @@ var serverImages = []string{
 var serverDrivers = []string{
 	"postgres", "psycopg", "asyncpg", "pg8000", `"pg"`, "'pg'", "pg-promise", "lib/pq", "jackc/pgx", "mysql", "mariadb",
 	"mongo", "redis", "valkey", "mssql", "clickhouse", "cassandra", "elasticsearch", "opensearch", "@prisma/client",
+	"postgrex", "myxql", "npgsql",
 }
 
 func (c command) service() service {
@@ -60,35 +62,57 @@ func (c command) service() service {
 		return container
 	case c.is(databasePrograms...), containsAny(strings.Join(c, " "), serverAddresses...):
 		return database
+	case c.is("start-server-and-test", "start-test", "wait-on", "wait-for-it.sh", "kill", "pkill"):
+		return server
 	case c.is(migrationPrograms...), slices.ContainsFunc(migrationTasks, c.hasInOrder):
 		return migrations
 	}
 	return noService
 }
 
-// findServices marks the checks whose passes must not be reused, since no file shows what a service holds.
-func (p *project) findServices() {
-	for i, c := range p.Checks {
-		f := folder{project: p, dir: c.dir}
-		reason := f.serviceInCommands(c)
-		if reason == "" && c.runsTests() {
-			reason = f.serviceInTests(c.toolchain)
-		}
-		p.Checks[i].uncachedBecause = reason
-	}
+const usesBrowser = "it drives a browser"
+
+var browserRunners = []string{
+	"playwright test", "cypress run", "wdio", "testcafe", "nightwatch", "karma start", "ng test", "ng e2e", "wtr",
+	"web-test-runner", "test-storybook", "protractor", "artisan dusk", "rails test:system", "wasm-pack test",
 }
 
-// serviceInCommands says which service a check's commands use, or nothing.
-func (f folder) serviceInCommands(check Check) string {
-	for _, c := range f.follow(check.Run) {
+// serviceOf says why a check depends on something that no file shows, or nothing.
+func (f folder) serviceOf(check Check) string {
+	for _, c := range check.trace.all {
 		switch used := c.service(); {
-		case used == container, used == database:
+		case used == container, used == database, used == server:
 			return "it uses " + string(used)
 		case used == migrations && !f.onlySQLite(c, check.toolchain):
 			return "it uses " + string(database)
 		}
 	}
+	for _, leaf := range check.trace.leaves {
+		if (folder{project: f.project, dir: leaf.dir}).drivesBrowser(leaf.words) {
+			return usesBrowser
+		}
+	}
+	for _, d := range check.duties {
+		if d.role != roleTest {
+			continue
+		}
+		if reason := (folder{project: f.project, dir: d.dir}).serviceInTests(d.toolchain); reason != "" {
+			return reason
+		}
+	}
+	if check.role == roleAll && len(check.duties) == 0 {
+		return f.serviceInTests(anyToolchain)
+	}
 	return ""
+}
+
+func (f folder) drivesBrowser(c command) bool {
+	if c.is("vitest") && !c.has("--project") {
+		config := withoutComments(f.read(f.firstPresent("vitest.config.ts", "vitest.config.mts", "vitest.config.js",
+			"vite.config.ts", "vite.config.js")))
+		return c.has("--browser") || strings.Contains(config, "browser:") && strings.Contains(config, "enabled: true")
+	}
+	return c.is(browserRunners...) || c.is("pytest") && c.has("--browser", "--driver", "--headed")
 }
 
 // onlySQLite says whether a migration tool works on a file, which the cache sees.
@@ -136,9 +160,12 @@ func (f folder) readOwn(patterns ...string) string {
 	return text.String()
 }
 
-func withoutComments(text string) string {
+// withoutComments is withoutCommentLines in lower case.
+func withoutComments(text string) string { return withoutCommentLines(strings.ToLower(text)) }
+
+func withoutCommentLines(text string) string {
 	var kept strings.Builder
-	for line := range strings.Lines(strings.ToLower(text)) {
+	for line := range strings.Lines(text) {
 		trimmed := strings.TrimSpace(line)
 		isComment := strings.HasPrefix(trimmed, "#") || strings.HasPrefix(trimmed, "//")
 		if !isComment && !strings.HasSuffix(trimmed, "// indirect") {
@@ -172,9 +199,8 @@ func (f folder) djangoUsesServer(toolchain ecosystem.Toolchain) bool {
 	return byEngine || byAddress
 }
 
-// railsUsesServer concerns only make targets and scripts, the two ways in which init meets Rails.
 func (f folder) railsUsesServer(toolchain ecosystem.Toolchain) bool {
-	if toolchain != byMake && toolchain != byScript {
+	if toolchain != ecosystem.Ruby && toolchain != anyToolchain {
 		return false
 	}
 	config := withoutComments(f.read("config/database.yml"))

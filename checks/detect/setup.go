@@ -18,7 +18,7 @@ type installer struct {
 	inProject string
 }
 
-// installers has no rows for Go, Cargo, Maven and Gradle, which fetch what they need as they run.
+// installers has no rows for the toolchains, such as Go and Cargo, that fetch what they need as they run.
 // The first row that fits a folder speaks for its toolchain.
 var installers = []installer{
 	{toolchain: ecosystem.Node, manager: "npm", lockFile: "package-lock.json", command: "npm ci"},
@@ -35,6 +35,9 @@ var installers = []installer{
 	{toolchain: ecosystem.Python, lockFile: "pdm.lock", command: "pdm sync"},
 	{toolchain: ecosystem.Python, lockFile: "Pipfile.lock", command: "pipenv sync --dev",
 		inProject: "PIPENV_VENV_IN_PROJECT=1"},
+	{toolchain: ecosystem.Ruby, lockFile: "Gemfile.lock", command: "BUNDLE_FROZEN=true bundle install"},
+	{toolchain: ecosystem.PHP, lockFile: "composer.lock", command: "composer install --no-interaction"},
+	{toolchain: ecosystem.Elixir, lockFile: "mix.lock", command: "mix deps.get --check-locked"},
 }
 
 // findSetup proposes the command that installs a new worktree's dependencies.
@@ -68,7 +71,7 @@ func (p *project) checksUse(dir string) bool {
 		}
 		f := folder{project: p, dir: c.dir}
 		namesIt := func(word string) bool { return isWithin(f.path(word), dir) }
-		return slices.ContainsFunc(f.follow(c.Run), func(c command) bool { return slices.ContainsFunc(c, namesIt) })
+		return slices.ContainsFunc(c.trace.all, func(c command) bool { return slices.ContainsFunc(c, namesIt) })
 	})
 }
 
@@ -90,7 +93,7 @@ func (f folder) installCommands() []string {
 
 func (f folder) fits(row installer) bool {
 	// An ignored lock file would not be in a new worktree.
-	if _, listed := slices.BinarySearch(f.files, f.path(row.lockFile)); !listed {
+	if !f.lists(row.lockFile) {
 		return false
 	}
 	if row.toolchain != ecosystem.Node {

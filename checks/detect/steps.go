@@ -13,10 +13,11 @@ const maxScriptDepth = 6
 
 // A call is one simple command within some shell text.
 type call struct {
-	words      command  // without quotes
-	spellings  []string // the same words as they are written
-	start, end int      // where they stand in the text
-	alone      bool     // the text is this call, its variables, and nothing more
+	words      command    // without quotes
+	spellings  []string   // the same words as they are written
+	start, end int        // where they stand in the text
+	variables  []variable // those that are set for it
+	alone      bool       // the text is this call, its variables, and nothing more
 }
 
 // callsIn lists the simple commands of shell text, also those in a substitution.
@@ -37,9 +38,13 @@ func callsIn(text string) []call {
 			c.spellings = append(c.spellings, spelling)
 			c.words = append(c.words, strings.Trim(spelling, `"'`))
 		}
+		for _, assign := range expr.Assigns {
+			name, value, _ := strings.Cut(source(text, assign), "=")
+			c.variables = append(c.variables, variable{name: name, value: strings.Trim(value, `"'`)})
+		}
 		c.alone = source(text, expr) == strings.TrimSpace(text)
 		// A redirection between the words would be lost when they are replaced.
-		between := text[min(c.start, len(text)):min(c.end, len(text))]
+		between := strings.ReplaceAll(text[min(c.start, len(text)):min(c.end, len(text))], "\\\n", " ")
 		if len(strings.Fields(between)) == len(strings.Fields(strings.Join(c.spellings, " "))) && c.end <= len(text) {
 			calls = append(calls, c)
 		}
@@ -78,7 +83,7 @@ func splitSteps(text string) ([]string, bool) {
 	return steps, true
 }
 
-// spellOut replaces a call of a package script or a make target by the commands behind it, as far as is needed to
+// spellOut replaces a call of a package script or a task by the commands behind it, as far as is needed to
 // reach those that search the tree. What cannot be spelt out stays as it is.
 func (f folder) spellOut(step string, depth int) []string {
 	calls := callsIn(step)
@@ -100,12 +105,15 @@ func (f folder) spellOut(step string, depth int) []string {
 }
 
 func (f folder) stepsBehind(c call) ([]string, bool) {
-	if len(c.words) == 2 && c.words[0] == "make" {
-		return f.makefile().steps(c.words[1])
-	}
 	n := newNode(f)
 	if name, args, found := n.calledScript(c); found {
 		return n.steps(name, args)
+	}
+	for _, r := range taskRunners()[1:] {
+		file, name := f.taskFile(r), c.words[len(c.words)-1]
+		if file.command(name) == strings.Join(c.spellings, " ") {
+			return file.steps(name)
+		}
 	}
 	if !slices.Contains([]string{"run-s", "run-p", "npm-run-all"}, c.words[0]) {
 		return nil, false
@@ -135,7 +143,7 @@ func (n node) calledScript(c call) (name string, args []string, found bool) {
 	at := 1
 	if c.words[1] == "run" && len(c.words) > 2 {
 		at = 2
-	} else if c.words[0] == "bun" { // "bun test" is bun's own test runner
+	} else if c.words.runs("bun test") { // "bun test" is bun's own test runner
 		return "", nil, false
 	}
 	args = c.spellings[at+1:]
@@ -178,31 +186,4 @@ func (n node) steps(script string, args []string) ([]string, bool) {
 func isOnEveryPath(program string) bool {
 	common := []string{"npm", "npx", "pnpm", "yarn", "bun", "node", "make", "sh", "bash", "echo", "git", "rm"}
 	return strings.Contains(program, "/") || slices.Contains(common, program)
-}
-
-// steps lists the commands of a target, if they mean the same outside make.
-func (m makefile) steps(target string) ([]string, bool) {
-	r := m.rules[target]
-	if r == nil || m.intricate {
-		return nil, false
-	}
-	var steps []string
-	for _, prerequisite := range r.prerequisites {
-		if strings.ContainsAny(prerequisite, "$|") {
-			return nil, false
-		}
-		steps = append(steps, "make "+shellWord(prerequisite))
-	}
-	for line := range strings.Lines(strings.ReplaceAll(r.recipe, "$$", "\x00")) {
-		line = strings.TrimLeft(strings.TrimSpace(m.expand(line)), "@+")
-		if line == "" || line[0] == '#' {
-			continue
-		}
-		more, ok := splitSteps(strings.ReplaceAll(line, "\x00", "$"))
-		if !ok || line[0] == '-' || strings.Contains(line, "$") {
-			return nil, false
-		}
-		steps = append(steps, more...)
-	}
-	return steps, true
 }

@@ -2,24 +2,12 @@ package detect
 
 import (
 	"path"
-	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 )
 
 func (n node) types() Check {
-	names := []string{
-		"typecheck", "type-check", "check-types", "check:types", "lint:types", "test:types", "types", "tsc",
-	}
-	if c := n.script(n.emitsNothing, names...); c.Run != "" {
-		return c
-	}
-	checksTypes := func(cs commands) bool { return cs.run("svelte-check", "astro check") && n.emitsNothing(cs) }
-	if c := n.script(checksTypes, "check"); c.Run != "" {
-		return c
-	}
 	compiler := "tsc"
 	if n.depends("vue-tsc") {
 		compiler = "vue-tsc"
@@ -39,19 +27,18 @@ func (n node) types() Check {
 		}
 		runs = append(runs, n.tool(run))
 	}
-	isWorkspace := n.root.has("pnpm-workspace.yaml") || n.manifest.Get("workspaces").Exists()
-	if len(runs) == 0 && !isWorkspace {
+	if len(runs) == 0 && !n.root.isWorkspace() {
 		n.note(`%s only refers to other projects, and "tsc -b" writes files, so types are not checked`,
 			n.path("tsconfig.json"))
 	}
 	// No glob: tsc reads whatever is imported, and its plugins more.
-	return Check{Run: strings.Join(runs, " && "), doneBy: []string{compiler}}
+	return Check{role: roleTypes, Run: strings.Join(runs, " && "), readOnly: true}
 }
 
 // typescriptProjects lists the config files to give to tsc.
 func (n node) typescriptProjects() []string {
 	var projects []string
-	config := n.tsconfig("tsconfig.json")
+	config := n.document("tsconfig.json")
 	files := config.Get("files")
 	// On a file that only refers to others, tsc checks nothing and succeeds.
 	onlyRefers := files.IsArray() && len(files.Array()) == 0 && !config.Get("include").Exists()
@@ -66,38 +53,22 @@ func (n node) typescriptProjects() []string {
 	return projects
 }
 
-// emitsNothing is false if one of the commands is a tsc that writes files.
-func (n node) emitsNothing(cs commands) bool {
-	return !slices.ContainsFunc(cs, func(c command) bool {
-		if !c.runs("tsc", "vue-tsc") || c.has("--noEmit") {
-			return false
-		}
-		project := "tsconfig.json"
-		i := slices.IndexFunc(c, func(word string) bool { return word == "-p" || word == "--project" })
-		if i >= 0 && i+1 < len(c) {
-			project = c[i+1]
-		}
-		return !n.compilerOption(project, "noEmit").Bool()
-	})
-}
-
-// tsconfig reads a config, which may have comments. It is empty if it cannot be read.
-func (n node) tsconfig(name string) gjson.Result {
-	text := n.read(name)
-	if strings.Count(text, "[")+strings.Count(text, "{") > 10_000 { // the parser recurses
-		return gjson.Result{}
+// emits says whether a command is a tsc that writes files.
+func (f folder) emits(c command) bool {
+	if !c.is("tsc", "vue-tsc", "tsgo") || c.has("--noEmit") {
+		return false
 	}
-	plain, err := hujson.Standardize([]byte(text))
-	if err != nil {
-		return gjson.Result{}
+	project := "tsconfig.json"
+	for _, name := range c.values("-p", "--project") {
+		project = f.firstPresent(path.Join(name, "tsconfig.json"), name)
 	}
-	return gjson.ParseBytes(plain)
+	return !f.compilerOption(project, "noEmit").Bool()
 }
 
 // compilerOption looks one up. It follows "extends" to other files of the project.
-func (n node) compilerOption(name, option string) gjson.Result {
+func (f folder) compilerOption(name, option string) gjson.Result {
 	for range 10 {
-		config := n.tsconfig(name)
+		config := f.document(name)
 		base := config.Get("extends").Str
 		if value := config.Get("compilerOptions." + option); value.Exists() || !strings.HasPrefix(base, ".") {
 			return value

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 )
 
 // A walker is a tool that searches the tree for its files. Started at the top, it would enter nested worktrees.
@@ -31,6 +33,12 @@ type walker struct {
 
 func (w walker) takesFiles() bool { return w.glob != "" }
 
+// finds says whether a file is of a kind that the tool looks for.
+func (w walker) finds(file string) bool {
+	found, _ := doublestar.Match(w.glob, path.Base(file)) // the patterns are constants
+	return found
+}
+
 // fileWalkers lists the tools that are given {files}.
 func fileWalkers() []walker {
 	biomeFlags := []string{"--no-errors-on-unmatched", "--files-ignore-unknown=true"}
@@ -41,7 +49,7 @@ func fileWalkers() []walker {
 		{phrase: "eslint", applies: allowsWarnings, role: roleLint, glob: "*.js", fixFlag: "--fix",
 			adapt: adaptEslintrc},
 		{phrase: "oxlint", role: roleLint, glob: "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,astro}", fixFlag: "--fix",
-			flags: []string{"--no-error-on-unmatched-pattern"}},
+			flags: []string{"--no-error-on-unmatched-pattern"}, adapt: adaptTypedLint},
 		{phrase: "stylelint", needsOperand: true, role: roleLint, glob: "*.css", fixFlag: "--fix",
 			flags: []string{"--allow-empty-input"}},
 		{phrase: "prettier", needsOperand: true, role: roleFormat, glob: "*", checkFlags: check, fixFlag: "--write",
@@ -59,6 +67,12 @@ func fileWalkers() []walker {
 		{phrase: "isort", needsOperand: true, role: roleFormat, glob: "*.{py,pyi}", flags: []string{"--filter-files"},
 			checkFlags: []string{"--check", "--check-only", "--diff", "-c"}},
 		{phrase: "flake8", role: roleLint, glob: "*.py", adapt: adaptFlake8},
+		{phrase: "oxfmt", role: roleFormat, glob: "*", checkFlags: []string{"--check", "--list-different"},
+			flags: []string{"--no-error-on-unmatched-pattern"}},
+		{phrase: "deno lint", applies: denoSetsNo("include"), role: roleLint, glob: "*.{js,jsx,mjs,ts,tsx,mts}",
+			fixFlag: "--fix", flags: []string{"--permit-no-files"}},
+		{phrase: "deno fmt", applies: denoSetsNo("include"), role: roleFormat, checkFlags: []string{"--check"},
+			glob: "*.{js,jsx,mjs,ts,tsx,mts,json,jsonc,md,css,html,yml,yaml}", flags: []string{"--permit-no-files"}},
 		{phrase: "gofmt", needsOperand: true, role: roleFormat, glob: "*.go"},
 		{phrase: "goimports", needsOperand: true, role: roleFormat, glob: "*.go"},
 	}
@@ -92,6 +106,15 @@ func projectWalkers() []walker {
 		{phrase: "standard", skipsHidden: true},
 		{phrase: "xo", skipsHidden: true},
 		{phrase: "dprint fmt", skipsHidden: true},
+		{phrase: "rubocop", skipsHidden: true},
+		{phrase: "standardrb", skipsHidden: true},
+		{phrase: "deno test", applies: denoSetsNo("exclude"), exclude: ignoreFlag},
+		{phrase: "deno test"},
+		{phrase: "deno fmt"},
+		{phrase: "deno lint"},
+		{phrase: "swiftlint"},
+		{phrase: "bazel test //..."},
+		{phrase: "swiftformat", skipsHidden: true},
 	}
 }
 
@@ -187,13 +210,14 @@ func adaptEslintrc(f folder, args command, c *Check) []string {
 
 // adaptTypedLint has ESLint see all its files after a change to any TypeScript file, if its rules use types.
 // A change to one file may then be a fault in another.
-func adaptTypedLint(f folder, _ command, c *Check) []string {
+func adaptTypedLint(f folder, args command, c *Check) []string {
 	var config string
 	for _, outer := range f.selfAndAbove() {
 		config += outer.eslintrc() + outer.read("eslint.config.js", "eslint.config.mjs", "eslint.config.cjs",
 			"eslint.config.ts", "eslint.config.mts")
 	}
-	if !containsAny(config, "TypeChecked", "type-check", "projectService", "project:", `"project"`, "tsconfigPath") {
+	settings := []string{"TypeChecked", "type-check", "projectService", "project:", `"project"`, "tsconfigPath"}
+	if !containsAny(config, settings...) && !args.has("--type-aware") {
 		return nil
 	}
 	c.inputs = slices.Clone(c.inputs)
@@ -235,6 +259,11 @@ func jestSetsNo(setting string) func(folder, command) bool {
 	}
 }
 
+// denoSetsNo is for arguments that would replace one of the project's settings.
+func denoSetsNo(setting string) func(folder, command) bool {
+	return func(f folder, _ command) bool { return !strings.Contains(f.read("deno.json", "deno.jsonc"), `"`+setting+`"`) }
+}
+
 func (f folder) pytestConfig() string {
 	return withoutComments(f.read("pyproject.toml", "pytest.ini", "pytest.toml", "setup.cfg", "tox.ini"))
 }
@@ -253,7 +282,7 @@ func typescriptSearchesTop(f folder, args command) bool {
 	for _, name := range args.values("-p", "--project") {
 		project = name
 	}
-	config := newNode(f).tsconfig(project)
+	config := f.document(project)
 	if !config.Exists() || path.Dir(project) != "." {
 		return false
 	}

@@ -48,7 +48,8 @@ func (p *project) holdsFiles(dir string) bool {
 // told is text in which it may be.
 func (f folder) placesEntered(w walker, told string) []string {
 	if w.exclude == nil {
-		told += f.read("tsconfig.json", "pyrightconfig.json", "pyproject.toml", "jest.config.js", "jest.config.ts")
+		told += f.read("tsconfig.json", "pyrightconfig.json", "pyproject.toml", "jest.config.js", "jest.config.ts",
+			".bazelignore", ".swiftlint.yml", "deno.json", "deno.jsonc")
 	}
 	var entered []string
 	for _, place := range f.places {

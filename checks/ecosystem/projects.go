@@ -16,9 +16,17 @@ const (
 	Rust   Toolchain = "rust"
 	Maven  Toolchain = "maven"
 	Gradle Toolchain = "gradle"
+	Ruby   Toolchain = "ruby"
+	PHP    Toolchain = "php"
+	DotNet Toolchain = "dotnet"
+	Elixir Toolchain = "elixir"
+	Swift  Toolchain = "swift"
+	Deno   Toolchain = "deno"
+	CMake  Toolchain = "cmake"
+	Bazel  Toolchain = "bazel"
 )
 
-// ProjectMarkers lists the files that make a folder a project of a toolchain, the most telling first.
+// ProjectMarkers gives patterns for the files that make a folder a project of a toolchain, the most telling first.
 func ProjectMarkers(toolchain Toolchain) []string {
 	switch toolchain {
 	case Go:
@@ -36,6 +44,22 @@ func ProjectMarkers(toolchain Toolchain) []string {
 		return []string{"pom.xml"}
 	case Gradle:
 		return []string{"build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"}
+	case Ruby:
+		return []string{"Gemfile"}
+	case PHP:
+		return []string{"composer.json"}
+	case DotNet:
+		return []string{"*.sln", "*.slnx", "*.csproj", "*.fsproj"}
+	case Elixir:
+		return []string{"mix.exs"}
+	case Swift:
+		return []string{"Package.swift"}
+	case Deno:
+		return []string{"deno.json", "deno.jsonc"}
+	case CMake:
+		return []string{"CMakeLists.txt"}
+	case Bazel:
+		return []string{"MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel"}
 	}
 	return nil
 }
@@ -50,7 +74,7 @@ func PythonToolFiles() []string {
 // For anything but a known toolchain, it gives those of every language.
 func DependencyLists(toolchain Toolchain) []string {
 	switch toolchain {
-	case Go, Node, Rust, Maven:
+	case Go, Node, Rust, Maven, Ruby, PHP, DotNet, Elixir, Swift, Deno:
 		return ProjectMarkers(toolchain)
 	case Python:
 		return []string{
@@ -59,8 +83,8 @@ func DependencyLists(toolchain Toolchain) []string {
 	case Gradle:
 		return []string{"build.gradle*", "libs.versions.toml"}
 	}
-	all := []string{"Gemfile", "mix.exs", "composer.json"}
-	for _, known := range []Toolchain{Go, Node, Python, Rust, Maven, Gradle} {
+	var all []string
+	for _, known := range []Toolchain{Go, Node, Python, Rust, Maven, Gradle, Ruby, PHP, DotNet, Elixir} {
 		all = append(all, DependencyLists(known)...)
 	}
 	return all
@@ -70,7 +94,8 @@ func DependencyLists(toolchain Toolchain) []string {
 func HoldsNoOwnProject(name string) bool {
 	switch strings.ToLower(name) {
 	case "vendor", "third_party", "third-party", "external", "testdata", "fixtures", "test", "tests", "e2e", "fuzz",
-		"example", "examples", "samples", "template", "templates", "docs", "doc":
+		"example", "examples", "samples", "template", "templates", "docs", "doc", "vendor-bin", "gemfiles",
+		"benchmark", "benchmarks", "demo", "playground":
 		return true
 	}
 	isTemplate := strings.Contains(name, "{{")

@@ -1,0 +1,65 @@
+package detect
+
+import (
+	"path"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// hasEngine says whether turbo or Nx runs the tasks of the folder's workspace.
+func (f folder) hasEngine() bool { return f.firstPresent("turbo.json", "turbo.jsonc", "nx.json") != "" }
+
+// readTurbo reads which tasks there are, and what they depend on. Their commands are the members' scripts.
+func readTurbo(f folder, m *taskFile) {
+	settings := f.document(m.name)
+	if settings.Get("extends").Exists() { // a member's additions
+		return
+	}
+	m.prefix, m.intricate = newNode(f).tool("turbo run"), true
+	for _, table := range []string{"tasks", "pipeline"} {
+		for name, value := range settings.Get(table).Map() {
+			m.addTarget(name, value)
+		}
+	}
+}
+
+// readNx gathers the targets from nx.json, its plugins, and each project's own file.
+func readNx(f folder, m *taskFile) {
+	m.title, m.prefix, m.noun, m.intricate = "Nx", newNode(f).tool("nx run-many -t"), "target", true
+	settings := f.document(m.name)
+	for name, value := range settings.Get("targetDefaults").Map() {
+		m.addTarget(name, value)
+	}
+	for _, plugin := range settings.Get("plugins").Array() {
+		for option, name := range plugin.Get("options").Map() {
+			if strings.HasSuffix(strings.ToLower(option), "targetname") {
+				m.define(name.Str)
+			}
+		}
+	}
+	for _, file := range f.list("project.json", "package.json") {
+		project := gjson.Parse(f.read(file))
+		for name, value := range project.Get("targets").Map() {
+			m.addTarget(name, value)
+		}
+		for name := range project.Get("scripts").Map() {
+			if path.Dir(file) != "." {
+				m.define(name)
+			}
+		}
+	}
+}
+
+func (m *taskFile) addTarget(name string, value gjson.Result) {
+	// Names such as "^build" and "web#test" also say whose task is meant.
+	bare := func(name string) string { return name[strings.LastIndexAny(name, "^#")+1:] }
+	t := m.define(bare(name))
+	t.needsArguments = t.needsArguments || value.Get("persistent").Bool()
+	for _, dependency := range value.Get("dependsOn").Array() {
+		t.recipe += m.program + " run " + bare(dependency.Str+dependency.Get("target").Str) + "\n"
+	}
+	for _, key := range []string{"command", "options.command", "options.commands", "options.commands.#.command"} {
+		t.recipe += lines(value.Get(key))
+	}
+}

@@ -1,0 +1,148 @@
+package detect
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+const hooksFile = ".pre-commit-config.yaml"
+
+// hookCommands gives the checking form of well-known hooks. pre-commit itself is no check: its hooks rewrite files.
+var hookCommands = []struct{ id, run string }{
+	{id: "ruff", run: "ruff check"},
+	{id: "ruff-check", run: "ruff check"},
+	{id: "ruff-format", run: "ruff format --check"},
+	{id: "black", run: "black --check"},
+	{id: "black-jupyter", run: "black --check"},
+	{id: "isort", run: "isort --check"},
+	{id: "flake8", run: "flake8"},
+	{id: "mypy", run: "mypy"},
+	{id: "pyright", run: "pyright"},
+	{id: "prettier", run: "prettier --check"},
+	{id: "eslint", run: "eslint"},
+	{id: "biome-check", run: "biome check"},
+	{id: "golangci-lint", run: "golangci-lint run"},
+	{id: "golangci-lint-full", run: "golangci-lint run"},
+}
+
+// proposeHooks adds the tools of the folder's pre-commit config, with their arguments, on the same files.
+func (f folder) proposeHooks() {
+	config := f.document(hooksFile)
+	var unknown []string
+	for _, hook := range config.Get("repos.#.hooks|@flatten").Array() {
+		stages := hook.Get("stages")
+		if stages.Exists() && !containsAny(stages.Raw, `commit"`, `push"`) {
+			continue
+		}
+		c, understood := f.hookCheck(config, hook)
+		switch {
+		case f.repeatsTools(c):
+		case understood:
+			f.add(c)
+		default:
+			unknown = append(unknown, hook.Get("id").Str)
+		}
+	}
+	f.noteList("these hooks of "+f.path(hooksFile)+" got no check", unknown)
+}
+
+func (f folder) hookCheck(config, hook gjson.Result) (Check, bool) {
+	id := hook.Get("id").Str
+	words := hookWords(hook)
+	known, found := words.tool()
+	if !found || known.role == roleTest && hook.Get("pass_filenames").Type != gjson.False {
+		return Check{}, false
+	}
+	c := Check{
+		role: known.role, tool: known.name(), Run: f.inEnvironment(words), readOnly: known.role != roleTest,
+		source: "the " + id + " hook of " + f.path(hooksFile), found: "pre-commit (" + f.path(hooksFile) + ")",
+	}
+	w, walks := f.walkerOf(append(slices.Clone(words), "."))
+	if walks && hook.Get("pass_filenames").Type != gjson.False || walks && len(words.operands()) == 1 {
+		c.Run += " ."
+	}
+	c = f.examine(c)
+	isSafe := f.hazardOf(c.trace) == harmless && c.canRepeat()
+	selects := func(table gjson.Result) bool { return table.Get("files").Exists() || table.Get("exclude").Exists() }
+	isPackaged := !hook.Get("entry").Exists()
+	hasOwnPackages := hook.Get("additional_dependencies").Exists() && known.role != roleFormat
+	// A type checker writes nothing, so pre-commit can run it with the packages and files that the hook names.
+	if known.role == roleTypes && isPackaged && (hasOwnPackages || selects(hook) || selects(config)) {
+		c.Run = newPython(f).command("pre-commit", "run "+shellWord(id)+" --all-files")
+		return c, true
+	}
+	if !w.takesFiles() {
+		return c, isSafe && !hasOwnPackages
+	}
+	// A formatter for every kind of file is mostly held to a few.
+	isNarrowed := w.glob == "*" && containsAny(hook.Raw, `"types"`, `"types_or"`)
+	lacksPackage := w.glob == "*" && isPackaged && !f.has("package.json")
+	exclude, selectable := f.skippedBy(w, config, hook)
+	c.exclude = exclude
+	return c, isSafe && selectable && !isNarrowed && !lacksPackage
+}
+
+// hookWords is a hook's command, without the flags that make it fix.
+func hookWords(hook gjson.Result) command {
+	words := command(strings.Fields(hook.Get("entry").Str))
+	for _, row := range hookCommands {
+		if len(words) == 0 && row.id == hook.Get("id").Str {
+			words = strings.Fields(row.run)
+		}
+	}
+	for _, argument := range texts(hook.Get("args")) {
+		if strings.HasPrefix(argument, "-") && !strings.ContainsAny(strings.Split(argument, "=")[0], " ;&|$") {
+			words = append(words, flagWord(argument))
+		} else {
+			words = append(words, shellWord(argument))
+		}
+	}
+	fixing := slices.Concat(rewriteFlags, []string{"--exit-non-zero-on-fix", "--show-fixes", "--unsafe-fixes"})
+	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(fixing, word) })
+	if words.is("ruff format", "black", "isort", "prettier") && !words.has("--check", "--check-only") {
+		words = append(words, "--check")
+	}
+	return words
+}
+
+// skippedBy lists the tool's files, or whole folders of them, that the tables' "files" and "exclude" leave out.
+// It fails on an expression that only Python reads, and on a list too long for a config.
+func (f folder) skippedBy(w walker, tables ...gjson.Result) ([]string, bool) {
+	const maxPatterns = 20
+	all := slices.DeleteFunc(f.list("*"), func(file string) bool { return !w.finds(file) })
+	kept := slices.Clone(all)
+	for _, table := range tables {
+		for _, key := range []string{"files", "exclude"} {
+			text := strings.Replace(onOneLine(table.Get(key).Str), "(?x)", "", 1)
+			pattern, err := regexp.Compile(text)
+			if err != nil {
+				return nil, false
+			}
+			kept = slices.DeleteFunc(kept, func(file string) bool {
+				return text != "" && pattern.MatchString(file) == (key == "exclude")
+			})
+		}
+	}
+	inUse := map[string]bool{}
+	for _, name := range kept {
+		for ; name != "."; name = path.Dir(name) {
+			inUse[name] = true
+		}
+	}
+	var skipped []string
+	for _, name := range all {
+		if inUse[name] {
+			continue
+		}
+		for path.Dir(name) != "." && !inUse[path.Dir(name)] {
+			name = path.Dir(name)
+		}
+		skipped = append(skipped, f.anchored(literal(name)))
+	}
+	skipped = slices.Compact(skipped)
+	return skipped, len(skipped) <= maxPatterns
+}

@@ -1,0 +1,126 @@
+package detect
+
+import (
+	"slices"
+	"strings"
+
+	"turngate/checks/ecosystem"
+)
+
+// A tool is a program, with its subcommand, that checks something.
+type tool struct {
+	toolchain ecosystem.Toolchain
+	role      role
+	phrase    string
+}
+
+// knownTools lists them by toolchain and role. The first that fits a command counts. Words may have wildcards.
+var knownTools = []struct {
+	toolchain ecosystem.Toolchain
+	role      role
+	phrases   []string
+}{
+	{toolchain: ecosystem.Go, role: roleTest, phrases: []string{"go test", "gotestsum", "richgo test", "ginkgo"}},
+	{toolchain: ecosystem.Go, role: roleVet, phrases: []string{"go vet"}},
+	{toolchain: ecosystem.Go, role: roleLint, phrases: []string{"golangci-lint run", "staticcheck", "revive"}},
+	{toolchain: ecosystem.Go, role: roleFormat, phrases: []string{"gofmt", "gofumpt", "goimports", "go fmt"}},
+	{toolchain: ecosystem.Node, role: roleTest, phrases: []string{
+		"vitest", "jest", "mocha", "ava", "tap", "tape", "uvu", "borp", "jasmine", "react-scripts test", "bun test",
+		"node --test", "tsx --test",
+	}},
+	{toolchain: ecosystem.Node, role: roleTypes, phrases: []string{
+		"tsc", "vue-tsc", "tsgo", "tsd", "tstyche", "svelte-check", "astro check", "flow check",
+	}},
+	{toolchain: ecosystem.Node, role: roleFormat, phrases: []string{"prettier", "oxfmt", "biome format", "dprint"}},
+	{toolchain: ecosystem.Node, role: roleLint, phrases: []string{
+		"eslint", "oxlint", "biome", "stylelint", "standard", "xo", "next lint", "knip",
+	}},
+	{toolchain: ecosystem.Python, role: roleTest, phrases: []string{
+		"pytest", "py.test", "unittest", "manage.py test", "django test",
+	}},
+	{toolchain: ecosystem.Python, role: roleTypes, phrases: []string{
+		"mypy", "pyright", "basedpyright", "ty check", "pyrefly check",
+	}},
+	{toolchain: ecosystem.Python, role: roleFormat, phrases: []string{"ruff format", "black", "isort"}},
+	{toolchain: ecosystem.Python, role: roleLint, phrases: []string{"ruff check", "flake8", "pylint"}},
+	{toolchain: ecosystem.Rust, role: roleTest, phrases: []string{"cargo test", "cargo nextest run"}},
+	{toolchain: ecosystem.Rust, role: roleLint, phrases: []string{"cargo clippy"}},
+	{toolchain: ecosystem.Rust, role: roleFormat, phrases: []string{"cargo fmt"}},
+	{toolchain: ecosystem.Maven, role: roleTest, phrases: []string{
+		"mvn* test", "mvn* verify", "mvn* package", "mvn* install",
+	}},
+	{toolchain: ecosystem.Maven, role: roleFormat, phrases: []string{"mvn* spotless:check"}},
+	{toolchain: ecosystem.Gradle, role: roleTest, phrases: []string{"gradle* check", "gradle* test", "gradle* build"}},
+	{toolchain: ecosystem.Ruby, role: roleTest, phrases: []string{
+		"rspec", "minitest", "rails test", "rake test", "rake spec", "sus",
+	}},
+	{toolchain: ecosystem.Ruby, role: roleTypes, phrases: []string{"srb tc", "steep check"}},
+	{toolchain: ecosystem.Ruby, role: roleLint, phrases: []string{"rubocop", "standardrb"}},
+	{toolchain: ecosystem.PHP, role: roleTest, phrases: []string{"phpunit", "simple-phpunit", "pest", "artisan test"}},
+	{toolchain: ecosystem.PHP, role: roleTypes, phrases: []string{"phpstan", "psalm"}},
+	{toolchain: ecosystem.PHP, role: roleLint, phrases: []string{"phpcs", "parallel-lint"}},
+	{toolchain: ecosystem.PHP, role: roleFormat, phrases: []string{"php-cs-fixer", "pint"}},
+	{toolchain: ecosystem.DotNet, role: roleTest, phrases: []string{"dotnet test"}},
+	{toolchain: ecosystem.DotNet, role: roleFormat, phrases: []string{"dotnet format", "dotnet csharpier"}},
+	{toolchain: ecosystem.Elixir, role: roleTest, phrases: []string{"mix test", "mix coveralls*"}},
+	{toolchain: ecosystem.Elixir, role: roleTypes, phrases: []string{"mix dialyzer"}},
+	{toolchain: ecosystem.Elixir, role: roleVet, phrases: []string{"mix compile --warnings-as-errors"}},
+	{toolchain: ecosystem.Elixir, role: roleLint, phrases: []string{"mix credo"}},
+	{toolchain: ecosystem.Elixir, role: roleFormat, phrases: []string{"mix format"}},
+	{toolchain: ecosystem.Swift, role: roleTest, phrases: []string{"swift test"}},
+	{toolchain: ecosystem.Swift, role: roleLint, phrases: []string{"swiftlint"}},
+	{toolchain: ecosystem.Swift, role: roleFormat, phrases: []string{"swift format", "swift-format", "swiftformat"}},
+	{toolchain: ecosystem.Deno, role: roleTest, phrases: []string{"deno test"}},
+	{toolchain: ecosystem.Deno, role: roleTypes, phrases: []string{"deno check"}},
+	{toolchain: ecosystem.Deno, role: roleLint, phrases: []string{"deno lint"}},
+	{toolchain: ecosystem.Deno, role: roleFormat, phrases: []string{"deno fmt"}},
+	{toolchain: ecosystem.CMake, role: roleTest, phrases: []string{"ctest", "cmake --target test"}},
+	{toolchain: ecosystem.Bazel, role: roleTest, phrases: []string{"bazel* test"}},
+	{toolchain: anyToolchain, role: roleLint, phrases: []string{"shellcheck", "actionlint", "yamllint"}},
+}
+
+// tool finds the known tool that a command runs.
+func (c command) tool() (tool, bool) {
+	if c.has("--version", "--help") {
+		return tool{}, false
+	}
+	own := c[c.programIndex():]
+	if len(own) > 2 && own[0] == "go" && (own[1] == "run" || own[1] == "tool") {
+		own = own[2:]
+	}
+	for _, row := range knownTools {
+		for _, phrase := range row.phrases {
+			program, _, _ := strings.Cut(phrase, " ")
+			isOwn := len(own) > 0 && matches(program, programName(own[0])) && own.hasInOrder(phrase)
+			// "bun test" starts with a word that mostly launches another program.
+			if isOwn || slices.Contains(launchers, program) && c.runs(phrase) {
+				return tool{toolchain: row.toolchain, role: row.role, phrase: phrase}, true
+			}
+		}
+	}
+	return tool{}, false
+}
+
+// name is the tool as part of a check's name.
+func (t tool) name() string {
+	program, _, _ := strings.Cut(t.phrase, " ")
+	return slug(program)
+}
+
+// A duty is a tool at work in a folder. Without a phrase, it stands for whichever tool has the role there.
+type duty struct {
+	tool
+	dir string
+}
+
+// includes says whether doing one duty makes another needless. One way to run a toolchain's tests is enough.
+func (d duty) includes(other duty) bool {
+	if d.dir != other.dir || d.role != other.role {
+		return false
+	}
+	if d.role == roleTest || other.phrase == "" {
+		isUnseen := d.toolchain == anyToolchain && d.phrase == ""
+		return d.toolchain == other.toolchain || isUnseen
+	}
+	return d.phrase == other.phrase
+}
