@@ -40,6 +40,9 @@ func (f folder) examine(c Check) Check {
 	if c.service == "" {
 		c.service = f.serviceOf(c)
 	}
+	if c.service == usesBrowser {
+		c.tool = "browser"
+	}
 	return c
 }
 
@@ -92,14 +95,14 @@ func (p *project) add(c Check) {
 		return isShared && !onlyChecks
 	})
 	// Under CI, JavaScript's test runners neither watch nor write the snapshots that are missing.
-	if c.does(ecosystem.Node, roleTest) {
+	if c.tests(ecosystem.Node) {
 		c.env = append(c.env, variable{name: "CI", value: "true"})
 	}
 	p.Checks = append(p.Checks, c)
 }
 
-func (c Check) does(toolchain ecosystem.Toolchain, r role) bool {
-	return slices.ContainsFunc(c.duties, func(d duty) bool { return d.toolchain == toolchain && d.role == r })
+func (c Check) tests(toolchain ecosystem.Toolchain) bool {
+	return slices.ContainsFunc(c.duties, func(d duty) bool { return d.toolchain == toolchain && d.role == roleTest })
 }
 
 // checkedAbove says whether a folder around this one has such a check.
@@ -115,7 +118,7 @@ func (f folder) proposeDefaults(l language) {
 	for _, c := range l.checks(f) {
 		c.toolchain, c.found = l.toolchain, f.describe(l)
 		if c.source == "" {
-			c.source = "the usual command for " + f.path(f.marker(l))
+			c.source = "turngate's defaults for " + f.path(f.marker(l))
 		}
 		c = f.examine(c)
 		if f.needsDefault(l, c) {
@@ -134,6 +137,8 @@ func (f folder) needsDefault(l language, c Check) bool {
 	switch {
 	case f.repeatsTools(c), f.isSpokenFor(l, c.role):
 		return false
+	case c.trace.all.hazard() != harmless: // an alias may have replaced the command
+		return false
 	case inCI:
 		return !isFilled || c.role != roleTest
 	case isFilled, c.role == roleTest && f.isBuiltByAnother(l):
@@ -143,9 +148,10 @@ func (f folder) needsDefault(l language, c Check) bool {
 }
 
 // isOutsideCI says whether a check is one that the project's CI, as far as it is understood, does without. Such a
-// check may never have passed. Tests stay, but for those of a side project in another language.
+// check may never have passed. Tests stay, but for those of a side project below a top that has its own.
 func (f folder) isOutsideCI(c Check) bool {
-	isSideProject := f.dir != "" && len(f.ci.duties) > 0 && !f.ci.knows(c.toolchain) && c.toolchain != anyToolchain
+	topHasTests := slices.ContainsFunc(f.Checks, func(other Check) bool { return other.dir == "" && other.runsTests() })
+	isSideProject := f.dir != "" && topHasTests && len(f.ci.duties) > 0
 	isKnown := f.ci.knows(c.toolchain) || c.toolchain == anyToolchain && len(f.ci.duties) > 0
 	duties := c.trace.duties()
 	if len(duties) == 0 {
@@ -172,7 +178,8 @@ func (p *project) lendFix(usual Check) {
 
 // isSpokenFor says whether the folder is a member of a project above it, which has such a check.
 func (f folder) isSpokenFor(l language, r role) bool {
-	return l.isMember != nil && l.isMember(f, r) && f.checkedAbove(l.toolchain, r)
+	isMember := l.isMember != nil && l.isMember(f, r) || f.isInWorkspace(l)
+	return isMember && f.checkedAbove(l.toolchain, r)
 }
 
 // isBuiltByAnother says whether the folder's tests are another build system's to run: Bazel's, unless the project
@@ -183,7 +190,7 @@ func (f folder) isBuiltByAnother(l language) bool {
 		return testsHere || l.toolchain == ecosystem.Bazel && len(f.ci.duties) > 0
 	}
 	return slices.ContainsFunc(f.Checks, func(c Check) bool {
-		return c.does(ecosystem.Bazel, roleTest) && (c.dir == "" || isWithin(f.dir, c.dir))
+		return c.tests(ecosystem.Bazel) && (c.dir == "" || isWithin(f.dir, c.dir))
 	})
 }
 

@@ -83,6 +83,9 @@ func (f folder) readStep(step ciStep) {
 			dir = path.Join(dir, c.words[1])
 			continue
 		}
+		if c.mayFail(script) {
+			continue
+		}
 		here := f.sub(dir)
 		// Such a folder is made by an earlier step, or named by the matrix.
 		isElsewhere := !fs.ValidPath(here.path("")) || here.dir != "" && !f.holdsFiles(here.dir)
@@ -91,7 +94,7 @@ func (f folder) readStep(step ciStep) {
 		}
 		text := strings.Join(c.spellings, " ")
 		next := ciCall{call: c, step: step, dir: here.dir, trace: here.trace(text)}
-		next.onlyThere = isElsewhere || c.words.runs("xargs", "sudo") || !c.decides(script)
+		next.onlyThere = isElsewhere || c.words.runs("xargs", "sudo") || c.isCaptured(script)
 		for _, d := range next.trace.duties() {
 			if isElsewhere {
 				d.dir = anyDir
@@ -102,12 +105,16 @@ func (f folder) readStep(step ciStep) {
 	}
 }
 
-// decides says whether a call's exit code is the step's verdict, as opposed to its output, or nothing.
-func (c call) decides(script string) bool {
-	before := strings.TrimSpace(script[strings.LastIndexByte(script[:c.start], '\n')+1 : c.start])
+// mayFail says whether the script goes on as if nothing had happened.
+func (c call) mayFail(script string) bool {
 	after, _, _ := strings.Cut(script[c.end:], "\n")
-	isCaptured := strings.HasSuffix(before, "$(") || strings.HasSuffix(before, "`") || strings.HasSuffix(before, "!")
-	return !isCaptured && !containsAny(after, "|| true", "|| :", "|| echo")
+	return containsAny(after, "|| true", "|| :", "|| exit 0")
+}
+
+// isCaptured says whether the script goes by a call's output, or by the opposite of its exit code.
+func (c call) isCaptured(script string) bool {
+	before := strings.TrimSpace(script[:c.start])
+	return strings.HasSuffix(before, "$(") || strings.HasSuffix(before, "`") || strings.HasSuffix(before, "!")
 }
 
 // proposeFromCI adds the commands that CI runs in this folder. Of those for one tool, the first counts.
@@ -170,20 +177,22 @@ func (v variable) isPortable() bool {
 	isForCI := containsAny(v.name, "TOKEN", "SECRET", "PASS", "KEY", "COLOR", "VERSION", "GITHUB", "INCREMENTAL") ||
 		v.name == "PATH" || slices.Contains(wordsOf(v.name), "ci")
 	isPlainName := v.name != "" && strings.Trim(strings.ToUpper(v.name), "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == ""
-	return isPlainName && !isForCI && !containsAny(v.value, "$", "://", "\x00") && !path.IsAbs(v.value) && v.value != ""
+	isPlainValue := v.value != "" && !containsAny(v.value, "$", "://", "\x00") && !path.IsAbs(v.value)
+	return isPlainName && isPlainValue && !isForCI
 }
 
 // reportFlags write a report for CI, or skip what an earlier step has done. Each may have a value after "=".
 var reportFlags = []string{
 	"--cov", "--cov-*", "--coverage*", "-cover", "--no-build", "--no-restore", "--color*", "--verbose", "-v",
-	"--output-format=github", "--*format=github*", "--reporter=github*", "--cache",
+	"--output-format=github", "--*format=github*", "--reporter=github*", "--cache", "-benchmem",
+	"--scan", "--stacktrace", "--info",
 }
 
 // reportValueFlags are the same, and have a value, which may be the next word.
 var reportValueFlags = []string{
 	"-coverprofile", "--coverprofile", "-covermode", "-coverpkg", "--cov-report", "--cov-config", "--junit*",
 	"--coverage-clover", "--log-junit", "--logger", "--collect*", "--results-directory", "--output-format",
-	"--error-format", "--out-format", "--outputFile", "--shard", "--partition",
+	"--error-format", "--out-format", "--outputFile", "--shard", "--partition", "-bench",
 }
 
 func withoutReportFlags(words []string) []string {
@@ -200,6 +209,7 @@ func withoutReportFlags(words []string) []string {
 			if nextIsValue {
 				i++
 			}
+		case name == "-X" && strings.Contains(words[0], "mvn"): // its debug log
 		case !slices.ContainsFunc(reportFlags, isNamed):
 			kept = append(kept, words[i])
 		}
@@ -234,9 +244,9 @@ func (f folder) inEnvironment(words command) string {
 // canRepeat is false for a command that needs CI's values or its earlier steps, or does more than check.
 func (c Check) canRepeat() bool {
 	words := command(strings.Fields(c.Run))
-	isJVM := c.does(ecosystem.Maven, roleTest) || c.does(ecosystem.Gradle, roleTest)
+	isJVM := c.tests(ecosystem.Maven) || c.tests(ecosystem.Gradle)
 	doesMore := isJVM && words.has("clean", "install", "-DskipTests", "-Dmaven.test.skip", "-x")
-	runsNone := words.has("--no-run", "--collect-only", "-bench", "-fuzz", "-list", "--exit-zero", "miri")
+	runsNone := words.has("--no-run", "--collect-only", "--notest", "-run=^$", "-fuzz", "-list", "--exit-zero", "miri")
 	// gofmt succeeds whatever it finds, and ctest needs a build.
 	needsDefault := words.is("gofmt", "gofumpt", "goimports", "ctest", "cmake")
 	return !doesMore && !runsNone && !needsDefault && !containsAny(c.Run, "$", "`", "\n", "{files}")
@@ -253,10 +263,12 @@ func (c ciCall) calledName() string {
 func (c ciCall) isSideWork() bool { return isSideWork(c.calledName()) }
 
 // builds says whether a call is of a task that may run a compiler, and is there for its output.
-func (c ciCall) builds() bool {
-	return slices.ContainsFunc(wordsOf(c.calledName()), func(word string) bool {
-		return slices.Contains([]string{"build", "install", "setup", "bundle", "generate"}, word)
-	}) && !c.words.runs("bundle exec")
+func (c ciCall) builds() bool { return isBuild(c.calledName()) }
+
+func isBuild(name string) bool {
+	return slices.ContainsFunc(wordsOf(name), func(word string) bool {
+		return slices.Contains([]string{"build", "install", "setup", "generate"}, word)
+	})
 }
 
 // takesOtherPaths says whether a job runs a tool again on other files, as in "mypy src" and then "mypy tests".
@@ -282,21 +294,22 @@ func (f folder) takesOtherPaths(c Check) bool {
 // proposeUnknown takes a script of the project's that has "test" in its name, if nothing else runs tests.
 // It tells of any other command that may be a check.
 func (f folder) proposeUnknown(call ciCall, c Check) {
+	const maxPlainStep = 3 // a longer step is a program, most of whose commands are no checks
 	words := wordsOf(strings.Join(call.words, " "))
 	isSetup := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(setupWords, word) })
 	if isSetup || call.words.isPlumbing() || slices.Contains(everydayPrograms, programName(call.words[0])) {
 		return
 	}
 	isOwn := call.calledName() != "" || f.lists(call.words[min(call.words.programIndex(), len(call.words)-1)])
-	isTest := slices.Contains(words, "test") || slices.Contains(words, "tests")
+	isOwnTest := isOwn && (slices.Contains(words, "test") || slices.Contains(words, "tests"))
 	hasTests := slices.ContainsFunc(f.Checks, func(other Check) bool { return other.dir == f.dir && other.runsTests() })
 	isRepeatable := !call.onlyThere && c.canRepeat() && !call.isSideWork()
 	switch {
 	case len(f.newCommands(c)) == 0:
-	case isOwn && isTest && !hasTests && isRepeatable && f.isSafe(c, false):
+	case isOwnTest && !hasTests && isRepeatable && f.isSafe(c, false):
 		c.role = roleTest
 		f.add(f.examine(c))
-	default:
+	case isOwn || !call.onlyThere && c.canRepeat() && len(callsIn(withoutExpressions(call.step.script))) <= maxPlainStep:
 		f.ci.unknown = append(f.ci.unknown, shortened(call.spellings))
 	}
 }
@@ -339,7 +352,10 @@ func (p *project) noteCI() {
 // proposeBuild has a workspace's checks wait for its build, where CI does: its members import each other's output.
 // An engine knows by itself what to build first.
 func (f folder) proposeBuild() {
-	if !f.isWorkspace() || !f.ignores("dist", "build", "lib") {
+	hasMembers := slices.ContainsFunc(f.list("package.json"), func(file string) bool {
+		return file != "package.json" && f.markers[f.sub(path.Dir(file)).dir] != nil
+	})
+	if !f.isWorkspace() || !hasMembers || !f.ignores("dist", "build", "lib") {
 		return
 	}
 	var build *ciCall

@@ -109,7 +109,7 @@ func readRakefile(f folder, m *taskFile) {
 	m.prefix, m.first, m.intricate = f.bundled("rake"), "default", true
 	current := &task{}
 	for line := range strings.Lines(withoutCommentLines(f.read(m.name))) {
-		line = strings.TrimSpace(line)
+		line, _, _ = strings.Cut(strings.TrimSpace(line), " # ")
 		for _, library := range rakeLibraries {
 			if _, call, found := strings.Cut(line, library.class); found {
 				call, _, _ = strings.Cut(call, " do")
@@ -153,7 +153,7 @@ func readMixAliases(f folder, m *taskFile) {
 		name := strings.Trim(entries[i][strings.LastIndexAny(entries[i], " \n[")+1:], `"`)
 		list, _, _ := strings.Cut(entry, "]")
 		for _, step := range quoted(list) {
-			m.define(name).recipe += "mix " + step + "\n"
+			m.define(name).recipe += strings.TrimPrefix("mix "+step, "mix cmd ") + "\n"
 		}
 	}
 }

@@ -18,7 +18,7 @@ func splitCommands(script string) commands {
 	var all commands
 	for line := range strings.Lines(strings.ReplaceAll(script, "\\\n", " ")) {
 		line, _, _ = strings.Cut(" "+strings.TrimSpace(line), " #")
-		for _, text := range strings.FieldsFunc(line, separatesCommands) {
+		for _, text := range strings.FieldsFunc(withoutMessages(line), separatesCommands) {
 			var words command
 			for _, word := range strings.Fields(text) {
 				words = append(words, strings.Trim(word, `"'`))
@@ -33,6 +33,17 @@ func splitCommands(script string) commands {
 		}
 	}
 	return all
+}
+
+// withoutMessages drops the quoted text that a line prints, in which a ";" starts no command.
+func withoutMessages(line string) string {
+	parts := strings.Split(line, `echo "`)
+	for i, part := range parts[1:] {
+		if message, rest, _ := strings.Cut(part, `"`); !containsAny(message, "$(", "`") {
+			parts[i+1] = rest
+		}
+	}
+	return strings.Join(parts, "echo ")
 }
 
 func separatesCommands(r rune) bool { return strings.ContainsRune(";&|()`", r) }

@@ -39,7 +39,7 @@ func (f folder) confine(original Check) []Check {
 	changed := false
 	for _, step := range spelt {
 		if c, ok := f.withFiles(original, step); ok {
-			c.needsRest = slices.ContainsFunc(rest, mayPrepare)
+			c.needsRest = slices.ContainsFunc(rest, f.mayPrepare)
 			split, changed = append(split, c), true
 		} else if len(splitCommands(step)) > 0 || strings.Contains(step, ">") { // not a mere message
 			confined := f.withExclusions(step)
@@ -77,8 +77,11 @@ func joinSteps(steps []string) string {
 }
 
 // mayPrepare says whether a later step may need what this one does.
-func mayPrepare(step string) bool {
-	return !splitCommands(step).run("--noEmit", "mypy", "pyright", "go vet", "pytest", "jest", "vitest")
+func (f folder) mayPrepare(step string) bool {
+	return slices.ContainsFunc(f.trace(step).leaves, func(leaf placedCommand) bool {
+		_, onlyChecks := leaf.words.tool()
+		return !onlyChecks || f.emits(leaf.words)
+	})
 }
 
 // walkersIn lists the tools by which a script would enter a nested worktree.

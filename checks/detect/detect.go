@@ -95,6 +95,7 @@ func Project(top fs.FS, files []string, worktrees ...string) Proposal {
 	p.noteCI()
 	p.noteUnread()
 	p.confineChecks()
+	p.activateEnvironments()
 	p.findSetup()
 	p.nameChecks()
 	for _, c := range p.Checks {

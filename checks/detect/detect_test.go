@@ -2,8 +2,10 @@ package detect
 
 import (
 	"flag"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -56,7 +58,7 @@ func summary(t *testing.T, files []txtar.File, save func(string) string) string 
 	for _, file := range files {
 		if dir, isWorktree := strings.CutSuffix(file.Name, "/.git"); isWorktree {
 			worktrees = append(worktrees, dir)
-		} else if strings.HasPrefix(file.Name, ".github/") {
+		} else if strings.HasPrefix(file.Name, ".") {
 			listed = append(listed, file.Name)
 		}
 	}
@@ -104,11 +106,13 @@ func TestHazards(t *testing.T) {
 			"prisma db push --force-reset", "python manage.py flush", `sh -c "git reset --hard"`,
 		},
 		rewrites: {
+			"mix format", "dotnet format", "rubocop -A", "oxfmt -c config.json", "vendor/bin/pint",
 			"@gofmt -s -w .", "go fmt ./...", "uv run black src", ".venv/bin/ruff check --fix",
 			"npx prettier@3 --write .", "jest -u",
 			"go vet ./... && go mod tidy", "cargo fmt", "eslint . \\\n --fix",
 			"go run golang.org/x/tools/cmd/goimports@latest -w .",
 		},
+		releases: {"npm publish", "git commit -am x", "./mvnw -B deploy", "twine upload dist/*"},
 		watches:  {"jest --watch", "tsc -w", "vitest watch", "nodemon -x mocha", "cargo watch -x test"},
 		recurses: {"turngate run", "bin/turngate run --staged", "go run ./cmd/turngate run"},
 	} {
@@ -140,13 +144,25 @@ func FuzzProject(f *testing.F) {
 	f.Add("a b/[c]", "test: $(X) test\n\t$(MAKE) test\nX = $(X)$(X)\nreplace a => ../../../x{\npath = '")
 	f.Add("w", `{"scripts":{"test":"a && jest","lint":"x=1 prettier -c '**/*.{a,b}' >x && run-p t*"}}`)
 	f.Add("w", "lint: a\n\tblack --check . && flake8\n[flake8]\nexclude = */a/*,!b")
+	archives, _ := filepath.Glob("testdata/*.txtar")
+	for _, name := range archives {
+		archive, err := txtar.ParseFile(name)
+		if err != nil {
+			f.Fatal(err)
+		}
+		for _, file := range archive.Files[:len(archive.Files)-1] {
+			f.Add("w", string(file.Data))
+		}
+	}
 	f.Add("~", "0")
 	f.Add(`\`, "0")
 	f.Fuzz(func(t *testing.T, dir, text string) {
 		top := fstest.MapFS{}
 		for _, name := range []string{
 			"go.mod", "a.go", "package.json", "tsconfig.json", "pyproject.toml", "test_a.py", "Cargo.toml",
-			"Makefile", "check.sh",
+			"Makefile", "check.sh", "justfile", "Taskfile.yml", "mise.toml", "tox.ini", "noxfile.py", "Rakefile",
+			"mix.exs", "composer.json", "deno.json", "CMakeLists.txt", ".pre-commit-config.yaml", ".gitlab-ci.yml",
+			".github/workflows/ci.yml",
 		} {
 			top[name] = &fstest.MapFile{Data: []byte(text)}
 			nested := dir + "/" + name
@@ -155,7 +171,7 @@ func FuzzProject(f *testing.F) {
 				top[nested] = top[name]
 			}
 		}
-		config := Project(top, Walk(top)).TOML()
+		config := Project(top, slices.Collect(maps.Keys(top))).TOML()
 		if _, err := checks.Parse("checks.toml", config); err != nil {
 			t.Fatalf("%v\n%s", err, config)
 		}
@@ -251,7 +267,7 @@ func TestServices(t *testing.T) {
 		config, err := checks.Parse("checks.toml", text)
 		var uncached []string
 		for _, check := range config.Checks {
-			if !check.Cache && !check.Ahead {
+			if !check.Cache && !check.Ahead && check.On&checks.OnStop == 0 {
 				uncached = append(uncached, check.Name)
 			}
 		}

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"bytes"
 	"encoding/json"
 	"path"
 	"strings"
@@ -21,7 +22,8 @@ func (f folder) document(name string) gjson.Result {
 	var err error
 	switch path.Ext(name) {
 	case ".yml", ".yaml":
-		text, err = yaml.YAMLToJSON(text)
+		// The parser stumbles on blank lines after a last value of several lines.
+		text, err = yaml.YAMLToJSON(append(bytes.TrimRight(text, " \n"), '\n'))
 	case ".toml":
 		text, err = tomlToJSON(text)
 	default:

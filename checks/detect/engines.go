@@ -8,7 +8,9 @@ import (
 )
 
 // hasEngine says whether turbo or Nx runs the tasks of the folder's workspace.
-func (f folder) hasEngine() bool { return f.firstPresent("turbo.json", "turbo.jsonc", "nx.json") != "" }
+func (n node) hasEngine() bool {
+	return n.root.firstPresent("turbo.json", "turbo.jsonc", "nx.json") != "" || n.depends("turbo") || n.depends("nx")
+}
 
 // readTurbo reads which tasks there are, and what they depend on. Their commands are the members' scripts.
 func readTurbo(f folder, m *taskFile) {
@@ -44,7 +46,7 @@ func readNx(f folder, m *taskFile) {
 			m.addTarget(name, value)
 		}
 		for name := range project.Get("scripts").Map() {
-			if path.Dir(file) != "." {
+			if path.Dir(file) != "." && f.markers[f.sub(path.Dir(file)).dir] != nil {
 				m.define(name)
 			}
 		}

@@ -17,7 +17,8 @@ func (f folder) withFiles(original Check, step string) (Check, bool) {
 	args, _ := c.words.arguments(w.phrase)
 	check := Check{
 		role: w.role, toolchain: original.toolchain, tool: strings.Fields(w.phrase)[0], dir: f.dir,
-		needsBuild: original.needsBuild, source: original.source, found: original.found, exclude: slices.Clone(original.exclude),
+		source: original.source, found: original.found,
+		needsBuild: original.needsBuild, exclude: slices.Clone(original.exclude),
 		env: original.env, inputs: original.inputs, readOnly: true, glob: []string{f.glob(w.glob)},
 	}
 	check.wasSplit = step != original.Run

@@ -4,6 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/tidwall/gjson"
 )
 
 // maxFollowed bounds the work on scripts that call each other from ever more folders.
@@ -129,7 +132,9 @@ func (w *follower) read(script placedScript) {
 func (c command) isPlumbing() bool {
 	own := c[c.programIndex():]
 	_, isTool := c.tool()
-	builtins := []string{"cd", "set", "export", "exit", "[", "[[", "fi", "done", "esac", "}", "for", "case", "$", ""}
+	builtins := []string{
+		"cd", "set", "unset", "export", "exit", "[", "[[", "fi", "done", "esac", "}", "for", "case", "$", "",
+	}
 	return !isTool && (len(own) == 0 || slices.Contains(builtins, own[0]))
 }
 
@@ -144,6 +149,19 @@ func (c command) delegates() bool {
 	selectsMembers := c.has("-r", "--recursive", "--filter", "-F", "--workspaces", "-ws", "workspaces",
 		"--workspace", "-w", "workspace")
 	return c.runs("turbo", "nx", "lerna") || c.runsScripts() && selectsMembers
+}
+
+// selects says whether a delegating command's filters, if it has any, name a member or its folder.
+func (c command) selects(member folder) bool {
+	filters := slices.DeleteFunc(c.values("--filter", "-F", "--workspace"), func(filter string) bool {
+		return strings.HasPrefix(filter, "!")
+	})
+	name := gjson.Get(member.read("package.json"), "name").Str
+	return len(filters) == 0 || slices.ContainsFunc(filters, func(filter string) bool {
+		pattern := strings.TrimPrefix(strings.TrimSuffix(filter, "..."), "./")
+		byFolder, _ := doublestar.Match(pattern, member.dir) // a pattern that is none matches nothing
+		return byFolder || matches(pattern, name) || matches(pattern, path.Base(name))
+	})
 }
 
 // callsOneScript says whether the words after a script's name are its arguments.
@@ -174,7 +192,7 @@ func (w *follower) visitCalls(at place, c command) bool {
 	runners := taskRunners()
 	calls := w.visitFiles(at, c)
 	for _, r := range runners {
-		if _, isCall := r.argumentsIn(c); isCall {
+		if _, isCall := r.argumentsIn(c); isCall && (r.program != "npm" || !c.delegates()) {
 			file := target.taskFile(r)
 			calls = w.visitTasks(target, file, file.calledBy(c), c) || calls
 		}
@@ -182,14 +200,18 @@ func (w *follower) visitCalls(at place, c command) bool {
 	if !c.delegates() {
 		return calls
 	}
-	// A task of the top's, such as turbo's "//#lint", runs only if it is so declared.
+	// The top's own script may be among those that run, as with turbo's "//#lint", unless it is the one that delegates.
 	top := place{folder: target.folder}
-	w.visitTasks(top, top.taskFile(runners[0]), c.taskWords(), c)
+	scripts := top.taskFile(runners[0])
+	w.visitTasks(top, scripts, slices.DeleteFunc(scripts.reach(c.taskWords()...), func(name string) bool {
+		return slices.ContainsFunc(splitCommands(scripts.tasks[name].recipe), command.delegates)
+	}), c)
 	calls = false
 	for _, manifest := range at.list("package.json") {
 		if manifest != "package.json" {
 			member := place{folder: at.sub(path.Dir(manifest)), certain: at.certain}
-			calls = w.visitTasks(member, member.taskFile(runners[0]), c.taskWords(), c) || calls
+			member.certain = member.certain && c.selects(member.folder)
+			calls = w.visitTasks(member, member.taskFile(runners[0]), c.taskWords(), c) && member.certain || calls
 		}
 	}
 	return calls

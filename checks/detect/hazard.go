@@ -2,6 +2,7 @@ package detect
 
 import (
 	"slices"
+	"strings"
 
 	"turngate/checks/ecosystem"
 )
@@ -71,7 +72,7 @@ func (c command) hazard() hazard {
 		return rewrites
 	case c.is("prettier") && !c.runsScripts() && !c.has("--check", "-c", "--list-different", "-l"):
 		return onlyPrints
-	case c.runs("nx affected") || c.runs("turbo", "lerna") && c.has("--affected", "--since"):
+	case c.runs("nx affected"), c.delegates() && containsAny(strings.Join(c, " "), "--affected", "--since", "...["):
 		return compares
 	}
 	return harmless

@@ -1,7 +1,6 @@
 package detect
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -35,6 +34,7 @@ type language struct {
 type usualCommand struct {
 	role     role
 	run, fix string
+	builds   bool // though it runs no test, it writes to the folder in which they are built
 	// It applies if the folder holds one of the files, or the project file has the word, or neither is set.
 	files []string
 	word  string
@@ -59,7 +59,7 @@ func languages() []language {
 			defaults: []usualCommand{
 				{role: roleTest, run: "mvn -B -q test"},
 				{role: roleFormat, run: "mvn -B -q spotless:check", fix: "mvn -B -q spotless:apply",
-					word: "spotless-maven-plugin"},
+					builds: true, word: "spotless-maven-plugin"},
 			}},
 		// The check task runs the tests and every linter that the build applies.
 		{toolchain: ecosystem.Gradle, title: "Gradle", workspace: "*", outputs: []string{"build", ".gradle"},
@@ -86,7 +86,7 @@ func languages() []language {
 		{toolchain: ecosystem.Elixir, title: "Elixir", workspace: "apps_path", outputs: []string{"_build"},
 			defaults: []usualCommand{
 				{role: roleTest, run: "mix test"},
-				{role: roleLint, run: "mix credo", word: ":credo"},
+				{role: roleLint, run: "mix credo", builds: true, word: ":credo"},
 				{role: roleFormat, run: "mix format --check-formatted", fix: "mix format",
 					files: []string{".formatter.exs"}},
 			}},
@@ -136,15 +136,18 @@ func (f folder) describe(l language) string {
 	return title + " (" + f.path(f.marker(l)) + ")"
 }
 
-// isProjectOf says whether the folder has a project file, and is no part of a workspace.
+// isProjectOf says whether the folder has a project file, and is no part of another project.
 func (f folder) isProjectOf(l language) bool {
-	isWorkspace := func(outer folder) bool {
-		marker := outer.marker(l)
-		return marker != "" && (l.workspace == "*" || strings.Contains(outer.read(marker), l.workspace))
-	}
 	// Below the top, a build.gradle alone is a part that some other build takes in.
 	isPart := l.toolchain == ecosystem.Gradle && f.dir != "" && !f.holds("settings.gradle*", "gradlew")
-	return f.marker(l) != "" && !isPart && (l.workspace == "" || !slices.ContainsFunc(f.above(), isWorkspace))
+	return f.marker(l) != "" && !isPart && !f.isInWorkspace(l)
+}
+
+func (f folder) isInWorkspace(l language) bool {
+	return l.workspace != "" && slices.ContainsFunc(f.above(), func(outer folder) bool {
+		marker := outer.marker(l)
+		return marker != "" && (l.workspace == "*" || strings.Contains(outer.read(marker), l.workspace))
+	})
 }
 
 // checks lists the language's usual commands for a folder.
@@ -161,8 +164,7 @@ func (l language) checks(f folder) []Check {
 			run := strings.ReplaceAll(row.run, "{project}", shellWord(asOperand(f.marker(l))))
 			all = append(all, Check{
 				role: row.role, Run: f.throughWrapper(run), Fix: f.throughWrapper(row.fix),
-				// Maven and mix write to the folder in which the tests are built.
-				readOnly: row.role != roleTest && !slices.Contains(l.outputs, "target") && row.word != ":credo",
+				readOnly: row.role != roleTest && !row.builds,
 			})
 		}
 	}
@@ -190,14 +192,10 @@ func (f folder) bundled(program string) string {
 func cmakeDefaults(f folder) []Check {
 	const dir = "build/turngate"
 	configure := "cmake -S . -B " + dir
-	for _, option := range strings.Split(strings.ReplaceAll(f.read("CMakeLists.txt"), "OPTION", "option"), "option(")[1:] {
-		name := cmp.Or(append(strings.Fields(option), "")...)
-		words := strings.Split(name, "_")
-		// FMT_TEST and X_BUILD_TESTS turn the tests on, whereas X_CUDA_TEST is for a special kind.
-		words = slices.DeleteFunc(words, func(word string) bool { return word == "ENABLE" })
-		isSwitch := len(words) <= 2 || words[len(words)-2] == "BUILD"
-		if isSwitch && len(words) > 1 && slices.Contains([]string{"TEST", "TESTS", "TESTING"}, words[len(words)-1]) {
-			configure += " " + flagWord("-D"+name+"=ON")
+	lists := strings.ReplaceAll(f.read("CMakeLists.txt"), "OPTION", "option")
+	for _, option := range strings.Split(lists, "option(")[1:] {
+		if words := strings.Fields(option); len(words) > 0 && turnsTestsOn(words[0]) {
+			configure += " " + shellWord("-D"+words[0]) + "=ON"
 		}
 	}
 	run := configure + " && cmake --build " + dir + " --parallel 4"
@@ -205,6 +203,16 @@ func cmakeDefaults(f folder) []Check {
 		run += " && ctest --test-dir " + dir + " --output-on-failure"
 	}
 	return []Check{{role: roleTest, Run: run}}
+}
+
+// turnsTestsOn is true of options like FMT_TEST and X_BUILD_TESTS, and false of X_CUDA_TEST, which is for one kind.
+func turnsTestsOn(option string) bool {
+	words := wordsOf(option)
+	last := len(words) - 1
+	if last < 1 || !slices.Contains([]string{"test", "tests", "testing"}, words[last]) {
+		return false
+	}
+	return last == 1 || words[last-1] == "build" || words[last-1] == "enable"
 }
 
 // finishChecks adds what follows from the languages that each check turns out to use.

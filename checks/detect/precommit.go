@@ -1,12 +1,15 @@
 package detect
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"turngate/checks/ecosystem"
 )
 
 const hooksFile = ".pre-commit-config.yaml"
@@ -50,40 +53,50 @@ func (f folder) proposeHooks() {
 	f.noteList("these hooks of "+f.path(hooksFile)+" got no check", unknown)
 }
 
+// hookCheck makes a check of a hook. It fails if the check would not do what the hook does, or is not safe.
 func (f folder) hookCheck(config, hook gjson.Result) (Check, bool) {
-	id := hook.Get("id").Str
-	words := hookWords(hook)
-	known, found := words.tool()
-	if !found || known.role == roleTest && hook.Get("pass_filenames").Type != gjson.False {
-		return Check{}, false
-	}
-	c := Check{
-		role: known.role, tool: known.name(), Run: f.inEnvironment(words), readOnly: known.role != roleTest,
-		source: "the " + id + " hook of " + f.path(hooksFile), found: "pre-commit (" + f.path(hooksFile) + ")",
-	}
+	id, words := hook.Get("id").Str, hookWords(hook)
 	w, walks := f.walkerOf(append(slices.Clone(words), "."))
-	if walks && hook.Get("pass_filenames").Type != gjson.False || walks && len(words.operands()) == 1 {
-		c.Run += " ."
+	takesFiles := hook.Get("pass_filenames").Type != gjson.False && !words.is("golangci-lint")
+	if walks && takesFiles {
+		words = append(words, ".")
 	}
-	c = f.examine(c)
-	isSafe := f.hazardOf(c.trace) == harmless && c.canRepeat()
-	selects := func(table gjson.Result) bool { return table.Get("files").Exists() || table.Get("exclude").Exists() }
+	c := f.examine(Check{
+		role: roleAll, Run: f.inEnvironment(words),
+		source: "the " + id + " hook of " + f.path(hooksFile), found: "pre-commit (" + f.path(hooksFile) + ")",
+	})
+	if len(c.duties) == 0 || takesFiles && (!walks || c.runsTests()) {
+		return c, false
+	}
+	c.tool, c.readOnly = cmp.Or(c.tool, c.duties[0].name()), !c.runsTests()
 	isPackaged := !hook.Get("entry").Exists()
-	hasOwnPackages := hook.Get("additional_dependencies").Exists() && known.role != roleFormat
-	// A type checker writes nothing, so pre-commit can run it with the packages and files that the hook names.
-	if known.role == roleTypes && isPackaged && (hasOwnPackages || selects(hook) || selects(config)) {
+	hasOwnPackages := hook.Get("additional_dependencies").Exists()
+	selects := func(table gjson.Result) bool { return table.Get("files").Exists() || table.Get("exclude").Exists() }
+	isMissing := f.lacksTool(c.duties[0].toolchain, words[0])
+	needsPreCommit := hasOwnPackages || isMissing || selects(hook) || selects(config)
+	switch {
+	case isPackaged && c.role == roleTypes && needsPreCommit:
+		// A type checker writes nothing, so pre-commit can run it with the packages and files that the hook names.
 		c.Run = newPython(f).command("pre-commit", "run "+shellWord(id)+" --all-files")
 		return c, true
+	case isPackaged && isMissing, !c.canRepeat(), !f.isSafe(c, true):
+		return c, false
+	case w.glob == "*" && containsAny(hook.Raw, `"types"`, `"types_or"`): // it is held to a few kinds of file
+		return c, false
+	case w.takesFiles() && takesFiles:
+		exclude, selectable := f.skippedBy(w, config, hook)
+		c.exclude = exclude
+		return c, selectable
 	}
-	if !w.takesFiles() {
-		return c, isSafe && !hasOwnPackages
+	return c, true
+}
+
+// lacksTool says whether the project is seen not to install a tool, which then only pre-commit has.
+func (f folder) lacksTool(toolchain ecosystem.Toolchain, program string) bool {
+	if toolchain == ecosystem.Node {
+		return !strings.Contains(f.read("package.json"), program+`"`)
 	}
-	// A formatter for every kind of file is mostly held to a few.
-	isNarrowed := w.glob == "*" && containsAny(hook.Raw, `"types"`, `"types_or"`)
-	lacksPackage := w.glob == "*" && isPackaged && !f.has("package.json")
-	exclude, selectable := f.skippedBy(w, config, hook)
-	c.exclude = exclude
-	return c, isSafe && selectable && !isNarrowed && !lacksPackage
+	return toolchain == ecosystem.Python && newPython(f).lacks(program)
 }
 
 // hookWords is a hook's command, without the flags that make it fix.

@@ -278,3 +278,37 @@ func editablePaths(requirements string) []string {
 	}
 	return paths
 }
+
+// activateEnvironments has the checks find the tools that a task calls by their bare names, where a manager keeps
+// them off PATH. The project's people run such a task in a shell that has the environment.
+func (p *project) activateEnvironments() {
+	for i, c := range p.Checks {
+		py := newPython(folder{project: p, dir: c.dir})
+		p.Checks[i].Run, p.Checks[i].Fix = py.activated(c.Run), py.activated(c.Fix)
+		p.Checks[i].rest = py.activated(c.rest)
+	}
+}
+
+func (py python) activated(script string) string {
+	// uv makes a .venv, whose programs the runner puts first on PATH.
+	if !strings.HasSuffix(py.prefix, " run ") {
+		return script
+	}
+	isBare := func(leaf placedCommand) bool {
+		known, _ := leaf.words.tool()
+		return known.toolchain == ecosystem.Python && !leaf.words.has("run")
+	}
+	for _, c := range slices.Backward(callsIn(script)) {
+		text := strings.Join(c.spellings, " ")
+		if !c.words.has("run") && slices.ContainsFunc(py.trace(text).leaves, isBare) {
+			script = c.replace(script, []string{py.prefix + text})
+		}
+	}
+	return script
+}
+
+// lacks says whether the project's lock file shows that its environment is without a tool.
+func (py python) lacks(program string) bool {
+	locked := py.read("uv.lock", "poetry.lock", "pdm.lock")
+	return strings.Contains(locked, "[[package]]") && !strings.Contains(locked, `name = "`+program+`"`)
+}

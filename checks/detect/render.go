@@ -50,7 +50,10 @@ func (p Proposal) TOML() string {
 // neededBy names the check that has to run before this one, if there is one.
 func (p Proposal) neededBy(c Check) string {
 	for _, other := range p.Checks {
-		isNeeded := c.needsRest && other.Run == c.rest || !c.needsRest && c.needsBuild && other.role == roleBuild
+		isNeeded := c.needsBuild && other.role == roleBuild
+		if c.needsRest { // the rest waits for the build
+			isNeeded = other.Run == c.rest
+		}
 		if isNeeded && other.dir == c.dir {
 			return other.Name
 		}

@@ -115,10 +115,16 @@ func (f folder) stepsBehind(c call) ([]string, bool) {
 			return file.steps(name)
 		}
 	}
+	var steps []string
+	if len(c.words) == 3 && c.words.runs("pnpm run") {
+		for _, name := range f.taskFile(taskRunners()[0]).matching(c.words[2]) {
+			steps = append(steps, n.run(shellWord(name)))
+		}
+		return steps, len(steps) > 0
+	}
 	if !slices.Contains([]string{"run-s", "run-p", "npm-run-all"}, c.words[0]) {
 		return nil, false
 	}
-	var steps []string
 	for _, i := range c.words[1:].operands() {
 		before := len(steps)
 		for _, name := range slices.Sorted(maps.Keys(n.scripts)) {

@@ -3,6 +3,7 @@ package detect
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -156,12 +157,15 @@ func (m taskFile) matching(pattern string) []string {
 	if m.tasks[pattern] != nil {
 		return []string{pattern}
 	}
-	if !strings.Contains(pattern, "*") {
+	isMatch := func(name string) bool { return matches(pattern, name) }
+	// pnpm takes a regular expression between slashes.
+	if len(pattern) > 2 && pattern[0] == '/' && strings.HasSuffix(pattern, "/") {
+		expression, err := regexp.Compile(pattern[1 : len(pattern)-1])
+		isMatch = func(name string) bool { return err == nil && expression.MatchString(name) }
+	} else if !strings.Contains(pattern, "*") {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.tasks)), func(name string) bool {
-		return !matches(pattern, name)
-	})
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.tasks)), func(name string) bool { return !isMatch(name) })
 }
 
 // reach lists tasks with all their prerequisites.
@@ -205,6 +209,9 @@ func (m taskFile) calledBy(c command) []string {
 func (r taskRunner) argumentsIn(c command) (command, bool) {
 	if r.program == "deno" { // "deno test" is no task
 		return c.after(r.prefix)
+	}
+	if r.program == "mise" && c.runs("mise fmt", "mise exec", "mise x", "mise install") {
+		return nil, false
 	}
 	for _, program := range append([]string{r.program}, r.aliases...) {
 		args, found := c.after(program)

@@ -52,8 +52,8 @@ func (f folder) proposeTasks(file taskFile) {
 				continue
 			}
 			c.Fix = f.fixTask(file, kind.fixes)
-			// Below the top, a script is often a leftover of a template.
-			if f.addsSomething(c, kind.role) && (f.dir == "" || !f.isOutsideCI(c)) {
+			// Below the top, a lint script is often left over from a template.
+			if f.addsSomething(c, kind.role) && (f.dir == "" || c.role == roleTest || !f.isOutsideCI(c)) {
 				f.add(c)
 			}
 			// After one that is off Stop, another name may have the tests that need no service.
@@ -100,7 +100,8 @@ func (f folder) addsSomething(c Check, named role) bool {
 		return !known
 	})
 	// A target that prepares something and then calls a script knows more than the script.
-	saysMore := hasUnknown && (named == roleAll || slices.ContainsFunc(f.Checks, c.contains))
+	wraps := func(other Check) bool { return other.role == c.role && c.contains(other) }
+	saysMore := hasUnknown && (named == roleAll || slices.ContainsFunc(f.Checks, wraps))
 	replacesService := c.service == "" && slices.ContainsFunc(f.Checks, func(other Check) bool {
 		return other.service != "" && other.found == c.found
 	})
@@ -120,7 +121,8 @@ func (f folder) fixTask(file taskFile, names []string) string {
 
 // ownTaskFor replaces a tool's default by a task, of whatever name, that runs just that tool with the project's flags.
 func (f folder) ownTaskFor(usual Check) Check {
-	if usual.role == roleTest || usual.isOwn {
+	// gofmt fails by printing, which a task does not show.
+	if usual.role == roleTest || usual.isOwn || usual.failOnOutput {
 		return usual
 	}
 	for _, r := range taskRunners() {
@@ -131,8 +133,8 @@ func (f folder) ownTaskFor(usual Check) Check {
 			}
 			c, usable := f.taskCheck(file, name, usual.role)
 			isSame := usable && len(c.trace.leaves) == 1 && slices.Equal(c.trace.duties(), usual.trace.duties())
-			// gofmt fails by printing, which a task does not show.
-			if isSame && !usual.failOnOutput && !isSideWork(name) && f.hazardOf(c.trace) == harmless {
+			hasOtherPurpose := isSideWork(name) || isBuild(name)
+			if isSame && !hasOtherPurpose && f.hazardOf(c.trace) == harmless {
 				return c
 			}
 		}

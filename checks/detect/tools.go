@@ -33,7 +33,7 @@ var knownTools = []struct {
 	}},
 	{toolchain: ecosystem.Node, role: roleFormat, phrases: []string{"prettier", "oxfmt", "biome format", "dprint"}},
 	{toolchain: ecosystem.Node, role: roleLint, phrases: []string{
-		"eslint", "oxlint", "biome", "stylelint", "standard", "xo", "next lint", "knip",
+		"eslint", "oxlint", "biome check", "biome ci", "biome lint", "stylelint", "standard", "xo", "next lint", "knip",
 	}},
 	{toolchain: ecosystem.Python, role: roleTest, phrases: []string{
 		"pytest", "py.test", "unittest", "manage.py test", "django test",
@@ -91,14 +91,27 @@ func (c command) tool() (tool, bool) {
 	for _, row := range knownTools {
 		for _, phrase := range row.phrases {
 			program, _, _ := strings.Cut(phrase, " ")
-			isOwn := len(own) > 0 && matches(program, programName(own[0])) && own.hasInOrder(phrase)
 			// "bun test" starts with a word that mostly launches another program.
-			if isOwn || slices.Contains(launchers, program) && c.runs(phrase) {
+			if own.startsWith(phrase) || slices.Contains(launchers, program) && c.runs(phrase) {
 				return tool{toolchain: row.toolchain, role: row.role, phrase: phrase}, true
 			}
 		}
 	}
 	return tool{}, false
+}
+
+// startsWith says whether a command has a phrase's program and subcommand, whatever flags stand between them.
+// A program with a wildcard, such as Maven, takes its goals in any order.
+func (c command) startsWith(phrase string) bool {
+	want := strings.Fields(phrase)
+	if len(c) == 0 || !matches(want[0], programName(c[0])) || !c.hasInOrder(phrase) {
+		return false
+	}
+	if len(want) == 1 || want[1][0] == '-' || strings.HasSuffix(want[0], "*") {
+		return true
+	}
+	operands := slices.DeleteFunc(c[1:].taskWords(), func(word string) bool { return word[0] == '+' })
+	return want[1] == "run" || len(operands) > 0 && matches(want[1], operands[0])
 }
 
 // name is the tool as part of a check's name.

@@ -261,7 +261,9 @@ func jestSetsNo(setting string) func(folder, command) bool {
 
 // denoSetsNo is for arguments that would replace one of the project's settings.
 func denoSetsNo(setting string) func(folder, command) bool {
-	return func(f folder, _ command) bool { return !strings.Contains(f.read("deno.json", "deno.jsonc"), `"`+setting+`"`) }
+	return func(f folder, _ command) bool {
+		return !strings.Contains(f.read("deno.json", "deno.jsonc"), `"`+setting+`"`)
+	}
 }
 
 func (f folder) pytestConfig() string {

@@ -145,7 +145,7 @@ func isSideWork(name string) bool {
 }
 
 // withoutOptionalValues drops the matrix values that only some runs of a job add, such as extra flags.
-// What is left is the command of the plain run.
+// Of several folders it takes the top. What is left is the command of the plain run.
 func withoutOptionalValues(script string, matrix gjson.Result) string {
 	hasPlainRun := len(matrix.Map()) > 1
 	for _, part := range strings.Split(script, "${{")[1:] {
@@ -154,8 +154,12 @@ func withoutOptionalValues(script string, matrix gjson.Result) string {
 		key, isMatrix := strings.CutPrefix(name, "matrix.")
 		values := matrix.Get(gjson.Escape(key))
 		isUnset := !values.Exists() && hasPlainRun && !strings.ContainsAny(key, " .")
-		if isMatrix && (isUnset || slices.Contains(texts(values), "")) {
+		switch {
+		case !isMatrix:
+		case isUnset || slices.Contains(texts(values), ""):
 			script = strings.ReplaceAll(script, "${{"+inner+"}}", "")
+		case slices.Contains(texts(values), "."):
+			script = strings.ReplaceAll(script, "${{"+inner+"}}", ".")
 		}
 	}
 	return script

@@ -39,7 +39,9 @@ func isWithin(name, dir string) bool { return strings.HasPrefix(name+"/", dir+"/
 
 // holdsFiles does not count a nested checkout, which git lists as a name that ends in a slash.
 func (p *project) holdsFiles(dir string) bool {
-	return slices.ContainsFunc(p.files, func(file string) bool {
+	start, isFile := slices.BinarySearch(p.files, dir)
+	end, _ := slices.BinarySearch(p.files, dir+"0") // "0" follows "/"
+	return isFile || slices.ContainsFunc(p.files[start:end], func(file string) bool {
 		return isWithin(file, dir) && !strings.HasSuffix(file, "/")
 	})
 }
@@ -48,7 +50,7 @@ func (p *project) holdsFiles(dir string) bool {
 // told is text in which it may be.
 func (f folder) placesEntered(w walker, told string) []string {
 	if w.exclude == nil {
-		told += f.read("tsconfig.json", "pyrightconfig.json", "pyproject.toml", "jest.config.js", "jest.config.ts",
+		told += "\n" + f.read("tsconfig.json", "pyrightconfig.json", "pyproject.toml", "jest.config.js", "jest.config.ts",
 			".bazelignore", ".swiftlint.yml", "deno.json", "deno.jsonc")
 	}
 	var entered []string

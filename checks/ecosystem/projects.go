@@ -95,7 +95,7 @@ func HoldsNoOwnProject(name string) bool {
 	switch strings.ToLower(name) {
 	case "vendor", "third_party", "third-party", "external", "testdata", "fixtures", "test", "tests", "e2e", "fuzz",
 		"example", "examples", "samples", "template", "templates", "docs", "doc", "vendor-bin", "gemfiles",
-		"benchmark", "benchmarks", "demo", "playground":
+		"bench", "benches", "benchmark", "benchmarks", "demo", "playground":
 		return true
 	}
 	isTemplate := strings.Contains(name, "{{")
