@@ -10,6 +10,7 @@ import (
 
 	"turngate/checks"
 	"turngate/runner/excerpt"
+	"turngate/runner/process"
 )
 
 // An exitCode is how the program ends.
@@ -102,6 +103,9 @@ func dispatch(args []string) (code exitCode, err error) {
 		return installCommand(args[1:])
 	case "uninstall":
 		return uninstallCommand(args[1:])
+	case process.EndSessionsFlag:
+		process.EndSessions(args[1:])
+		return exitOK, nil
 	case "help", "--help", "-help", "-h":
 		if len(args) > 1 && args[0] == "help" {
 			return dispatch([]string{args[1], "--help"})

@@ -17,6 +17,9 @@ const (
 	outputGrace = 200 * time.Millisecond
 )
 
+// EndSessionsFlag is the argument with which the watchdog starts this program, for main to call EndSessions.
+const EndSessionsFlag = "--end-sessions"
+
 // A Command is a script for sh. It gets no input and no terminal.
 type Command struct {
 	Script string
@@ -65,8 +68,7 @@ func (s *Supervisor) Run(ctx context.Context, command Command) (int, error) {
 		await(exited, outputGrace) // a process stuck in the kernel cannot be waited for
 	}
 	family.close()
-	_ = reader.SetReadDeadline(time.Now()) // unsupported on Windows, where no writer survives the job
-	<-drained
+	stopReading(reader, drained)
 	return code, err
 }
 

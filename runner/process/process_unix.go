@@ -11,25 +11,11 @@ import (
 	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 )
 
 // MaxArgumentBytes leaves room for wrappers such as npm, which join their arguments into one of at most 128 KiB.
 const MaxArgumentBytes = 96 << 10
-
-// The watchdog notes each command's process group. Its input ends when turngate does, even by kill -9,
-// and it then ends the groups that are left, and with pkill those that they split off, as timeout does.
-const watchdogScript = `trap '' HUP INT TERM; live=' '
-while read -r sign id; do
-	case $sign$live in
-	+*) live="$live$id " ;;
-	-*" $id "*) live="${live%% $id *} ${live#* $id }" ;;
-	esac
-done
-for id in $live; do kill -KILL "-$id"; pkill -KILL -s "$id"; done`
-
-// The command enlists by itself, so there is no moment at which it runs unknown to the watchdog.
-// This shares the script's first line, which keeps the line numbers in the shell's messages right.
-const enlist = `echo + $$ >&3; exec 3>&-; `
 
 // A Supervisor runs commands. Its zero value is ready; Close it when they have ended.
 type Supervisor struct {
@@ -38,17 +24,6 @@ type Supervisor struct {
 	watchdog       *exec.Cmd
 	reader, writer *os.File
 	started        atomic.Int64
-}
-
-func (s *Supervisor) startWatchdog() {
-	s.reader, s.writer, s.err = os.Pipe()
-	if s.err != nil {
-		return
-	}
-	s.watchdog = exec.Command("/bin/sh", "-c", watchdogScript)
-	s.watchdog.Dir, s.watchdog.Env, s.watchdog.Stdin = "/", []string{}, s.reader
-	s.watchdog.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	s.err = s.watchdog.Start()
 }
 
 // Close ends the watchdog.
@@ -72,10 +47,11 @@ func (s *Supervisor) start(command Command, output *os.File) (*family, error) {
 	if s.err != nil {
 		return nil, s.err
 	}
-	argv := []string{"/bin/sh", "-c", enlist + command.Script, "sh"}
+	env, restore := carryLoaderVariables(command.Env)
+	argv := []string{"/bin/sh", "-c", enlist + restore + command.Script, "sh"}
 	badge := fmt.Sprintf("TURNGATE_PROCESS=%d.%d", os.Getpid(), s.started.Add(1))
 	f := &family{leader: command.prepare(argv, output), badge: badge, supervisor: s}
-	f.leader.Env = append(slices.Clip(f.leader.Env), f.badge)
+	f.leader.Env = append(slices.Clip(env), f.badge)
 	f.leader.ExtraFiles = []*os.File{s.writer}
 	// In a session of its own, a password prompt fails at once where it would wait on the user's terminal.
 	f.leader.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
@@ -133,6 +109,12 @@ func (f *family) evict() {
 func (f *family) close() {
 	_ = syscall.Kill(-f.leader.Process.Pid, syscall.SIGKILL)
 	_, _ = f.supervisor.writer.WriteString("- " + strconv.Itoa(f.leader.Process.Pid) + "\n")
+}
+
+// stopReading ends drain, though a daemon may still hold the pipe.
+func stopReading(pipe *os.File, drained <-chan struct{}) {
+	_ = pipe.SetReadDeadline(time.Now())
+	<-drained
 }
 
 func exitCode(cmd *exec.Cmd) int {

@@ -6,8 +6,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"syscall"
-	"unsafe"
+	"time"
 
 	"golang.org/x/sys/windows"
 )
@@ -15,8 +16,9 @@ import (
 // MaxArgumentBytes leaves room for .cmd wrappers, whose command line ends at 8,191 characters.
 const MaxArgumentBytes = 6 << 10
 
-// The shell waits for its input to close, so it starts nothing before it is in the job.
-const awaitJob = `read -r _; exec </dev/null; `
+// The shell waits for its input to close, so it starts nothing before it is in the job. It takes the script from a
+// variable, as MSYS2 silently cuts an argument off at 8,192 characters.
+const launcher = `read -r _; exec </dev/null; eval "unset TURNGATE_SCRIPT; $TURNGATE_SCRIPT"`
 
 // A Supervisor runs commands. Its zero value is ready; Close it when they have ended.
 type Supervisor struct{}
@@ -35,8 +37,12 @@ func (s *Supervisor) start(command Command, output *os.File) (*family, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &family{leader: command.prepare([]string{shell, "-c", awaitJob + command.Script, "sh"}, output)}
-	f.leader.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
+	f := &family{leader: command.prepare([]string{shell, "-c", launcher, "sh"}, output)}
+	f.leader.Env = append(slices.Clip(f.leader.Env), "TURNGATE_SCRIPT="+command.Script)
+	f.leader.SysProcAttr = &syscall.SysProcAttr{
+		CmdLine:       ShellCommandLine(f.leader.Args),
+		CreationFlags: windows.CREATE_NEW_PROCESS_GROUP,
+	}
 	var gate io.Closer
 	gate, err = f.leader.StdinPipe()
 	if err != nil {
@@ -54,23 +60,6 @@ func (s *Supervisor) start(command Command, output *os.File) (*family, error) {
 	return f, nil
 }
 
-func (f *family) confine() (err error) {
-	f.job, err = windows.CreateJobObject(nil, nil)
-	if err != nil {
-		return err
-	}
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	if _, err := windows.SetInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
-		return err
-	}
-	held := f.leader.Process.WithHandle(func(handle uintptr) {
-		err = windows.AssignProcessToJobObject(f.job, windows.Handle(handle))
-	})
-	return errors.Join(held, err)
-}
-
 // Git for Windows puts git on PATH, but not the sh that comes with it.
 func findShell() (string, error) {
 	if shell, err := exec.LookPath("sh"); err == nil {
@@ -84,10 +73,16 @@ func findShell() (string, error) {
 	return "", errors.New("no sh was found; install Git for Windows")
 }
 
-func (f *family) terminate(func()) { _ = windows.TerminateJobObject(f.job, 1) }
+// stopReading ends drain, though a daemon may still hold the pipe. A pipe here has no deadline, but a read that is
+// waiting can be cancelled.
+func stopReading(pipe *os.File, drained <-chan struct{}) {
+	raw, _ := pipe.SyscallConn() // it fails only for no file
+	for !await(drained, 50*time.Millisecond) {
+		_ = raw.Control(func(handle uintptr) { _ = windows.CancelIoEx(windows.Handle(handle), nil) })
+	}
+}
 
-func (f *family) evict() {}
-
-func (f *family) close() { _ = windows.CloseHandle(f.job) }
+// EndSessions has nothing to do, as there is no watchdog.
+func EndSessions([]string) {}
 
 func exitCode(cmd *exec.Cmd) int { return cmd.ProcessState.ExitCode() }
