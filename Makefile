@@ -4,7 +4,7 @@ LINT_VERSION = v2.15.0
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/turngate-tools
 LINT = $(TOOLS)/golangci-lint-$(LINT_VERSION)/golangci-lint
 
-.PHONY: build verify test lint vet e2e bench
+.PHONY: build verify test lint vet e2e bench wine
 
 build:
 	$(GOBUILD) -o bin/ ./cmd/turngate
@@ -19,13 +19,16 @@ lint: $(LINT)
 	$(LINT) run
 
 vet:
-	for os in linux darwin windows; do GOOS=$$os go vet -tags e2e,bench ./... || exit 1; done
+	for os in linux darwin windows; do GOOS=$$os go vet -tags e2e,bench,wine ./... || exit 1; done
 
 e2e:
 	go test -tags e2e -count=1 -timeout 30m ./cmd/internal/e2e
 
 bench:
 	go test -tags bench -timeout 60m -run '^$$' -bench . -benchtime 1x ./cmd/internal/bench
+
+wine:
+	go run -tags wine ./cmd/internal/wine
 
 $(LINT):
 	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
