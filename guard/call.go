@@ -60,6 +60,7 @@ func (j *judge) env(dir string, watch func([]string)) shell.Env {
 		Disk:     j.newDisk(),
 		Getenv:   j.Getenv,
 		Guarded:  j.guarded,
+		IsClean:  j.hasNothingToStash,
 		Patchers: j.Patchers,
 		Watch:    watch,
 		Patience: j.Patience,

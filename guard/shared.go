@@ -1,6 +1,9 @@
 package guard
 
-import "turngate/guard/shell"
+import (
+	"turngate/checks/checkout"
+	"turngate/guard/shell"
+)
 
 // judgeShared rules on a change to what another checkout relies on: its stash entry, its branch or its installed
 // packages. No file of the effect's path is written, so the rules on paths have no say.
@@ -14,6 +17,12 @@ func (j *judge) judgeShared(e shell.Effect) {
 	}
 	j.record(ruling, func() string { return j.sharedReason(e) })
 	j.verdict.Findings = append(j.verdict.Findings, Finding{Effect: e, Ruling: ruling})
+}
+
+// hasNothingToStash says whether "git stash" is known to make no entry in a checkout.
+func (j *judge) hasNothingToStash(top string) bool {
+	c, exists := checkout.At(j.native(top))
+	return exists && j.hasNothingStaged(c) && !j.hasUnstagedWork(top)
 }
 
 func (j *judge) sharedReason(e shell.Effect) string {

@@ -184,8 +184,8 @@ func (r *reader) chain(tokens []token) (v value, rest []token) {
 func (r *reader) primary(tokens []token) (v value, length int) {
 	t := tokens[0]
 	if r.Language == JavaScript {
-		if v, length = r.javaScriptFunction(tokens); length > 0 {
-			return v, length
+		if f, taken := r.javaScriptFunction(tokens); taken > 0 {
+			return f, taken
 		}
 	} else if t.is("lambda") {
 		parameters, body, _ := cut(tokens[1:], ":")

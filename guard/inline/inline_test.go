@@ -1,6 +1,7 @@
 package inline
 
 import (
+	"cmp"
 	"io/fs"
 	"maps"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -65,6 +67,12 @@ func snapshot(t *testing.T, dir string) map[string]string {
 	return files
 }
 
+// python is the interpreter itself. A version manager's shim is slow, and needs the real home folder.
+var python = sync.OnceValue(func() string {
+	out, _ := exec.Command("python3", "-c", "import sys; print(sys.executable)").Output()
+	return cmp.Or(strings.TrimSpace(string(out)), "python3")
+})
+
 // reallyChanged runs a script on a few files in dir, and lists the paths that differ afterwards.
 func reallyChanged(t *testing.T, s sample, dir string) (changed []string) {
 	t.Helper()
@@ -77,7 +85,7 @@ func reallyChanged(t *testing.T, s sample, dir string) (changed []string) {
 		}
 	}
 	before := snapshot(t, dir)
-	command := exec.Command("python3", "-B", "-c", s.text, "a")
+	command := exec.Command(python(), "-B", "-c", s.text, "a")
 	if s.language == JavaScript {
 		command = exec.Command("node", "-e", s.text, "a")
 	}
@@ -85,10 +93,7 @@ func reallyChanged(t *testing.T, s sample, dir string) (changed []string) {
 		t.Skip(command.Err)
 	}
 	command.Dir = dir
-	// A shim of pyenv's may need the real home folder, so only the scripts that use it get another.
-	if strings.Contains(s.text, "~") || strings.Contains(strings.ToLower(s.text), "home") {
-		command.Env = append(os.Environ(), "HOME="+dir+"/d")
-	}
+	command.Env = append(os.Environ(), "HOME="+dir+"/d")
 	if out, err := command.CombinedOutput(); err != nil {
 		t.Fatalf("%s\n%v: %s", s.text, err, out)
 	}

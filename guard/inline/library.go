@@ -60,6 +60,8 @@ func (r *reader) member(v value, name string) value {
 		return r.getenv(textValue(name))
 	case !isKnown && r.Language == Python, r.Language == JavaScript && inList(r.forbidden, name):
 		r.doubtName("." + name)
+	case name == "write" && slices.Contains(r.Imports, "xml"): // a tree's write takes a path
+		r.doubtName("." + name)
 	case method.role == isParent:
 		return r.compute(givesParent, arguments{value: value{items: []value{v}}})
 	case method.role != plain:
@@ -112,6 +114,10 @@ func (r *reader) perform(callee value, args arguments) {
 		if strings.HasSuffix(keyword, "dir_fd") {
 			first, second = value{}, value{}
 		}
+	}
+	// Other objects than paths have a rename or a copy, whose argument is no path.
+	if callee.receiver != nil && callee.role != opens && (!first.isText || args.spreads) {
+		first, second = value{}, value{}
 	}
 	switch callee.role {
 	case opens:

@@ -80,9 +80,10 @@ var dialects = [...]dialect{
 }
 
 var pythonRows = []row{
-	{names: "os sys shutil io codecs gzip bz2 lzma", role: module},
+	{names: "os sys shutil io codecs gzip bz2 lzma zipfile tarfile", role: module},
 	{names: pythonModules, role: safeModule},
 	{names: "builtins.open io.open codecs.open gzip.open bz2.open lzma.open .open", role: opens},
+	{names: "zipfile.ZipFile tarfile.open", role: opens},
 	{prefix: "builtins.", names: "str list tuple set sorted reversed", role: givesSame},
 	{prefix: "sys.", names: "stdin stdout stderr exit version version_info platform executable maxsize prefix"},
 	{prefix: "os.", names: "listdir scandir walk stat lstat access readlink getpid cpu_count sep linesep name"},
@@ -159,7 +160,7 @@ const (
 		"hashlib base64 binascii struct statistics decimal fractions random uuid difflib pprint ast " +
 		"unicodedata html fnmatch shlex glob pathlib tomllib tomli yaml configparser platform zlib " +
 		"copy heapq bisect calendar typing secrets hmac ipaddress urllib urllib.parse os.path " +
-		"traceback"
+		"traceback xml xml.etree xml.etree.ElementTree"
 	// pythonAttributes change no file, on whichever object they are. An open file was judged when it was opened.
 	pythonAttributes = "__name__ read readline readlines write writelines close flush seek tell buffer reconfigure " +
 		"getvalue closed encoding strip lstrip rstrip split rsplit splitlines partition rpartition " +
@@ -192,7 +193,9 @@ const (
 		"urlsplit urlencode parse_qs quote unquote scheme netloc hostname query parse walk " +
 		"literal_eval unparse get_docstring body id attr func value names module end_lineno " +
 		"FunctionDef AsyncFunctionDef ClassDef Import ImportFrom Call Name Attribute Assign Constant " +
-		"system machine python_version print_exc major minor"
+		"system machine python_version print_exc major minor __version__ namelist " +
+		"infolist getnames filename file_size etree ElementTree getroot iter findtext fromstring tag text " +
+		"attrib localtime gmtime ctime subtract is_integer is_relative_to commonpath commonprefix"
 	// pythonGlobals are the keywords and the built-in names that change no file.
 	pythonGlobals = "and or not in is if else return pass break continue raise assert del yield from True False " +
 		"None __name__ print len range enumerate zip map filter sum min max abs round any all int " +

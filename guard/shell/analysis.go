@@ -33,6 +33,8 @@ type analysis struct {
 	readsDisk bool
 	// stashed counts the entries put on git's stash, which lie above those that it had.
 	stashed int
+	// stashedFirst says that the one such entry was made before anything else was changed.
+	stashedFirst bool
 	// configured holds what "git config" has set.
 	configured []setting
 }

@@ -1,7 +1,8 @@
 // Package shell works out what a command line would do to files and checkouts, without running any of it.
 //
 // It walks the syntax tree as a shell would, with values that may be partly unknown, and notes each
-// change on a paths.Disk so that later commands in the line see it. Programs are rows in tables.
+// change on a paths.Disk so that later commands in the line see it. Programs are rows in tables,
+// and package inline reads the scripts of python -c and node -e.
 // It judges nothing: package guard decides what to say about each Effect.
 //
 // # One command, followed through

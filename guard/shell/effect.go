@@ -69,6 +69,8 @@ type Env struct {
 	// Guarded says whether a path, or anything under it, may be judged otherwise than the folder that
 	// holds it. Recursive commands are followed into such paths, and only sampled elsewhere.
 	Guarded func(path string, isDir bool) bool
+	// IsClean, unless nil, says whether a checkout is known to have nothing that "git stash" would take.
+	IsClean func(top string) bool
 	// Patchers are further commands that apply the patch in their argument or on stdin.
 	Patchers map[string]func(patch string) (writes, removes []string)
 	// Watch, unless nil, is shown each simple command, wrapped ones included. The program comes

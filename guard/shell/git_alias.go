@@ -78,10 +78,13 @@ func branchName(ref string) string {
 // fetch notes the local refs that a fetch or a pull sets. Without those, it only looks at the remote.
 func (r repository) fetch(l commandLine) {
 	for _, text := range l.after(1) {
-		to := parseRefspec(text).to
-		if to != "" && !strings.HasPrefix(to, "refs/remotes/") {
+		spec := parseRefspec(text)
+		// Any fetch sets remote-tracking branches and adds tags.
+		ref := strings.TrimPrefix(spec.to, "refs/")
+		isUsual := strings.HasPrefix(ref, "remotes/") || strings.HasPrefix(ref, "tags/") && !spec.forced
+		if spec.to != "" && !isUsual {
 			r.changeState(false)
-			r.moveBranch(branchName(to))
+			r.moveBranch(branchName(spec.to))
 		}
 	}
 }

@@ -116,12 +116,13 @@ func (r repository) useShared(name string, l commandLine) {
 	switch name {
 	case "stash", "stash push", "stash save", "stash store":
 		r.stashed++
+		r.stashedFirst = len(r.effects) == 0 && name != "stash store" && !l.has("-a --all")
 	case "stash pop", "stash drop":
 		r.dropStash(l.operand(0))
 	case "stash branch":
 		r.dropStash(l.operand(1))
 	case "stash clear":
-		r.dropStashes(r.stashes())
+		r.disturbAll(r.foreignStashes(r.stashes()))
 	default:
 		each(r.movedBranches(name, l), r.moveBranch)
 	}
@@ -155,34 +156,58 @@ func (r repository) stashes() []logEntry {
 // dropStash notes the loss of the entry that a name such as stash@{1} or 1 stands for, or of the latest.
 func (r repository) dropStash(name string) {
 	number := strings.TrimPrefix(strings.TrimPrefix(name, "refs/"), "stash")
-	at, err := strconv.Atoi("0" + strings.Trim(number, "@{}"))
-	at -= r.stashed
-	if err != nil || at < 0 {
+	parsed, err := strconv.ParseUint("0"+strings.Trim(number, "@{}"), 10, 16)
+	at := int(parsed)
+	if err != nil {
 		return
 	}
-	if entries := r.stashes(); at < len(entries) {
-		r.dropStashes(entries[at : at+1])
+	// With nothing to stash, "git stash" makes no entry, and the "git stash pop" after it takes the one below.
+	if r.stashedFirst && r.IsClean != nil {
+		if owners := r.foreignStashAt(at); len(owners) > 0 && r.IsClean(r.top()) {
+			r.disturbAll(owners)
+			return
+		}
+	}
+	r.disturbAll(r.foreignStashAt(at - r.stashed))
+}
+
+// A foreignStash is an entry of the stash, and the other worktree that made it.
+type foreignStash struct{ message, top string }
+
+func (r repository) disturbAll(lost []foreignStash) {
+	for _, stash := range lost {
+		r.disturb(stash.top, `would take the entry "`+stash.message+`" off the stash`)
 	}
 }
 
-// dropStashes notes the loss of those entries that another worktree made. Git records only an entry's branch and
-// time, so its maker is the worktree that was on that branch then. If this one may have been, the entry is its own.
-func (r repository) dropStashes(entries []logEntry) {
+// foreignStashAt is foreignStashes for the entry at one place, if there is one.
+func (r repository) foreignStashAt(at int) []foreignStash {
+	if at < 0 {
+		return nil
+	}
+	entries := r.stashes()
+	return r.foreignStashes(entries[min(at, len(entries)):min(at+1, len(entries))])
+}
+
+// foreignStashes returns one of the entries for each other worktree that made any. Git records only an entry's branch
+// and time, so its maker is the worktree that was on that branch then. If this one may have been, the entry is its own.
+func (r repository) foreignStashes(entries []logEntry) (found []foreignStash) {
 	if len(entries) == 0 {
-		return
+		return nil
 	}
 	entries = slices.DeleteFunc(entries, r.madeIn(r.gitDir()))
 	if len(entries) == 0 {
-		return
+		return nil
 	}
 	for _, top := range r.worktrees() {
 		if !known(top) {
 			continue
 		}
 		if at := slices.IndexFunc(entries, r.madeIn(r.gitDirOf(top))); at >= 0 {
-			r.disturb(top, `would take the entry "`+entries[at].message+`" off the stash`)
+			found = append(found, foreignStash{message: entries[at].message, top: top})
 		}
 	}
+	return found
 }
 
 // madeIn returns a test for the stash entries that the worktree with this git folder may have made.

@@ -64,7 +64,7 @@ var services = []program{
 	{
 		names: "gcloud az doctl hcloud flyctl fly vercel netlify wrangler heroku railway supabase firebase " +
 			"pulumi argocd flux kind k3d minikube colima orb limactl multipass vagrant tailscale pm2 ollama " +
-			"simctl gsutil",
+			"simctl gsutil workmux",
 		does:   queriesByVerb,
 		values: "--project --profile --context --account --subscription -a --app",
 	},
@@ -79,7 +79,9 @@ var services = []program{
 		{names: "ping info get keys scan ttl type exists dbsize hgetall PING INFO GET KEYS SCAN TTL TYPE EXISTS " +
 			"DBSIZE HGETALL"},
 	}},
-	{names: "pg_isready"},
+	{names: "pg_isready commitlint"},
+	{names: "mount", does: runs, subs: []program{{names: "-", does: runs, when: "-a --all"}}},
+	{names: "nc", does: runs, unless: "-z"},
 }
 
 // macTools come with macOS or with Xcode.
