@@ -20,10 +20,10 @@ const Unknown = "\x01"
 
 // The bounds on work. Past one, the rest of the script is a doubt.
 const (
-	maxTokens = 100_000
-	maxDepth  = 100       // of brackets, blocks and calls
-	maxWork   = 1_000_000 // tokens looked at, each time that they are
-	maxPath   = 4096      // longer text is no path
+	maxTokens = 30_000
+	maxDepth  = 100     // of brackets, blocks and calls
+	maxWork   = 400_000 // tokens looked at, each time that they are
+	maxPath   = 4096    // longer text is no path
 )
 
 // A Language is what a script is written in.
@@ -40,6 +40,7 @@ type Script struct {
 	Language Language
 	Text     string
 	Dir      string   // absolute
+	OwnDir   string   // Node's __dirname
 	Args     []string // sys.argv or process.argv
 	Getenv   func(name string) string
 }

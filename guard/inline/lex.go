@@ -172,7 +172,7 @@ func (l *lexer) operator() token {
 		return token{kind: operator, text: "="}
 	}
 	text := l.take(1)
-	l.failed = !strings.Contains("+-*/%&|^~!<>=?:;,.@", text)
+	l.failed = !strings.ContainsAny(text, "+-*/%&|^~!<>=?:;,.@")
 	return token{kind: operator, text: text}
 }
 
@@ -253,7 +253,7 @@ func (l *lexer) escape(isRaw bool) string {
 	switch c := l.take(1); {
 	case isRaw:
 		return `\` + c
-	case strings.Contains(`\'"/`, c):
+	case strings.ContainsAny(c, `\'"/`):
 		return c
 	}
 	return Unknown

@@ -14,6 +14,9 @@ func (r *reader) find(name string) (v value, found bool) {
 		if !ok || !inList(row.names, member) {
 			continue
 		}
+		if row.role == holdsOwnDir {
+			return textValue(cmp.Or(r.OwnDir, Unknown)), true
+		}
 		if row.role != holdsArguments {
 			return value{role: row.role, name: cmp.Or(row.sameAs, name)}, true
 		}
@@ -185,6 +188,13 @@ func (r *reader) compute(does role, args arguments) value {
 		if first.isTable {
 			return value{items: first.items}
 		}
+	case givesNumbered:
+		var numbered value
+		for i := range first.items {
+			numbered.items = append(numbered.items, value{items: []value{{}, first.item(i)}})
+		}
+		r.Work += 8 * len(first.items)
+		return numbered
 	case joins, makesPath:
 		return r.joinAll("", args.items, join)
 	case givesAbsolute:

@@ -9,9 +9,11 @@ const (
 	safeModule     // its members are judged as those of any object
 	environment    // holds the variables
 	holdsArguments // of the script
+	holdsOwnDir    // the script's
 	isParent       // of the path whose attribute it is
 	givesSame      // text or items as its argument has
 	givesPairs     // of a table
+	givesNumbered  // items, as enumerate does
 	givesParent
 	givesAbsolute
 	givesHome
@@ -103,7 +105,7 @@ var pythonRows = []row{
 	{names: ".replace", role: replaces},
 	{names: ".copy", role: duplicates},
 	{prefix: "pathlib.", names: "Path PosixPath PurePath", role: makesPath, sameAs: "pathlib.Path"},
-	{names: "os.path.join .joinpath", role: joins},
+	{names: "os.path.join os.path.normpath .joinpath", role: joins},
 	{names: "os.getcwd os.path.abspath os.path.realpath pathlib.Path.cwd .resolve .absolute", role: givesAbsolute},
 	{names: "os.path.dirname", role: givesParent},
 	{names: "os.path.expanduser .expanduser", role: expandsHome},
@@ -111,6 +113,7 @@ var pythonRows = []row{
 	{names: "glob.glob glob.iglob .glob", role: globs},
 	{names: ".iterdir .rglob", role: listsPaths},
 	{names: ".parent", role: isParent},
+	{names: "builtins.enumerate", role: givesNumbered},
 	{names: ".items", role: givesPairs},
 	{names: ".join", role: joinsItems},
 	{names: ".format", role: formats},
@@ -142,6 +145,7 @@ var javaScriptRows = []row{
 	{names: "fs.cp", role: copiesTree},
 	{names: "fs.symlink fs.link", role: links},
 	{names: "process.argv", role: holdsArguments},
+	{names: "__dirname", role: holdsOwnDir},
 	{names: "process.env", role: environment},
 	{names: "process.chdir", role: changesDir},
 	{names: "process.cwd path.resolve", role: givesAbsolute},
@@ -198,7 +202,7 @@ const (
 		"attrib localtime gmtime ctime subtract is_integer is_relative_to commonpath commonprefix"
 	// pythonGlobals are the keywords and the built-in names that change no file.
 	pythonGlobals = "and or not in is if else return pass break continue raise assert del yield from True False " +
-		"None __name__ print len range enumerate zip map filter sum min max abs round any all int " +
+		"None __name__ print len range zip map filter sum min max abs round any all int " +
 		"float bool bytes bytearray dict frozenset type isinstance hasattr callable repr ascii format " +
 		"chr ord hex oct bin pow divmod iter next slice hash id dir input exit quit object Exception " +
 		"BaseException ValueError KeyError IndexError TypeError AttributeError OSError IOError " +

@@ -264,7 +264,7 @@ var packageManagers = []program{
 		chdir:  "--directory",
 		values: "-p --python --project --with --extra --group --package --env-file --from",
 		subs: []program{
-			{names: "run", does: wraps},
+			{names: "run", does: special, ordered: true},
 			{names: "tool", does: runs, subs: []program{{names: "run", does: wraps}, {names: "list dir"}}},
 			{names: "pip", does: runs, subs: pipCommands},
 			{names: "add remove", does: installs, files: "pyproject.toml uv.lock"},

@@ -79,7 +79,10 @@ var gitCommands = []program{
 		values: "-f --file --blob --type --default --comment --value",
 		unless: "-l --list --get --get-all --get-regexp --get-urlmatch --get-color --get-colorbool",
 	},
-	{names: "remote", does: changesGit, subs: []program{{names: "- show get-url update"}}},
+	{names: "remote", does: changesGit, subs: []program{
+		{names: "- show get-url update"},
+		{names: "prune", does: changesGit, unless: "-n --dry-run"},
+	}},
 	{names: "notes", does: changesGit, values: "--ref", subs: []program{{names: "- list show get-ref"}}},
 	{names: "reflog", subs: []program{{names: "expire delete drop", does: changesGit, unless: "-n --dry-run"}}},
 	{names: "worktree", does: changesGit, unless: "-n --dry-run", subs: []program{

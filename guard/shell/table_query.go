@@ -58,6 +58,11 @@ var services = []program{
 			does: special,
 		},
 	}},
+	{names: "jj", does: runs, subs: []program{
+		{names: "log status st show root"},
+		{names: "diff", does: runs, when: "--tool"},
+		{names: "bookmark file op config", does: runs, subs: []program{{names: "list show log get"}}},
+	}},
 	{names: "screen", does: runs, words: true, unless: "-ls -list -v"},
 	{names: "zellij", does: runs, subs: []program{{names: "ls list-sessions list-aliases"}}},
 	{names: "aws", does: special, values: "--profile --region --output --endpoint-url --query --color"},

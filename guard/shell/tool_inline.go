@@ -61,8 +61,10 @@ func (sh shell) node(args []string) status {
 		Text:     l.last(scripts, ""),
 		Args:     slices.Concat([]string{unknown}, l.operands),
 	}
-	if !l.has(scripts) {
-		script.Text = sh.scriptText(l.operands)
+	if l.has(scripts) {
+		script.OwnDir = "."
+	} else {
+		script.Text, script.OwnDir = sh.scriptText(l.operands), dirName(firstOr(l.operands, "-"))
 	}
 	sh.runInline(script, "NODE_OPTIONS NODE_PATH")
 	return unsure

@@ -71,6 +71,11 @@ func (sh shell) special(name string, l commandLine, args []string) status {
 		return sh.flock(l)
 	case "python", "pypy", "py":
 		return sh.python(args)
+	case "uv": // run, which takes "-" for a Python script on its input
+		if l.operand(0) == "-" {
+			return sh.execute(append([]string{"python"}, l.operands...))
+		}
+		return sh.wrap(l.operands)
 	case "node", "nodejs", "tsx", "ts-node", "deno":
 		return sh.node(args)
 	case "turngate", "pre-commit", "prek", "lefthook": // uninstall
