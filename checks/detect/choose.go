@@ -139,6 +139,8 @@ func (f folder) needsDefault(l language, c Check) bool {
 		return false
 	case c.trace.all.hazard() != harmless: // an alias may have replaced the command
 		return false
+	case l.toolchain == ecosystem.Bazel && slices.ContainsFunc(f.ci.duties, testsWithoutBazel):
+		return false // it is only a second way to build the project
 	case inCI:
 		return !isFilled || c.role != roleTest
 	case isFilled, c.role == roleTest && f.isBuiltByAnother(l):
@@ -182,12 +184,13 @@ func (f folder) isSpokenFor(l language, r role) bool {
 	return isMember && f.checkedAbove(l.toolchain, r)
 }
 
-// isBuiltByAnother says whether the folder's tests are another build system's to run: Bazel's, unless the project
-// shows that it uses the language's own. CMake is often there only for those who embed the code.
+func testsWithoutBazel(d duty) bool { return d.role == roleTest && d.toolchain != ecosystem.Bazel }
+
+// isBuiltByAnother says whether the folder's tests are another build system's to run. Bazel runs those of every
+// language. Beside a language's own tools, CMake is often there only for those who embed the code.
 func (f folder) isBuiltByAnother(l language) bool {
-	testsHere := slices.ContainsFunc(f.Checks, func(c Check) bool { return c.dir == f.dir && c.runsTests() })
 	if l.toolchain == ecosystem.Bazel || l.toolchain == ecosystem.CMake {
-		return testsHere || l.toolchain == ecosystem.Bazel && len(f.ci.duties) > 0
+		return slices.ContainsFunc(f.Checks, func(c Check) bool { return c.dir == f.dir && c.runsTests() })
 	}
 	return slices.ContainsFunc(f.Checks, func(c Check) bool {
 		return c.tests(ecosystem.Bazel) && (c.dir == "" || isWithin(f.dir, c.dir))

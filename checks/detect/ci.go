@@ -224,8 +224,9 @@ func withoutReportFlags(words []string) []string {
 // It adds the flags that keep the project's settings from making the tool rewrite files.
 func (f folder) inEnvironment(words command) string {
 	known, _ := words.tool()
+	ruffFixes := containsAny(f.read("pyproject.toml", "ruff.toml", ".ruff.toml"), "fix = true", "fix=true")
 	switch {
-	case known.phrase == "ruff check" && !words.has("--no-fix", "--fix"):
+	case known.phrase == "ruff check" && ruffFixes && !words.has("--no-fix", "--fix"):
 		words = slices.Insert(slices.Clone(words), slices.Index(words, "check")+1, "--no-fix")
 	case known.phrase == "golangci-lint run":
 		words = append(slices.Clone(words), f.golangciFlags(words)...)

@@ -2,10 +2,8 @@ package detect
 
 import (
 	"flag"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -144,25 +142,13 @@ func FuzzProject(f *testing.F) {
 	f.Add("a b/[c]", "test: $(X) test\n\t$(MAKE) test\nX = $(X)$(X)\nreplace a => ../../../x{\npath = '")
 	f.Add("w", `{"scripts":{"test":"a && jest","lint":"x=1 prettier -c '**/*.{a,b}' >x && run-p t*"}}`)
 	f.Add("w", "lint: a\n\tblack --check . && flake8\n[flake8]\nexclude = */a/*,!b")
-	archives, _ := filepath.Glob("testdata/*.txtar")
-	for _, name := range archives {
-		archive, err := txtar.ParseFile(name)
-		if err != nil {
-			f.Fatal(err)
-		}
-		for _, file := range archive.Files[:len(archive.Files)-1] {
-			f.Add("w", string(file.Data))
-		}
-	}
 	f.Add("~", "0")
 	f.Add(`\`, "0")
 	f.Fuzz(func(t *testing.T, dir, text string) {
 		top := fstest.MapFS{}
 		for _, name := range []string{
 			"go.mod", "a.go", "package.json", "tsconfig.json", "pyproject.toml", "test_a.py", "Cargo.toml",
-			"Makefile", "check.sh", "justfile", "Taskfile.yml", "mise.toml", "tox.ini", "noxfile.py", "Rakefile",
-			"mix.exs", "composer.json", "deno.json", "CMakeLists.txt", ".pre-commit-config.yaml", ".gitlab-ci.yml",
-			".github/workflows/ci.yml",
+			"Makefile", "check.sh",
 		} {
 			top[name] = &fstest.MapFile{Data: []byte(text)}
 			nested := dir + "/" + name
@@ -171,7 +157,7 @@ func FuzzProject(f *testing.F) {
 				top[nested] = top[name]
 			}
 		}
-		config := Project(top, slices.Collect(maps.Keys(top))).TOML()
+		config := Project(top, Walk(top)).TOML()
 		if _, err := checks.Parse("checks.toml", config); err != nil {
 			t.Fatalf("%v\n%s", err, config)
 		}

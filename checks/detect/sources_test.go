@@ -1,8 +1,12 @@
 package detect
 
 import (
+	"io/fs"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
 
 	"turngate/checks"
 )
@@ -76,4 +80,32 @@ func TestNamesKeepWholeWords(t *testing.T) {
 	if long := strings.Repeat("a", 40); slug(long) != long {
 		t.Errorf("one long word became %q", slug(long))
 	}
+}
+
+// Whatever one file holds, the proposal is a valid config.
+func FuzzSource(f *testing.F) {
+	for _, files := range sources {
+		for name, text := range files {
+			f.Add(name, text)
+		}
+	}
+	for _, project := range []string{"ci_flags", "precommit", "just", "task", "tox", "nox", "bazel_second"} {
+		archive, err := txtar.ParseFile(filepath.Join("testdata", project+".txtar"))
+		if err != nil {
+			f.Fatal(err)
+		}
+		for _, file := range archive.Files {
+			f.Add(file.Name, string(file.Data))
+		}
+	}
+	f.Add(".gitlab-ci.yml", "a: {variables: {1A: b, '': c}, script: [pytest]}")
+	f.Fuzz(func(t *testing.T, name, text string) {
+		if !fs.ValidPath(name) || strings.Contains(name, "\x00") {
+			return
+		}
+		config := proposalFor(map[string]string{name: text}).TOML()
+		if _, err := checks.Parse("checks.toml", config); err != nil {
+			t.Fatalf("%v\n%s", err, config)
+		}
+	})
 }

@@ -1,6 +1,8 @@
 package detect
 
 import (
+	"cmp"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -49,7 +51,7 @@ func fileWalkers() []walker {
 		{phrase: "eslint", applies: allowsWarnings, role: roleLint, glob: "*.js", fixFlag: "--fix",
 			adapt: adaptEslintrc},
 		{phrase: "oxlint", role: roleLint, glob: "*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,astro}", fixFlag: "--fix",
-			flags: []string{"--no-error-on-unmatched-pattern"}, adapt: adaptTypedLint},
+			adapt: adaptOxlint},
 		{phrase: "stylelint", needsOperand: true, role: roleLint, glob: "*.css", fixFlag: "--fix",
 			flags: []string{"--allow-empty-input"}},
 		{phrase: "prettier", needsOperand: true, role: roleFormat, glob: "*", checkFlags: check, fixFlag: "--write",
@@ -229,6 +231,23 @@ func adaptTypedLint(f folder, args command, c *Check) []string {
 	}
 	c.comment = "Its rules use types, so a change to one of the inputs has it look at every file."
 	return nil
+}
+
+// adaptOxlint lets it pass if it ignores every named file. Before 1.60 it does so unasked, and refuses the flag.
+func adaptOxlint(f folder, args command, c *Check) []string {
+	const flag = "--no-error-on-unmatched-pattern"
+	adaptTypedLint(f, args, c)
+	root := newNode(f).root
+	version := cmp.Or(root.document("node_modules/oxlint/package.json").Get("version").Str,
+		f.document("package.json").Get("devDependencies.oxlint").Str,
+		root.document("package.json").Get("devDependencies.oxlint").Str)
+	var major, minor int
+	_, err := fmt.Sscanf(strings.TrimLeft(version, "^~"), "%d.%d", &major, &minor)
+	isOld := err == nil && (major == 0 || major == 1 && minor < 60)
+	if isOld || args.has(flag) {
+		return nil
+	}
+	return []string{flag}
 }
 
 func anyExtension(extensions []string) string {
