@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -34,15 +35,33 @@ func TestScripts(t *testing.T) {
 	})
 }
 
+// payloadFolder is the key under which a script keeps the folder for the hook command's input.
+type payloadFolder struct{}
+
 func setUpScript(t *testing.T, env *testscript.Env) error {
 	env.Values[scriptTest{}] = env.T()
-	home := t.TempDir()
+	env.Values[payloadFolder{}] = t.TempDir()
+	home, temp := scriptFolder(t), scriptFolder(t)
+	env.Setenv("WORK", filepath.ToSlash(env.WorkDir))
 	env.Setenv("HOME", home)
-	env.Setenv("TMPDIR", t.TempDir())
+	env.Setenv("TMPDIR", temp)
+	if runtime.GOOS == "windows" {
+		env.Vars = append(env.Vars, "USERPROFILE="+home, "LOCALAPPDATA="+home+"/.cache", "APPDATA="+home+"/.config",
+			"TMP="+temp, "TEMP="+temp)
+	}
 	env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	config := "[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n" +
 		"[protocol \"file\"]\nallow = always\n[maintenance]\nauto = false\n"
 	return os.WriteFile(filepath.Join(home, ".gitconfig"), []byte(config), 0o600)
+}
+
+// scriptFolder makes a folder whose path a script can put in JSON or a shell command, and find again in a reply.
+func scriptFolder(t *testing.T) string {
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return filepath.ToSlash(dir)
 }
 
 // exits CODE PROGRAM ARG... is exec for a program that must end with that exit code.
@@ -78,7 +97,10 @@ func hookScriptCommand(ts *testscript.TestScript, _ bool, args []string) {
 	maps.Copy(payload, fields)
 	text, err := json.Marshal(payload)
 	ts.Check(err)
-	ts.Check(ts.Exec("sh", "-c", `printf %s "$1" | turngate hook`, "sh", string(text)))
+	// It goes through a file, as on Windows sh would read the backslashes in an argument.
+	file := filepath.Join(ts.Value(payloadFolder{}).(string), "payload")
+	ts.Check(os.WriteFile(file, text, 0o600))
+	ts.Check(ts.Exec("sh", "-c", `exec turngate hook <"$1"`, "sh", filepath.ToSlash(file)))
 }
 
 // lines COUNT FILE asserts how many lines a file has. A missing file has none.

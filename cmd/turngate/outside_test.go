@@ -24,5 +24,5 @@ func outsideCommand(ts *testscript.TestScript, _ bool, _ []string) {
 	dir, err := os.MkdirTemp(cache, "turngate-test")
 	ts.Check(err)
 	ts.Defer(func() { _ = os.RemoveAll(dir) })
-	ts.Setenv("OUTSIDE", dir)
+	ts.Setenv("OUTSIDE", filepath.ToSlash(dir))
 }
