@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -67,6 +68,9 @@ func TestManual(t *testing.T) {
 
 // replay runs each "$ " line of a session, and compares what it prints with the lines below it.
 func replay(t *testing.T, session string) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the manual shows Unix paths")
+	}
 	home, err := filepath.EvalSymlinks(t.TempDir())
 	goCache, cacheErr := exec.Command("go", "env", "GOCACHE").Output()
 	if err != nil || cacheErr != nil {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -22,6 +23,12 @@ func write(t *testing.T, path, text string) {
 	}
 }
 
+func needUnix(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("it needs a Unix PATH")
+	}
+}
+
 func commandOf(p *Profile, l Launcher, kind hookio.Kind) string {
 	command, _ := p.format.(*hookGroups).command(l, p.Client, kind)
 	return command
@@ -29,6 +36,7 @@ func commandOf(p *Profile, l Launcher, kind hookio.Kind) string {
 
 // The commands run under a real shell, with a stand-in for turngate that works, crashes or is missing.
 func TestCommands(t *testing.T) {
+	needUnix(t)
 	dir := filepath.Join(t.TempDir(), `it's "a" $dir \ here`)
 	works, crashes := filepath.Join(dir, "works"), filepath.Join(dir, "crashes")
 	missing := filepath.Join(dir, "missing")
@@ -75,6 +83,7 @@ func TestCommands(t *testing.T) {
 
 // A second answer after turngate's would make the client drop both.
 func TestSharedCommandAnswersOnceInOtherShells(t *testing.T) {
+	needUnix(t)
 	bin := t.TempDir()
 	write(t, filepath.Join(bin, Marker), "#!/bin/sh\necho answer\n")
 	command := commandOf(&codex, Launcher{}, hookio.BeforeTool)
