@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"turngate/checks/checkout"
@@ -14,35 +15,6 @@ import (
 	"turngate/runner/state"
 )
 
-const (
-	// CommitCommand is what the pre-commit hook runs.
-	CommitCommand = "turngate run --staged"
-
-	hookName = "pre-commit"
-	// An earlier hook moves to a folder beside git's own. There it keeps its name, on which
-	// dispatchers switch, and its depth, on which relative links and paths depend.
-	earlierFolder = "hooks.before-turngate"
-
-	shebang   = "#!/bin/sh\n"
-	chainText = "# The hook that was here before turngate runs first. \"turngate uninstall\" puts it back.\n" +
-		`earlier="$(dirname "$0")/../` + earlierFolder + "/" + hookName + "\"\n" +
-		`if [ -x "$earlier" ]; then "$earlier" "$@" || exit; fi` + "\n"
-	blockStart   = "# turngate: begin (install and uninstall rewrite these lines only)\n"
-	blockEnd     = "# turngate: end\n"
-	programStart = "turngate="
-)
-
-// hookBlock is turngate's lines in a pre-commit hook.
-func hookBlock(program string) string {
-	return blockStart + programStart + clients.ShellWord(filepath.ToSlash(program)) + `
-[ -x "$turngate" ] || turngate=$(command -v turngate) || {
-	echo 'turngate has moved or is gone: run "turngate install" again, or commit with --no-verify' >&2
-	exit 1
-}
-"$turngate" run --staged || exit
-` + blockEnd
-}
-
 // splitHook returns what surrounds turngate's lines in a hook, and those lines.
 func splitHook(text string) (before, block, after string, ok bool) {
 	before, rest, ok := strings.Cut(text, blockStart)
@@ -50,7 +22,7 @@ func splitHook(text string) (before, block, after string, ok bool) {
 	return before, block, after, ok && closed
 }
 
-// A GitHook describes a repository's pre-commit hook.
+// A GitHook describes what a repository runs at one event.
 type GitHook struct {
 	Path    string
 	Own     bool   // install wrote it
@@ -61,11 +33,13 @@ type GitHook struct {
 	Advice string
 	// Calls says that a hook of somebody else's, or its manager's configuration, runs turngate.
 	Calls bool
-	text  string
+	// Config is the hook in git's config that runs turngate, beside or in place of the file.
+	Config ConfigHook
+	text   string
 }
 
 // FindGitHook looks where git will.
-func FindGitHook(ctx context.Context, root checkout.Checkout) (GitHook, error) {
+func FindGitHook(ctx context.Context, root checkout.Checkout, event GitEvent) (GitHook, error) {
 	out, err := git.Run(ctx, root.Top, "rev-parse", "--git-path", "hooks")
 	if err != nil {
 		return GitHook{}, err
@@ -74,33 +48,42 @@ func FindGitHook(ctx context.Context, root checkout.Checkout) (GitHook, error) {
 	if !filepath.IsAbs(dir) {
 		dir = filepath.Join(root.Top, dir)
 	}
-	hook := readHook(filepath.Join(dir, hookName))
+	hook := readHook(filepath.Join(dir, string(event)), event)
+	hook.Config = findConfigHook(ctx, root.Top, event)
 	if hook.Own {
 		return hook, nil
 	}
-	hook.Calls = callsTurngate(hook.text)
+	hook.Calls = event.isServedBy(hook.text)
 	own := filepath.Join(root.CommonDir, "hooks")
 	if m, ok := managerOf(hook); ok {
-		hook.Advice, hook.Calls = m.advice(root.Top), hook.Calls || m.callsTurngate(root.Top)
+		hook.Advice, hook.Calls = m.advice(root.Top, event), hook.Calls || m.serves(root.Top, event)
 	} else if followLinks(dir) != own {
 		hook.Advice = fmt.Sprintf("git takes its hooks from %s; add this line to %s there:\n  %s",
-			Display(root.Top, followLinks(dir)), hookName, CommitCommand)
+			Display(root.Top, followLinks(dir)), event, event.command())
 	}
 	return hook, nil
 }
 
-func readHook(path string) GitHook {
+func readHook(path string, event GitEvent) GitHook {
 	hook := GitHook{Path: path}
 	// One that cannot be read as text, such as a large program, is somebody else's all the same.
 	if text, _ := clients.ReadText(path); text != nil {
 		hook.text = *text
 	}
-	if before, block, _, ok := splitHook(hook.text); ok {
+	before, block, _, hasBlock := splitHook(hook.text)
+	// One event's hook may be a link to the other's.
+	isOtherEvents := !event.isServedBy(block) && isLink(path)
+	if hasBlock && !isOtherEvents {
 		hook.Own, hook.Bypassed = true, alwaysEnds(before)
 		line, _, _ := strings.Cut(strings.TrimPrefix(block, programStart), "\n")
 		hook.Program, _ = clients.FirstWord(line)
 	}
 	return hook
+}
+
+func isLink(path string) bool {
+	_, err := os.Readlink(path)
+	return err == nil
 }
 
 // alwaysEnds looks for an exit, or an exec of a program. One that is indented is taken to be conditional.
@@ -116,24 +99,23 @@ func alwaysEnds(script string) bool {
 	return false
 }
 
-// callsTurngate says whether a script or a manager's config runs turngate on a commit.
-func callsTurngate(text string) bool {
-	for line := range strings.Lines(text) {
-		code, _, _ := strings.Cut(line, "#")
-		checksCommit := strings.Contains(code, "--staged") || strings.Contains(code, "id: ")
-		if strings.Contains(code, clients.Marker) && checksCommit {
-			return true
-		}
-	}
-	return false
-}
-
 func (r Request) installGit(ctx context.Context, plan *Plan) error {
 	if !r.Root.InGit() {
 		plan.add("git", nil, "no repository here, so no commit hook; after git init, run turngate install again")
 		return nil
 	}
-	hook, err := FindGitHook(ctx, r.Root)
+	if err := r.installGitHook(ctx, plan, PreCommit); err != nil {
+		return err
+	}
+	if !asksForPush(r.Root) {
+		r.removeGitHook(plan, PrePush)
+		return nil
+	}
+	return r.installGitHook(ctx, plan, PrePush)
+}
+
+func (r Request) installGitHook(ctx context.Context, plan *Plan, event GitEvent) error {
+	hook, err := FindGitHook(ctx, r.Root, event)
 	if err != nil {
 		return err
 	}
@@ -143,33 +125,39 @@ func (r Request) installGit(ctx context.Context, plan *Plan) error {
 		}
 		return os.Chmod(hook.Path, 0o755)
 	}
-	block, name := hookBlock(r.Program), r.show(hook.Path)
-	earlier := filepath.Join(r.Root.CommonDir, earlierFolder, hookName)
+	if trouble, remedy := hook.Config.Trouble(); trouble != "" {
+		plan.add("git", nil, "%s; to use it: %s", trouble, remedy)
+	}
+	block, name, earlier := event.block(r.Program), r.show(hook.Path), event.earlierPath(r.Root)
 	before, _, after, _ := splitHook(hook.text)
 	switch {
 	case hook.Own && before+block+after == hook.text && Executable(hook.Path):
 		plan.add("git", nil, "%s is up to date", name)
 	case hook.Own:
 		plan.add("git", func() error { return write(before + block + after) }, "%s updated", name)
+	case hook.Config.Runs():
+		plan.add("git", nil, "%s in git's config runs turngate already at a %s", hook.Config.Name, event.Action())
 	case hook.Calls:
-		plan.add("git", nil, "your pre-commit hook runs turngate already")
+		plan.add("git", nil, "your %s hook runs turngate already", event)
+	case hook.Config.DisabledBy != "":
+		// A second hook would overrule whoever turned that one off.
 	case hook.Advice != "":
 		plan.add("git", nil, "%s", hook.Advice)
 	case !state.Exists(hook.Path):
-		text := shebang + block
-		if state.Exists(earlier) {
-			text = shebang + chainText + block
+		text := event.head() + block
+		if isKept(earlier) {
+			text = event.head() + event.chain() + block
 		}
-		plan.add("git", func() error { return write(text) }, "%s runs the checks on what is staged", name)
-		if m, ok := configuredManager(r.Root.Top); ok && !m.callsTurngate(r.Root.Top) {
-			plan.add("git", nil, "once installed, %s", m.advice(r.Root.Top))
+		plan.add("git", func() error { return write(text) }, "%s runs the checks on %s", name, event.Subject())
+		if m, ok := configuredManager(r.Root.Top, event); ok && !m.serves(r.Root.Top, event) {
+			plan.add("git", nil, "once installed, %s", m.advice(r.Root.Top, event))
 		}
-	case state.Exists(earlier):
+	case isKept(earlier):
 		return fmt.Errorf("%s is not turngate's, and an earlier hook is still kept as %s; "+
 			"remove or merge one of them and run this again", name, r.show(earlier))
 	default:
 		apply := func() error {
-			return setAside(hook.Path, earlier, func() error { return write(shebang + chainText + block) })
+			return setAside(hook.Path, earlier, func() error { return write(event.head() + event.chain() + block) })
 		}
 		plan.add("git", apply, "%s runs your earlier hook (now %s), then the checks", name, r.show(earlier))
 	}
@@ -193,11 +181,14 @@ func setAside(hook, earlier string, replace func() error) error {
 	}
 	for _, neighbour := range neighbours {
 		link := filepath.Join(filepath.Dir(earlier), neighbour.Name())
-		if link == earlier || strings.HasSuffix(link, ".sample") || state.Exists(link) {
+		// A link to turngate's hook would be taken by that hook for the earlier one.
+		isOwn := readHook(filepath.Join(filepath.Dir(hook), neighbour.Name()), GitEvent(neighbour.Name())).Own
+		if link == earlier || strings.HasSuffix(link, ".sample") || state.Exists(link) || isOwn {
 			continue
 		}
 		if err := os.Symlink(filepath.Join("..", "hooks", neighbour.Name()), link); err != nil {
-			return fmt.Errorf("%w; add the line %q to your pre-commit hook instead", err, CommitCommand)
+			event := GitEvent(filepath.Base(hook))
+			return fmt.Errorf("%w; add the line %#q to your %s hook instead", err, event.command(), event)
 		}
 	}
 	if err := os.Rename(hook, earlier); err != nil {
@@ -209,16 +200,18 @@ func setAside(hook, earlier string, replace func() error) error {
 	return nil
 }
 
-// putBack undoes setAside.
+// putBack undoes setAside. The links stay while the other event's earlier hook may load them.
 func putBack(earlier, hook string) error {
 	if err := os.Rename(earlier, hook); err != nil {
 		return err
 	}
 	folder := filepath.Dir(earlier)
+	if slices.ContainsFunc(gitEvents(), func(e GitEvent) bool { return isKept(filepath.Join(folder, string(e))) }) {
+		return nil
+	}
 	neighbours, _ := os.ReadDir(folder) // leftovers are harmless
 	for _, neighbour := range neighbours {
-		link := filepath.Join(folder, neighbour.Name())
-		if target, _ := os.Readlink(link); target == filepath.Join("..", "hooks", neighbour.Name()) {
+		if link := filepath.Join(folder, neighbour.Name()); isNeighbourLink(link) {
 			_ = os.Remove(link)
 		}
 	}
@@ -230,26 +223,47 @@ func (r Request) uninstallGit(ctx context.Context, plan *Plan) error {
 	if !r.Root.InGit() {
 		return nil
 	}
-	earlier := filepath.Join(r.Root.CommonDir, earlierFolder, hookName)
+	for _, event := range gitEvents() {
+		r.removeGitHook(plan, event)
+		hook, err := FindGitHook(ctx, r.Root, event)
+		if err != nil {
+			return err
+		}
+		if hook.Calls {
+			plan.add("git", nil, "your own %s hook or its manager runs turngate; remove that line yourself", event)
+		}
+		if hook.Config.Runs() {
+			plan.add("git", nil, "%s in git's config runs turngate; remove it yourself", hook.Config.Name)
+		}
+	}
+	return nil
+}
+
+// removeGitHook takes out what install wrote for an event.
+func (r Request) removeGitHook(plan *Plan, event GitEvent) {
+	earlier := event.earlierPath(r.Root)
 	// pre-commit and prek rename the hook that they find, and go on running it.
-	for _, name := range []string{hookName, hookName + ".legacy"} {
-		hook := readHook(filepath.Join(r.Root.CommonDir, "hooks", name))
+	for _, name := range []string{string(event), string(event) + ".legacy"} {
+		hook := readHook(filepath.Join(r.Root.CommonDir, "hooks", name), event)
 		before, _, after, _ := splitHook(hook.text)
 		switch rest := before + after; {
 		case !hook.Own:
-		case rest == shebang+chainText && state.Exists(earlier):
+		case rest == event.head()+event.chain() && isKept(earlier):
 			restore := func() error { return putBack(earlier, hook.Path) }
 			plan.add("git", restore, "your earlier hook is back in %s", r.show(hook.Path))
-		case rest == shebang || rest == shebang+chainText:
+		case rest == event.head() || rest == event.head()+event.chain():
 			plan.add("git", func() error { return os.Remove(hook.Path) }, "%s removed", r.show(hook.Path))
 		default:
 			keepRest := func() error { return writeText(hook.Path, &rest, 0o755) }
 			plan.add("git", keepRest, "turngate's lines removed from %s; yours stay", r.show(hook.Path))
 		}
 	}
-	hook, err := FindGitHook(ctx, r.Root)
-	if hook.Calls {
-		plan.add("git", nil, "your own pre-commit hook or its manager runs turngate; remove that line yourself")
-	}
-	return err
+}
+
+// hasGitHook says whether git runs turngate at any event.
+func hasGitHook(ctx context.Context, root checkout.Checkout) bool {
+	return slices.ContainsFunc(gitEvents(), func(event GitEvent) bool {
+		hook, _ := FindGitHook(ctx, root, event)
+		return hook.Own || hook.Calls || hook.Config.Runs()
+	})
 }

@@ -27,10 +27,8 @@ func savePath(root checkout.Checkout) error {
 // leavesHooks says whether any of the project's hooks is left after an uninstall: git's, or a client's in any worktree.
 func (r Request) leavesHooks(ctx context.Context) bool {
 	root := r.Root
-	if !r.Git && root.InGit() {
-		if hook, _ := FindGitHook(ctx, root); hook.Own || hook.Calls {
-			return true
-		}
+	if !r.Git && root.InGit() && hasGitHook(ctx, root) {
+		return true
 	}
 	for _, worktree := range root.Worktrees() {
 		for _, client := range clients.Installable() {
