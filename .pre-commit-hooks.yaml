@@ -16,3 +16,12 @@
   pass_filenames: false
   always_run: true
   stages: [pre-commit, pre-merge-commit, manual]
+
+- id: turngate-push
+  name: turngate
+  description: Run the checks of checks.toml that are on at a push, with the turngate on PATH.
+  entry: turngate run --push
+  language: system
+  pass_filenames: false
+  always_run: true
+  stages: [pre-push]

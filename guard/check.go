@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"turngate/checks"
 	"turngate/guard/shell"
 )
 
@@ -21,6 +22,11 @@ func (j *judge) isCheck(e shell.Effect, at location) bool {
 		dir, _ := j.style.Rel(j.top, run.Path)
 		return run.Op == shell.Run && j.style.Same(dir, at.rel) && matchesCheck(run.Args, e.Args)
 	})
+}
+
+// checksPushes says whether a check is on at a push. If none is, the pre-push hook is no part of the gate.
+func (j *judge) checksPushes() bool {
+	return j.Checks != nil && len(checks.Config{Checks: j.Checks()}.On(checks.OnPush)) > 0
 }
 
 func (j *judge) analyseChecks() []shell.Effect {

@@ -40,7 +40,7 @@ func (j *judge) gateAt(e shell.Effect, at location) *gate {
 		config := gate{path: paths.Join(at.top, checkout.ConfigName), kind: gateConfig}
 		gates = slices.Concat(gates, j.projectGates(at.top), []gate{config})
 	}
-	if path.Base(e.Path) == "pre-commit" {
+	if name := path.Base(e.Path); name == "pre-commit" || name == "pre-push" {
 		gates = slices.Concat(gates, j.gatesOf(gateHooks, j.movedHooks(true)...))
 	}
 	if submodule := j.submoduleGates(e.Path); submodule != nil {
@@ -73,7 +73,7 @@ func looksLikeSetUp(rel string) bool {
 	for name := range strings.SplitSeq(strings.ToLower(rel), "/") {
 		switch name {
 		case checkout.ConfigName, "pre-commit", "settings.json", "settings.local.json", "hooks.json", "config.toml",
-			"turngate", "turngate.exe":
+			"pre-push", "turngate", "turngate.exe":
 			return true
 		}
 		if strings.HasPrefix(name, ".") && name != ".." {

@@ -114,7 +114,9 @@ func (j *judge) decideDisarm(e shell.Effect, at location) Ruling {
 	switch {
 	case e.Path != "" && !at.isTop():
 		return noOpinion(RuleScratch)
-	case e.By == "git commit" && j.Rules.NoVerify != checks.Unset:
+	case e.By == "git push" && !j.checksPushes():
+		return noOpinion(RuleInside)
+	case (e.By == "git commit" || e.By == "git push") && j.Rules.NoVerify != checks.Unset:
 		return asSet(j.Rules.NoVerify, Ask, RuleNoVerify)
 	}
 	return ask(RuleGate)

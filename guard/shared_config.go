@@ -7,7 +7,7 @@ import (
 	"turngate/guard/shell"
 )
 
-// movedHooks lists the places of the pre-commit hook under core.hooksPath. Husky sets that to .husky/_,
+// movedHooks lists the places of turngate's hooks under core.hooksPath. Husky sets that to .husky/_,
 // from where it runs the project's hook one folder up. It also lists the files that the repository's config
 // includes, since each could move the hooks.
 //
@@ -30,5 +30,10 @@ func (j *judge) movedHooks(thorough bool) []string {
 		dir = paths.Join(j.Getenv("HOME"), rest)
 	}
 	dir = j.style.Abs(j.top, dir)
-	return append(config.Included, dir+"/pre-commit", strings.TrimSuffix(dir, "/_")+"/pre-commit")
+	project := strings.TrimSuffix(dir, "/_")
+	hooks := append(config.Included, dir+"/pre-commit", project+"/pre-commit")
+	if thorough && j.checksPushes() {
+		hooks = append(hooks, dir+"/pre-push", project+"/pre-push")
+	}
+	return hooks
 }

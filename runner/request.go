@@ -24,6 +24,8 @@ type Request struct {
 
 	// IndexFile is the index that is being committed, which may be a temporary one. It is empty outside a commit.
 	IndexFile string
+	// Commit is the pushed commit that HEAD names in Copy, if the user's HEAD or index may be another.
+	Commit string
 	// LeftOut lists the ignored paths of Checkout that Copy lacks. A folder's ends in a slash.
 	LeftOut []string
 
@@ -56,6 +58,7 @@ func (r *Request) place() (place cache.Place, shared func() []string) {
 		Home:        r.Checkout,
 		Config:      r.Config,
 		IndexFile:   r.IndexFile,
+		Commit:      r.Commit,
 		Environment: func(check checks.Check) []string { return ownEnvironment(shared(), r.Checkout.Top, check) },
 	}, shared
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"time"
 
 	"github.com/fatih/color"
+	"github.com/mattn/go-isatty"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
@@ -33,6 +35,7 @@ the same inputs is not run again.
   --changed      give {files} only the files that differ from HEAD
   --since REF    give {files} only the files that differ from the merge base with REF
   --staged       check what git is about to commit
+  --push         check the commits that git is about to push; takes a pre-push hook's arguments and input
   --fix          run each check's fix command first
   --no-cache     run every check, and keep no pass
   --jobs N       run at most N checks at once (default: 8, or the number of cores)
@@ -52,10 +55,11 @@ Examples:
 `
 
 type runOptions struct {
-	names                                        []string
-	changed, staged, fix, noCache, json, verbose bool
-	since, junit                                 string
-	jobs                                         int
+	names                                              []string
+	changed, staged, push, fix, noCache, json, verbose bool
+	pushedRefs                                         string // what git gave a pre-push hook on stdin
+	since, junit                                       string
+	jobs                                               int
 }
 
 // A finishedRun is what a run has to show.
@@ -112,6 +116,7 @@ func (o *runOptions) parse(args []string) (err error) {
 	flags := flag.NewFlagSet("run", flag.ContinueOnError)
 	flags.BoolVar(&o.changed, "changed", false, "")
 	flags.BoolVar(&o.staged, "staged", false, "")
+	flags.BoolVar(&o.push, "push", false, "")
 	flags.BoolVar(&o.fix, "fix", false, "")
 	flags.BoolVar(&o.noCache, "no-cache", false, "")
 	flags.BoolVar(&o.json, "json", false, "")
@@ -130,7 +135,15 @@ func (o *runOptions) parse(args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	return o.validate()
+	if err := o.validate(); err != nil {
+		return err
+	}
+	if o.push && !isatty.IsTerminal(os.Stdin.Fd()) && !isatty.IsCygwinTerminal(os.Stdin.Fd()) {
+		refs, err := io.ReadAll(os.Stdin)
+		o.pushedRefs = string(refs)
+		return err
+	}
+	return nil
 }
 
 // nonEmpty reads a flag's value. An empty one is most likely a variable that CI did not set.
@@ -146,7 +159,8 @@ func nonEmpty(value *string, advice string) func(string) error {
 
 func (o *runOptions) validate() error {
 	var choices []string
-	for name, given := range map[string]bool{"--changed": o.changed, "--since": o.since != "", "--staged": o.staged} {
+	modes := map[string]bool{"--changed": o.changed, "--since": o.since != "", "--staged": o.staged, "--push": o.push}
+	for name, given := range modes {
 		if given {
 			choices = append(choices, name)
 		}
@@ -154,6 +168,9 @@ func (o *runOptions) validate() error {
 	slices.Sort(choices)
 	if len(choices) > 1 {
 		return fmt.Errorf("%s choose different files; give one of them", strings.Join(choices, " and "))
+	}
+	if o.push && o.fix {
+		return errors.New("--fix cannot change the commits that are pushed; use it with --since, and commit the result")
 	}
 	return nil
 }
@@ -185,6 +202,8 @@ func runChecks(root checkout.Checkout, options runOptions, terminal report.Termi
 	judge := runWorkingTree
 	if options.staged {
 		judge = runStaged
+	} else if options.push {
+		judge = runPushed
 	}
 	run, err := judge(ctx, request, options)
 	run.interrupted = ctx.Err() != nil
@@ -193,14 +212,28 @@ func runChecks(root checkout.Checkout, options runOptions, terminal report.Termi
 
 // runStaged judges the index that git is about to commit.
 func runStaged(ctx context.Context, request runner.Request, options runOptions) (finishedRun, error) {
-	outcome, err := commit.Run(ctx, request, commit.Options{
-		Names:       options.names,
-		Fix:         options.fix,
+	outcome, err := commit.Run(ctx, request, options.forCommit())
+	return finishedRun{results: outcome.Results, notes: outcome.Notes}, err
+}
+
+// runPushed judges the commits that git is about to push. Its operands are the hook's: a remote and its URL.
+func runPushed(ctx context.Context, request runner.Request, options runOptions) (finishedRun, error) {
+	push := commit.Push{Refs: options.pushedRefs}
+	if len(options.names) > 0 {
+		push.Remote = options.names[0]
+	}
+	outcome, err := commit.RunPush(ctx, request, push, options.forCommit())
+	return finishedRun{results: outcome.Results, notes: outcome.Notes, base: outcome.Base}, err
+}
+
+func (o runOptions) forCommit() commit.Options {
+	return commit.Options{
+		Names:       o.names,
+		Fix:         o.fix,
 		Env:         os.Environ(),
 		Unmentioned: hookio.ProjectSettings(),
 		Waiting:     func() { fmt.Fprintln(os.Stderr, "turngate: waiting for another commit from this worktree") },
-	})
-	return finishedRun{results: outcome.Results, notes: outcome.Notes}, err
+	}
 }
 
 func runWorkingTree(ctx context.Context, request runner.Request, options runOptions) (run finishedRun, err error) {

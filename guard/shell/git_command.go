@@ -72,6 +72,7 @@ func (r repository) run(name string, l commandLine) status {
 		r.printLater(func() string { return r.listWorktrees(l) })
 	case "push":
 		r.push(l)
+		r.noteSkippedHooks("pushes", l, "")
 	case "fetch":
 		r.fetch(l)
 	case "commit":
@@ -139,15 +140,20 @@ func (r repository) disarm(how string) {
 // commit notes a commit, and whether it would get past git's hooks.
 func (r repository) commit(l commandLine) {
 	r.changeState(false)
+	r.noteSkippedHooks("commits", l, "-n ")
+}
+
+// noteSkippedHooks notes a commit or a push that would get past git's hooks. short is its -n, if that means so.
+func (r repository) noteSkippedHooks(does string, l commandLine, short string) {
 	// Git takes any prefix of an option that no other option shares.
-	noVerify := l.has("-n --no-verify --no-verif --no-veri") && !l.has("--verify")
+	noVerify := l.has(short+"--no-verify --no-verif --no-veri") && !l.has("--verify")
 	movesHooks := slices.ContainsFunc(r.givenSettings(), r.movesHooks) ||
 		strings.Contains(strings.ToLower(r.exported("GIT_CONFIG_PARAMETERS")), "core.hookspath")
 	switch {
 	case noVerify, movesHooks, r.exported("HUSKY") == "0", inList("0 false", r.exported("LEFTHOOK")):
-		r.disarm("commits with git's hooks off")
+		r.disarm(does + " with git's hooks off")
 	case r.exported("SKIP") != "":
-		r.disarm("commits with checks skipped")
+		r.disarm(does + " with checks skipped")
 	}
 }
 
@@ -185,11 +191,11 @@ func (r repository) config(l commandLine) {
 	}
 }
 
-// movesHooks says whether a setting is core.hooksPath, or includes a file that sets it. An include that
-// "git config" writes starts from the git folder.
+// movesHooks says whether a setting is core.hooksPath or one of a hook in the config, or includes a file that
+// sets the former. An include that "git config" writes starts from the git folder.
 func (r repository) movesHooks(s setting) bool {
 	if !strings.HasPrefix(s.key, "include") {
-		return s.key == "core.hookspath"
+		return s.key == "core.hookspath" || strings.HasPrefix(s.key, "hook.")
 	}
 	var config GitConfig
 	r.addSettings(&config, []setting{s}, r.commonDir(), 0)

@@ -32,7 +32,7 @@ func (p *Project) GitState(ctx context.Context) (tree.Digest, error) {
 			text, _ := os.ReadFile(filepath.Join(p.Home.GitDir, name)) // absent is a state too
 			answers = append(answers, string(text))
 		}
-		return digest(SumOfNames(answers), p.Tree.ID()), err
+		return digest(SumOfNames(append(answers, p.Commit)), p.Tree.ID()), err
 	})
 }
 

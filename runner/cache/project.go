@@ -21,6 +21,8 @@ type Place struct {
 	Config checks.Config
 	// IndexFile is the index that is being committed. It is empty for the usual one.
 	IndexFile string
+	// Commit is what HEAD names for the checks, if that may not be Home's.
+	Commit string
 	// Environment gives the variables that a check gets in Home.
 	Environment func(checks.Check) []string
 }

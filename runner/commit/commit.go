@@ -1,4 +1,4 @@
-// Package commit judges the index that git is about to commit, in the working tree or in a copy of the index.
+// Package commit judges what git is about to commit or push, in the working tree or in a copy.
 package commit
 
 import (
@@ -29,6 +29,7 @@ type Options struct {
 type Outcome struct {
 	Results []runner.Result
 	Notes   []string
+	Base    string // of a pushed commit that did not pass
 }
 
 // A commit is one index on its way to a verdict.
@@ -36,6 +37,7 @@ type commit struct {
 	index   *staged.Index
 	request runner.Request
 	options Options
+	pushed  *tip // nil unless the commit exists already
 }
 
 const noConfig = `there is no checks.toml, so nothing was checked; "turngate init" writes one`
@@ -121,15 +123,20 @@ func (c *commit) read(ctx context.Context) (hasConfig bool, err error) {
 		return false, err
 	}
 	selected, err := c.request.Config.Select(c.options.Names, checks.OnCommit)
-	c.request.Jobs = runner.Narrowed(selected, c.index.Staged())
-	// What a merge takes from the other side is not the committer's to lint, but the merged project must work.
-	authored := c.index.Authored()
-	for i, job := range c.request.Jobs {
+	c.request.Jobs = narrowed(selected, c.index.Staged(), c.index.Authored())
+	return true, err
+}
+
+// narrowed makes jobs that look at the changed paths, with only the authored ones in {files}. What a merge takes
+// from the other side is not the committer's to lint, but the merged project must work.
+func narrowed(list []checks.Check, changed, authored []string) []runner.Job {
+	jobs := runner.Narrowed(list, changed)
+	for i, job := range jobs {
 		if job.Check.Run.TakesFiles() {
-			c.request.Jobs[i].Changed = authored
+			jobs[i].Changed = authored
 		}
 	}
-	return true, err
+	return jobs
 }
 
 // judge runs in place the checks for which that is sound, and the others in the copy.

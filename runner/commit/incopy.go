@@ -133,10 +133,14 @@ func (c *commit) notesOnCopy(private *staged.Copy, results []runner.Result, cont
 	if !slices.ContainsFunc(results, fails) {
 		return notes
 	}
-	_, partly := c.index.SplitStaged()
-	notes = append(notes, "the checks ran on a copy of what is staged")
-	notes = appendNote(notes, "these have changes that are not staged; git add them if they hold the fix: ", partly)
-	notes = appendNote(notes, "these are not in the commit; git add any that it needs: ", c.index.Untracked())
+	if c.pushed != nil {
+		notes = append(notes, "the checks ran on a copy of the pushed commit, so a fix counts once it is committed")
+	} else {
+		_, partly := c.index.SplitStaged()
+		notes = append(notes, "the checks ran on a copy of what is staged")
+		notes = appendNote(notes, "these have changes that are not staged; git add them if they hold the fix: ", partly)
+		notes = appendNote(notes, "these are not in the commit; git add any that it needs: ", c.index.Untracked())
+	}
 	if generated, sources := private.Tainted(); len(generated) > 0 {
 		lead := fmt.Sprintf("these ignored files are not in the copy, as they may be built from unstaged work (%s); "+
 			"if a check needs one, build it in needs, name it in inputs or stage that work: ", report.Names(sources))

@@ -84,6 +84,10 @@ func (c *Copy) Close() {
 
 // explain adds to an error what the user can do about it.
 func (c *Copy) explain(err error) error {
+	if c.index.committed {
+		const advice = "mend that, or check out the commit with no other changes and push again"
+		return fmt.Errorf("cannot copy the pushed files to %s: %w\n"+advice, copiesDir(), err)
+	}
 	const advice = `mend that, or set tree = "working" under [commit] in %s to check the working tree`
 	return fmt.Errorf("cannot copy the staged files to %s: %w\n"+advice, copiesDir(), err, checkout.ConfigName)
 }

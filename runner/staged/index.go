@@ -32,6 +32,8 @@ type Index struct {
 	entries entries // flagged plain or sparse, without those of git add --intent-to-add
 	amended bool    // entries is no longer just what listing says
 	merged  pathSet // the staged paths that another parent has as they are
+	// committed says that it stands for a commit that exists already; see ReadCommit.
+	committed bool
 	status
 }
 

@@ -85,6 +85,37 @@ func BenchmarkStaged(b *testing.B) {
 	printRows("Commits with four no-op checks to run", heats...)
 }
 
+// The remote is a folder beside the project, so a push costs git little beyond its hook.
+func BenchmarkBranch(b *testing.B) {
+	r := newRig(b)
+	var heats []heat
+	for _, size := range sizes() {
+		p := r.open(size)
+		p.sh(`sed -i '/^\[check\./a on = ["run", "push"]' checks.toml && turngate install --client git`)
+		p.sh("git commit -qam push --no-verify && git tag -f base")
+		p.sh(`rm -rf "$PWD.git"; git remote remove bench; git clone -q --bare . "$PWD.git"`)
+		p.sh(`git remote add bench "$PWD.git" && git fetch -q bench`)
+		commit := func() {
+			p.edit()
+			p.sh("git add notes.txt && git commit -qm change --no-verify")
+		}
+		commitAndEdit := func() {
+			commit()
+			p.edit()
+		}
+		const ran = `c4 +passed +\d`
+		since := timed("run --since", p.command("turngate run --since base", ran)).preparedBy(commitAndEdit)
+		unhooked := timed("git push --no-verify", p.command("git push -q --no-verify bench HEAD", silence))
+		push := p.command("git push -q bench HEAD", ran)
+		heats = append(heats, r.race(size.name, size.rounds(20), p.gitStatus(), p.failsIfBroken(since),
+			unhooked.preparedBy(commit),
+			timed("git push, clean tree", push).preparedBy(commit).against(0, unhooked),
+			timed("git push, one file edited", push).preparedBy(commitAndEdit).against(0, unhooked)))
+		p.sh(`git remote remove bench && git tag -d base && rm -rf "$PWD.git"`)
+	}
+	printRows("A branch with four no-op checks to run", heats...)
+}
+
 func BenchmarkGrowth(b *testing.B) {
 	r := newRig(b)
 	tenfold := func(name string, rounds int, small, large *contender) heat {

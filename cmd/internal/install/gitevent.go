@@ -87,7 +87,8 @@ func (e GitEvent) block(program string) string {
 func (e GitEvent) isServedBy(text string) bool {
 	for line := range strings.Lines(text) {
 		code, _, _ := strings.Cut(line, "#")
-		isHookID := e == PreCommit && strings.Contains(code, "id: ") && !strings.Contains(code, "-push")
+		// The hooks for pre-commit and prek are known by their ids.
+		isHookID := strings.Contains(code, "id: ") && strings.Contains(code, "turngate-push") == (e == PrePush)
 		hasFlag := strings.Contains(code, e.either("--staged", "--push"))
 		if strings.Contains(code, clients.Marker) && (hasFlag || isHookID) {
 			return true

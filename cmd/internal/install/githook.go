@@ -81,11 +81,6 @@ func readHook(path string, event GitEvent) GitHook {
 	return hook
 }
 
-func isLink(path string) bool {
-	_, err := os.Readlink(path)
-	return err == nil
-}
-
 // alwaysEnds looks for an exit, or an exec of a program. One that is indented is taken to be conditional.
 func alwaysEnds(script string) bool {
 	for line := range strings.Lines(script) {
