@@ -53,17 +53,19 @@ func RunPush(ctx context.Context, request runner.Request, push Push, options Opt
 		all.Notes = append(all.Notes, "the push brings no new commit, so nothing was checked")
 	}
 	for _, t := range tips {
+		if ctx.Err() != nil {
+			return Outcome{}, fmt.Errorf("interrupted before %v was checked", t)
+		}
 		outcome, err := commit{request: request, options: options, pushed: &t}.judgePushed(ctx)
 		if err != nil {
 			return Outcome{}, fmt.Errorf("%w\nthat is in %v, which is being pushed", err, t)
 		}
-		isLast := ctx.Err() != nil || slices.ContainsFunc(outcome.Results, blocks)
 		if slices.ContainsFunc(outcome.Results, isAdverse) {
 			all.Notes, all.Base = append(all.Notes, fmt.Sprintf("not all checks passed on %v", t)), t.base
 		}
 		all.Results = worstOf(all.Results, outcome.Results)
 		all.Notes = append(all.Notes, outcome.Notes...)
-		if isLast {
+		if slices.ContainsFunc(outcome.Results, blocks) {
 			break
 		}
 	}
