@@ -81,6 +81,10 @@ func LoadGuard(path string) (Guard, error) {
 	if err != nil {
 		return Guard{}, err
 	}
+	return parseGuard(path, text)
+}
+
+func parseGuard(path, text string) (Guard, error) {
 	doc, top, err := parseDocument(path, text)
 	if err != nil {
 		return Guard{}, err

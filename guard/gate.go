@@ -59,13 +59,16 @@ func (j *judge) gateAt(e shell.Effect, at location) *gate {
 }
 
 // mayBeSetUp says whether a path could be a gate or a client's instructions. It reads no file, and rules
-// out most of a project or a temp folder.
+// out most of a project, a temp folder or an opened one.
 func (j *judge) mayBeSetUp(name string, at location) bool {
 	if at.zone != outside {
 		return looksLikeSetUp(at.rel) || strings.HasPrefix(path.Base(at.top), ".")
 	}
-	rel, inTemporary := j.style.Rel(j.temporaryDir(name), name)
-	return !inTemporary || looksLikeSetUp(rel) || j.style.Holds(j.style.Slash(j.Root.CommonDir), name)
+	rel, isOpen := j.style.Rel(j.temporaryDir(name), name)
+	if !isOpen && j.isGranted(name, at) {
+		rel, isOpen = j.style.Between(j.top, name), true
+	}
+	return !isOpen || looksLikeSetUp(rel) || j.style.Holds(j.style.Slash(j.Root.CommonDir), name)
 }
 
 // looksLikeSetUp says whether a relative path has a hidden name in it, or the name of a gate.

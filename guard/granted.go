@@ -23,6 +23,18 @@ func (j *judge) isGranted(name string, at location) bool {
 	})
 }
 
+// isOpenedWork says whether a grant covers a change. It does not cover removing a worktree, where the work may be
+// someone else's, nor the user's instructions.
+func (j *judge) isOpenedWork(e shell.Effect, at location) bool {
+	switch {
+	case j.Plan || at.inRoot() || at.zone == outside && j.isTemporary(e.Path):
+		return false
+	case at.zone == otherWorktree && j.removesWhole(e, at):
+		return false
+	}
+	return j.isGranted(e.Path, at) && (!j.mayBeSetUp(e.Path, at) || !j.isInstructions(e.Path))
+}
+
 // mayWorkIn says whether the user has opened an effect's place in another checkout, by either means.
 func (j *judge) mayWorkIn(e shell.Effect, at location) bool {
 	return j.allows(e) || !j.Plan && j.isGranted(e.Path, at)

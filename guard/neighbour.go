@@ -90,7 +90,7 @@ func (j *judge) rulesOf(n *neighbour) *judge {
 	if n.rules != nil {
 		return n.rules
 	}
-	rules, err := checks.LoadGuard(n.ConfigPath())
+	rules, err := checks.GuardOf(n.Checkout)
 	hasConfig := !errors.Is(err, fs.ErrNotExist)
 	n.gated = hasConfig || n.isInstalled()
 
@@ -126,7 +126,7 @@ func (j *judge) concerned(e shell.Effect, at location) []*neighbour {
 			continue
 		}
 		// The client's plan or memory folder may lie in a checkout, such as the main one.
-		if at.inRoot() || !j.isScratch(e.Path, inside) {
+		if at.inRoot() || j.isOpenedWork(e, at) || !j.isScratch(e.Path, inside) {
 			concerned = append(concerned, n)
 		}
 	}

@@ -49,14 +49,13 @@ func (j *judge) decideByPlace(e shell.Effect, at location) Ruling {
 		return noOpinion(RuleInside)
 	case j.allows(e):
 		return noOpinion(RuleAllow)
+	case j.isOpenedWork(e, at):
+		return noOpinion(RuleGrant)
 	// The client's plan folder may lie in the main checkout while the session is in a worktree.
 	case at.zone == otherWorktree && !j.isScratch(e.Path, at):
 		return j.decideInOtherWorktree(e, at)
 	case at.zone == outside && j.isTemporary(e.Path), j.isScratch(e.Path, at):
 		return noOpinion(RuleScratch)
-	// The list of added folders may take a whole transcript to read, so this row comes before it.
-	case !j.Plan && j.isGranted(e.Path, at) && !j.isInstructions(e.Path):
-		return noOpinion(RuleGrant)
 	case at.zone == outside && j.isInAddedDir(e.Path):
 		return noOpinion(RuleAddedDir)
 	case j.isInstructions(e.Path):
@@ -74,18 +73,14 @@ func (j *judge) decideByPlace(e shell.Effect, at location) Ruling {
 func (j *judge) outsideRoot() Ruling { return asSet(j.Rules.Outside, Deny, RuleOutside) }
 
 // decideInOtherWorktree rules on a change to another worktree of the root's repository.
-// A grant opens it for work, and not for removal: what is there may be someone else's.
 func (j *judge) decideInOtherWorktree(e shell.Effect, at location) Ruling {
 	switch {
 	case j.removesWhole(e, at):
 		if !j.Plan && e.By == "git worktree remove" && j.isClean(at.top) {
 			return ask(RuleWorktree)
 		}
-	case j.isGranted(e.Path, at):
-		if j.Plan {
-			return deny(RulePlan)
-		}
-		return noOpinion(RuleGrant)
+	case j.Plan && j.isGranted(e.Path, at):
+		return deny(RulePlan)
 	case e.Op == shell.Install:
 		return j.askAtLeast(RuleWorktree)
 	}

@@ -39,6 +39,7 @@ func BenchmarkGuard(b *testing.B) {
 		varied = append(varied, c.against(target, varied[0]))
 	}
 	heats = append(heats, r.race("Other calls", 200, varied...))
+	heats = append(heats, raceWithRules(p, target, heredoc(kilobyte)))
 
 	for _, size := range sizes()[1:] {
 		s := r.open(size).claude()
@@ -142,4 +143,36 @@ func BenchmarkSubagent(b *testing.B) {
 		p.sh("git worktree remove --force " + worktree)
 	}
 	printColumns("A subagent in its own worktree", heats...)
+}
+
+// tenRules is a checks.toml's worth of a project's own rules, of every kind.
+func tenRules() string {
+	var text string
+	for _, rule := range []string{
+		`paths = "db/**"` + "\n" + `only = "committed"`, `paths = "package-lock.json"` + "\n" + `only = "by-hand"`,
+		`paths = "deploy/**"` + "\n" + `verdict = "ask"`, `paths = "*.pem"`, `paths = ".github/**"`, `paths = "vendor/**"`,
+		`commands = "npm install"`, `commands = "git push --force"`, `commands = "kubectl delete"`, `tools = "mcp__prod__*"`,
+	} {
+		text += "\n[[guard.rule]]\n" + rule + "\nmessage = \"ask the team that owns this before you change it\"\n"
+	}
+	return text
+}
+
+// raceWithRules times calls in a project that has ten rules, and a folder opened by turngate allow.
+func raceWithRules(p *project, target float64, command string) heat {
+	p.write("rules.toml", tenRules())
+	p.sh("cat rules.toml >> checks.toml; rm rules.toml; turngate allow ../opened")
+	s := p.claude()
+	s.works()
+	rows := []*contender{p.emptyProgram()}
+	for _, c := range []*contender{
+		timed("a write", s.writes(s.before, "src/new.go", source(kilobyte))),
+		timed("a shell command", s.runs(command)),
+		timed("a refusal", s.writes(s.before, "vendor/a.go", source(kilobyte)).printing(refusal)),
+		timed("a write in the opened folder", s.writes(s.before, "../opened/new.go", source(kilobyte))),
+		timed("a new file under a rule for committed ones", s.writes(s.before, "db/2.sql", source(kilobyte))),
+	} {
+		rows = append(rows, c.against(target, rows[0]))
+	}
+	return p.race("Ten rules and a grant", 200, rows...)
 }

@@ -15,7 +15,7 @@ import (
 // Judge rules on a tool call. ownWorktrees lists the worktrees that the session added, and may be nil.
 func Judge(event hookio.Event, root checkout.Checkout, ownWorktrees func() []string) guard.Verdict {
 	loadRules := func() (checks.Guard, error) {
-		rules, err := checks.LoadGuard(root.ConfigPath())
+		rules, err := checks.GuardOf(root)
 		if errors.Is(err, fs.ErrNotExist) {
 			return checks.Guard{}, nil
 		}

@@ -95,6 +95,7 @@ func Uninstall(ctx context.Context, r Request) (*Plan, error) {
 		plan.finish = func() error {
 			if !r.leavesHooks(ctx) {
 				_ = os.Remove(r.Root.InstallRecord()) // absent if nothing was installed
+				_ = os.Remove(checks.GuardCache(r.Root))
 				_ = os.Remove(r.Root.SharedStateDir())
 			}
 			return recordProgram(ctx, r.Root, "")
