@@ -47,7 +47,9 @@ func policyAt(t testing.TB, root string) guard.Policy {
 	policy.Temporary = func() []string { return []string{fixture + "/tmp", "/tmp/scratch", "/dev"} }
 	policy.Places = func() guard.Places {
 		return guard.Places{
-			Scratch:           []string{home + "/.claude/projects/x/memory"},
+			Scratch: []string{
+				home + "/.claude/projects/x/memory", home + "/.claude/tasks", home + "/.claude/teams",
+			},
 			Plans:             []string{home + "/.claude/plans"},
 			Instructions:      []string{home + "/.claude/CLAUDE.md", home + "/.claude/skills"},
 			Settings:          []string{home + "/.claude/settings.json"},
@@ -89,7 +91,12 @@ func TestToolCalls(t *testing.T) {
 	decisions := map[string][]guard.Decision{
 		"pass": {guard.NoOpinion}, "deny": {guard.Deny}, "hold": {guard.Ask, guard.Deny},
 	}
-	for _, text := range slices.Concat(readLines(t, "testdata/cases.jsonl"), readLines(t, "testdata/opaque.jsonl")) {
+	var lines []string
+	for _, name := range []string{"cases", "field", "opaque"} {
+		lines = append(lines, readLines(t, "testdata/"+name+".jsonl")...)
+	}
+	for _, text := range lines {
+		text = strings.ReplaceAll(text, "'/tmp/", "'/tmp/scratch/") // see policyAt
 		var c struct {
 			ID, Root, Cwd, Mode, Tool, Want string
 			Input                           struct {

@@ -1,6 +1,8 @@
 package guard
 
 import (
+	"crypto/sha1"
+	"os"
 	"slices"
 	"strings"
 
@@ -82,9 +84,17 @@ func (j *judge) isClean(top string) bool {
 // hasNothingStaged looks for HEAD's tree in the index. Git keeps there the id of the tree that the index would
 // make, after a line break, and drops it when a file is staged.
 func (j *judge) hasNothingStaged(c checkout.Checkout) bool {
-	tree, err := j.headOf(c).Tree()
 	index, _ := checkout.ReadSmall(c.GitDir+"/index", maxIndex)
-	return err == nil && tree != "" && strings.Contains(index, "\n"+string(tree))
+	tree, _ := j.headOf(c).Tree() // empty if it cannot be read
+	return isPlainIndex(c, index, tree) && strings.Contains(index, "\n"+string(tree))
+}
+
+// isPlainIndex says whether the analysis can read an index. In a split, a sparse or a SHA-256 one it sees no change.
+func isPlainIndex(c checkout.Checkout, index string, tree commit.ID) bool {
+	const sparseMark = "sdir\x00\x00\x00\x00"
+	entries, _ := os.ReadDir(c.GitDir)
+	isShared := func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), "sharedindex.") }
+	return len(tree) == sha1.Size && !strings.Contains(index, sparseMark) && !slices.ContainsFunc(entries, isShared)
 }
 
 // hasUnstagedWork asks the analysis what git's own commands would discard in a worktree.

@@ -58,6 +58,8 @@ func (j *judge) grantRequestOf(e shell.Effect) grantRequest {
 	program, _, _ := strings.Cut(e.By, " ")
 	isItself := e.By == "turngate" || e.By == "turngate allow"
 	switch {
+	case e.By == "" && e.Note == "": // no command, but a path that is not known
+		return noRequest
 	case j.isNeighbour || program == "gh" || program == "glab": // whose arguments are prose
 		return noRequest
 	case isItself && (len(e.Args) < 2 || strings.ContainsAny(e.Args[1], unknownText)):
@@ -67,12 +69,18 @@ func (j *judge) grantRequestOf(e shell.Effect) grantRequest {
 			return listsOrCloses
 		}
 		return opensFolder
-	case slices.ContainsFunc(e.Args, func(arg string) bool { return strings.Contains(arg, "allow") }):
-		if mentionsGrant(strings.Join(e.Args, " ")) {
-			return opensFolder
-		}
+	case mentionsGrant(strings.Join(e.Args, " ")):
+		return opensFolder
+	case mayRunItsInput(e) && mentionsGrant(j.Command):
+		return opensFolder
 	}
 	return noRequest
+}
+
+// mayRunItsInput says whether an effect's code may be in the command line, and not among its arguments.
+func mayRunItsInput(e shell.Effect) bool {
+	interpreters := []string{"python", "node", "bun", "deno", "perl", "ruby", "php", "fish", "pwsh"}
+	return e.Args == nil || slices.Contains(interpreters, e.By) && (len(e.Args) == 1 || slices.Contains(e.Args, "-"))
 }
 
 // mayBeTurngate says whether a command's program is not known, or is turngate under another name.
@@ -91,6 +99,9 @@ func (j *judge) mayBeTurngate(e shell.Effect) bool {
 
 // mentionsGrant says whether text in any language has the words "turngate allow".
 func mentionsGrant(text string) bool {
+	if !strings.Contains(text, "allow") {
+		return false
+	}
 	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n'\"`,;&|()[]{}=", r) })
 	for i := 1; i < len(words); i++ {
 		if words[i] == "allow" && isTurngateName(words[i-1]) {

@@ -116,8 +116,12 @@ func refusalOrQuestion(r Ruling, refusal string) string {
 }
 
 // ruleAdvice ends the reason for one of the project's rules: with its own message, or else with the usual advice.
-func ruleAdvice(r Ruling, usual string) string {
-	switch message := Words(r.source.Message); {
+func (j *judge) ruleAdvice(r Ruling, usual string) string {
+	message := r.source.Message
+	if j.isNeighbour { // whose checks.toml may be a stranger's
+		message = Words(message)
+	}
+	switch {
 	case message == "":
 		return refusalOrQuestion(r, usual)
 	case r.Decision == Ask:
@@ -137,7 +141,7 @@ func (j *judge) pathRuleAdvice(r Ruling) string {
 		scope, usual = " from edits by hand", "let the tool that makes this file change it"
 	case checks.AnyChange:
 	}
-	return scope + " (" + Quote(r.Pattern) + "); " + ruleAdvice(r, usual)
+	return scope + " (" + Quote(r.Pattern) + "); " + j.ruleAdvice(r, usual)
 }
 
 // describe words an effect as a clause.
@@ -196,11 +200,11 @@ func (j *judge) inRule(r Ruling) string {
 }
 
 func (j *judge) toolReason(r Ruling) string {
-	return "the tool " + Quote(j.Tool) + " is restricted: " + j.inRule(r) + "; " + ruleAdvice(r, askMaintainer)
+	return "the tool " + Quote(j.Tool) + " is restricted: " + j.inRule(r) + "; " + j.ruleAdvice(r, askMaintainer)
 }
 
 func (j *judge) commandReason(r Ruling) string {
-	return j.inRule(r) + "; " + ruleAdvice(r, askMaintainer+" to run it")
+	return j.inRule(r) + "; " + j.ruleAdvice(r, askMaintainer+" to run it")
 }
 
 func noPath(tool string) string {

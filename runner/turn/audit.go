@@ -28,13 +28,15 @@ func (in *inspection) audit(ctx context.Context, plan bool, isPlanFile func(top,
 	if in.project == nil || !in.record.Opened {
 		return
 	}
-	in.notePaths(report.ProtectedChanged, in.protectedChanges(ctx))
+	isPlan := func(file string) bool { return isPlanFile(in.checkout.Top, file) }
+	forbidden := slices.Concat(in.protectedChanges(ctx), slices.DeleteFunc(in.readOnlyChanges(ctx), isPlan))
+	slices.Sort(forbidden)
+	in.notePaths(report.ProtectedChanged, slices.Compact(forbidden))
 	if plan && in.record.Plan {
 		began := in.record.Audit.Moment
 		began.Tree = in.record.Tree
 		changed := slices.Clone(in.changesSince(ctx, began).own)
-		changed = slices.DeleteFunc(changed, func(file string) bool { return isPlanFile(in.checkout.Top, file) })
-		in.notePaths(report.PlanChanged, changed)
+		in.notePaths(report.PlanChanged, slices.DeleteFunc(changed, isPlan))
 	}
 }
 

@@ -53,6 +53,14 @@ func (in *inspection) againstRules(ctx context.Context, changed []string) []stri
 	})
 }
 
+// readOnlyChanges lists the files that the turn changed in a main checkout that is read-only.
+func (in *inspection) readOnlyChanges(ctx context.Context) []string {
+	if !in.config.Guard.ReadOnlyMain || in.checkout.Linked() {
+		return nil
+	}
+	return slices.Clone(in.ownChanges(ctx))
+}
+
 // wasAsked says whether the user was asked about a file, or about a folder that holds it.
 func (in *inspection) wasAsked(file string) bool {
 	return slices.ContainsFunc(in.record.Audit.Asked, func(asked string) bool {

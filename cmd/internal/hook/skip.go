@@ -14,7 +14,8 @@ import (
 func skippedChecks() []string {
 	var names []string
 	for name := range strings.SplitSeq(os.Getenv(turn.SkipVariable), ",") {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			names = append(names, name)
 		}
 	}
