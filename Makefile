@@ -21,8 +21,9 @@ lint: $(LINT)
 vet:
 	for os in linux darwin windows; do GOOS=$$os go vet -tags e2e,bench,wine ./... || exit 1; done
 
+# Other releases of the clients: make e2e VERSIONS="claude@2.1.328 gemini@0.61.0"
 e2e:
-	go test -tags e2e -count=1 -timeout 30m ./cmd/internal/e2e
+	TURNGATE_E2E_VERSIONS="$(VERSIONS)" go test -tags e2e -count=1 -timeout 45m ./cmd/internal/e2e
 
 bench:
 	go test -tags bench -timeout 60m -run '^$$' -bench . -benchtime 1x ./cmd/internal/bench

@@ -52,7 +52,7 @@ func (claude) dialect() dialect {
 	}
 }
 
-func claudeProgram() string { return nodeModules(nativePackage("@anthropic-ai/claude-code"), "claude") }
+func claudeProgram() string { return nativeProgram("claude", "claude") }
 
 func claudeVariables(url string) []string {
 	return []string{

@@ -116,7 +116,7 @@ type appServer struct{ *process }
 
 // startAppServer runs outside the project, as it does under an editor: hooks must still start in the session's folder.
 func startAppServer(p *project) appServer {
-	server := appServer{p.start(p.home, []string{"SCRIPTED_API_KEY=dummy"}, nodeModules(".bin", "codex"), "app-server")}
+	server := appServer{p.start(p.home, []string{"SCRIPTED_API_KEY=dummy"}, launcherOf("codex"), "app-server")}
 	server.request("initialize", object{"clientInfo": object{"name": "e2e", "version": "0"}, "capabilities": object{"experimentalApi": true}})
 	server.send(object{"method": "initialized"})
 	return server

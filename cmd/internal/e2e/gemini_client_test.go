@@ -55,7 +55,7 @@ func (gemini) converse(p *project, s session, url string) (o outcome) {
 	if s.addDir != "" {
 		args = append(args, "--include-directories", s.addDir)
 	}
-	stderr := p.start(s.dir, []string{"GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL=" + url}, nodeModules(".bin", "gemini"), args...).finish()
+	stderr := p.start(s.dir, []string{"GEMINI_API_KEY=dummy", "GOOGLE_GEMINI_BASE_URL=" + url}, launcherOf("gemini"), args...).finish()
 	// Notices lie among Gemini's own diagnostics: bare at the start of a session, and later after a label.
 	for line := range strings.Lines(stderr) {
 		if strings.HasPrefix(line, "Hook system message:") || strings.HasPrefix(line, "turngate") {

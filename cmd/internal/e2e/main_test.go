@@ -1,6 +1,6 @@
 //go:build e2e && linux
 
-// Package e2e drives the real Claude Code, Codex CLI and Gemini CLI against a scripted model,
+// Package e2e drives the real Claude Code, Codex CLI, Gemini CLI, Copilot CLI and OpenCode against a scripted model,
 // with no hooks but those that turngate install wrote.
 //
 // The tests run in a network namespace that has only loopback. Each client gets a bare environment, a dummy key and
@@ -17,29 +17,18 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
-
-	"turngate/cmd/internal/pinned"
 )
 
 const (
-	claudePackage = "@anthropic-ai/claude-code@2.1.328"
-	codexPackage  = "@openai/codex@0.169.0"
-	geminiPackage = "@google/gemini-cli@0.61.0"
-
 	// The product's users are not root, so neither is anything that a story runs.
 	ordinaryUser = 1000
 
 	// Set for the copy of this program that runs inside the namespace.
-	runDirVariable  = "TURNGATE_E2E_RUN"
-	modulesVariable = "TURNGATE_E2E_MODULES"
+	runDirVariable = "TURNGATE_E2E_RUN"
 )
 
-// runDir holds the built binary, in bin, and every project of this run.
+// runDir holds the built binary, in bin, a link to each client, and every project of this run.
 func runDir() string { return os.Getenv(runDirVariable) }
-
-func nodeModules(path ...string) string {
-	return filepath.Join(os.Getenv(modulesVariable), filepath.Join(path...))
-}
 
 func TestMain(m *testing.M) {
 	start := prepareAndIsolate
@@ -72,16 +61,14 @@ func prepareAndIsolate() (int, error) {
 	if cache, err = filepath.EvalSymlinks(cache); err != nil {
 		return 1, err
 	}
-	modules, err := pinned.Install(cache, []string{claudePackage, codexPackage, geminiPackage},
-		[]string{nativePackage("@anthropic-ai/claude-code"), nativePackage("@openai/codex")})
-	if err != nil {
-		return 1, fmt.Errorf("cannot install the clients, which takes Node.js 20 and npm: %w", err)
-	}
 	dir, err := os.MkdirTemp(cache, "run")
 	if err != nil {
 		return 1, err
 	}
 	defer os.RemoveAll(dir)
+	if err := installClients(cache, dir); err != nil {
+		return 1, err
+	}
 	build := exec.Command("go", "build", "-o", filepath.Join(dir, "bin", "turngate"), "turngate/cmd/turngate")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
@@ -89,7 +76,7 @@ func prepareAndIsolate() (int, error) {
 	}
 
 	tests := exec.Command("/proc/self/exe", os.Args[1:]...)
-	tests.Env = []string{"PATH=" + os.Getenv("PATH"), runDirVariable + "=" + dir, modulesVariable + "=" + modules}
+	tests.Env = []string{"PATH=" + os.Getenv("PATH"), runDirVariable + "=" + dir}
 	tests.Stdout, tests.Stderr = os.Stdout, os.Stderr
 	tests.SysProcAttr = asUser(0)
 	tests.SysProcAttr.Cloneflags |= syscall.CLONE_NEWNET
@@ -110,9 +97,6 @@ func asUser(id int) *syscall.SysProcAttr {
 		GidMappings: []syscall.SysProcIDMap{{ContainerID: id, HostID: os.Getegid(), Size: 1}},
 	}
 }
-
-// nativePackage names the package that holds a client's program for this machine.
-func nativePackage(client string) string { return client + "-linux-" + pinned.Arch() }
 
 func raiseLoopback() error {
 	interfaces, err := net.Interfaces()
