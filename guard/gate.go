@@ -76,7 +76,7 @@ func looksLikeSetUp(rel string) bool {
 	for name := range strings.SplitSeq(strings.ToLower(rel), "/") {
 		switch name {
 		case checkout.ConfigName, "pre-commit", "settings.json", "settings.local.json", "hooks.json", "config.toml",
-			"pre-push", "turngate", "turngate.exe":
+			"opencode.json", "opencode.jsonc", "pre-push", "turngate", "turngate.exe":
 			return true
 		}
 		if strings.HasPrefix(name, ".") && name != ".." {

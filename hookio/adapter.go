@@ -16,12 +16,14 @@ type adapter interface {
 	addedDirs(e *Event) []string
 	// userFolder is where the client keeps its user's settings.
 	userFolder() string
-	// leaveShell unsets what the client forces on the agent's commands, if this process is one of them.
+	// leaveShell unsets what the client forces on the commands that it starts, if this process is one of them.
 	leaveShell()
 }
 
 // adapters has every client, in the order in which messages name them. The first is the default.
-var adapters = [...]adapter{claudeAdapter{}, codexAdapter{}, geminiAdapter{}, cursorAdapter{}, copilotAdapter{}}
+var adapters = [...]adapter{
+	claudeAdapter{}, codexAdapter{}, geminiAdapter{}, cursorAdapter{}, copilotAdapter{}, openCodeAdapter{},
+}
 
 // traits are the plain facts about a client.
 type traits struct {
@@ -32,6 +34,10 @@ type traits struct {
 	processVariable string
 	// attendedVariable is "1" in a session that a person is watching. It is empty for a client that does not say.
 	attendedVariable string
+	// environmentVariable names a script that the agent's shell runs first. It may be empty.
+	environmentVariable string
+	// sessionVariable gives the session's id to the agent's commands, in a client that adds to their PATH.
+	sessionVariable string
 
 	// The files that register hooks, as slash paths. In a folder among them, any JSON file does.
 	userSettings    []string // from the userFolder

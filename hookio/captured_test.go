@@ -118,8 +118,8 @@ func TestCapturedClaude(t *testing.T) {
 	compareGolden(t, "testdata/claude.golden", home, lines)
 }
 
-func TestCapturedCodexAndGemini(t *testing.T) {
-	for _, client := range []Client{Codex, Gemini} {
+func TestCapturedOtherClients(t *testing.T) {
+	for _, client := range []Client{Codex, Gemini, Copilot, OpenCode} {
 		t.Run(string(client), func(t *testing.T) {
 			home, files := isolate(t), capturedFiles(t, client)
 			testdata := filepath.Dir(filepath.Dir(files[0]))

@@ -15,11 +15,12 @@ const Claude Client = "claude"
 type claudeAdapter struct{}
 
 var claudeTraits = traits{
-	client:           Claude,
-	processVariable:  "CLAUDE_PID",
-	attendedVariable: "CLAUDE_CODE_SESSION_ATTENDED",
-	userSettings:     []string{"settings.json", "settings.local.json"},
-	projectSettings:  []string{".claude/settings.json", ".claude/settings.local.json"},
+	client:              Claude,
+	processVariable:     "CLAUDE_PID",
+	attendedVariable:    "CLAUDE_CODE_SESSION_ATTENDED",
+	environmentVariable: "CLAUDE_ENV_FILE",
+	userSettings:        []string{"settings.json", "settings.local.json"},
+	projectSettings:     []string{".claude/settings.json", ".claude/settings.local.json"},
 }
 
 func (claudeAdapter) traits() *traits { return &claudeTraits }

@@ -9,14 +9,17 @@ import (
 // Copilot is Copilot CLI, and Copilot in VS Code.
 const Copilot Client = "copilot"
 
-// copilotAdapter follows the documentation of Copilot CLI and VS Code; no payload was captured from either.
+// copilotAdapter follows payloads captured from Copilot CLI, and the documentation of VS Code.
 type copilotAdapter struct{}
+
+const copilotSessionVariable = "COPILOT_AGENT_SESSION_ID"
 
 var copilotTraits = traits{
 	client:          Copilot,
 	runsHooksOf:     Claude,
-	userSettings:    []string{"hooks"},
-	projectSettings: []string{".github/hooks"},
+	sessionVariable: copilotSessionVariable,
+	userSettings:    []string{"hooks", "settings.json", "config.json"},
+	projectSettings: []string{".github/hooks", ".github/copilot/settings.json", ".github/copilot/settings.local.json"},
 }
 
 func (copilotAdapter) traits() *traits { return &copilotTraits }
@@ -38,7 +41,20 @@ func (copilotAdapter) userFolder() string {
 	return cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home(), ".copilot"))
 }
 
-func (copilotAdapter) leaveShell() {}
+// InCopilotCLI says that Copilot CLI started this process, and not VS Code.
+func InCopilotCLI() bool { return os.Getenv("COPILOT_CLI") == "1" }
+
+func (copilotAdapter) leaveShell() {
+	if !InCopilotCLI() {
+		return
+	}
+	unsetGitSettingsFrom("safe.bareRepository", "explicit") // its hooks get this one too
+	if os.Getenv(copilotSessionVariable) != "" {
+		unsetForced("", "GIT_ASKPASS", "SSH_ASKPASS")
+		unsetForced("0", "GIT_TERMINAL_PROMPT", "GIT_OPTIONAL_LOCKS")
+		unsetForced("Never", "GCM_INTERACTIVE")
+	}
+}
 
 func (copilotAdapter) read(e *Event, p *payload) {
 	e.Root = firstDir(os.Getenv("COPILOT_PROJECT_DIR"), p.cwd)
@@ -50,6 +66,28 @@ func (copilotAdapter) read(e *Event, p *payload) {
 	case e.Kind.endsTurn():
 		e.Ending.RetryUnreliable = !p.stopHookActive.IsBool()
 	}
+	if p.parentAgent != "" {
+		e.readCopilotSubagent(p)
+	}
+}
+
+// readCopilotSubagent makes a subagent's work part of its parent's turn. Copilot gives it a session of its own,
+// with a prompt and a Stop, though it ignores the answer to that Stop.
+func (e *Event) readCopilotSubagent(p *payload) {
+	e.Session = p.parentAgent
+	switch {
+	case e.Kind == Prompt || e.Kind == Stop:
+		e.Kind = Ignored
+	case e.Tool.Name == "Agent":
+		// The calls of the agent that this starts will not name the session, so this one counts as their write.
+		e.Tool.Action = Unknown
+	}
+}
+
+// A progressLine is the one way in which a hook can show Copilot CLI's user a message.
+type progressLine struct {
+	Type    string `json:"type"`
+	Message string `json:"message"`
 }
 
 // answer says everything twice: the CLI reads the top level, and VS Code reads hookSpecificOutput.
@@ -62,6 +100,9 @@ func (copilotAdapter) answer(kind Kind, r Reply) []byte {
 		a.Nested = nest("SubagentStop", a.verdict)
 	default:
 		a.Nested = nest("Stop", a.verdict)
+	}
+	if r.Notice != "" && InCopilotCLI() {
+		return append(jsonLine(progressLine{Type: "progress", Message: r.Notice}), jsonLine(a)...)
 	}
 	return jsonLine(a)
 }

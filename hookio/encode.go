@@ -113,6 +113,14 @@ func commonAnswer(kind Kind, r Reply) answer {
 	return a
 }
 
+// topLevelAnswer gives a refusal of a call the form of a blocked stop, for a client that cannot ask.
+func topLevelAnswer(kind Kind, r Reply) answer {
+	if r.Decision != NoOpinion {
+		kind = Stop
+	}
+	return commonAnswer(kind, r.withoutAsk())
+}
+
 func nest(event string, v verdict) nestedVerdict {
 	return nestedVerdict{HookEventName: event, verdict: v}
 }

@@ -109,7 +109,7 @@ func (t *Tool) Unfolded() []string {
 	if t.Action != EditsFiles || t.Field == nil {
 		return nil
 	}
-	sent := slices.Concat(t.Field("file_path"), t.Field("notebook_path"))
+	sent := slices.Concat(t.Field("file_path"), t.Field("notebook_path"), t.Field("filePath"), t.Field("path"))
 	return slices.DeleteFunc(sent, func(name string) bool { return !strings.Contains(name, "/../") })
 }
 

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -88,13 +87,8 @@ func (e *Event) readGeminiTool(p *payload) {
 	}
 }
 
-func (geminiAdapter) answer(kind Kind, r Reply) []byte {
-	if r.Decision != NoOpinion {
-		// Gemini ignores a decision under hookSpecificOutput, and takes a Stop's form before a tool too.
-		kind = Stop
-	}
-	return jsonLine(commonAnswer(kind, r.withoutAsk()))
-}
+// answer is at the top level, as Gemini ignores a decision under hookSpecificOutput.
+func (geminiAdapter) answer(kind Kind, r Reply) []byte { return jsonLine(topLevelAnswer(kind, r)) }
 
 func (geminiAdapter) places(e *Event) Places {
 	places := Places{
@@ -131,9 +125,15 @@ func (geminiAdapter) addedDirs(e *Event) []string {
 // That message has a fixed id, which nothing that the user or a tool wrote can have.
 func (e *Event) geminiStartingDirs() (dirs []string) {
 	const openingID = "d04923d38bb0f6017037e74183378ef4"
-	opening := lastRecord(e.transcript, openingID, func(record gjson.Result) bool {
-		return record.Get("$set.messages.0.id").Str == openingID
-	}).Get("$set.messages.0.content.0.text").Str
+	message := func(record gjson.Result) gjson.Result {
+		if first := record.Get("$set.messages.0"); first.Exists() { // where earlier releases put it
+			return first
+		}
+		return record
+	}
+	opening := message(lastRecord(e.transcript, openingID, func(record gjson.Result) bool {
+		return message(record).Get("id").Str == openingID
+	})).Get("content.0.text").Str
 	_, list, _ := strings.Cut(opening, "\n- **Workspace Directories:**\n")
 	for line := range strings.SplitSeq(list, "\n") {
 		dir, listed := strings.CutPrefix(line, "  - ")
@@ -146,7 +146,7 @@ func (e *Event) geminiStartingDirs() (dirs []string) {
 }
 
 func (geminiAdapter) leaveShell() {
-	if os.Getenv("GEMINI_CLI") != "1" || os.Getenv("GIT_CONFIG_GLOBAL") != os.DevNull {
+	if os.Getenv("GEMINI_CLI") != "1" || os.Getenv("GIT_CONFIG_SYSTEM") != os.DevNull {
 		return
 	}
 	unsetForced(os.DevNull, "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM")
@@ -154,28 +154,5 @@ func (geminiAdapter) leaveShell() {
 	unsetForced("1", "GIT_CONFIG_NOSYSTEM", "GH_PROMPT_DISABLED")
 	unsetForced("0", "GIT_TERMINAL_PROMPT")
 	unsetForced("never", "GCM_INTERACTIVE")
-	unsetGeminiGitSettings()
-}
-
-// unsetGeminiGitSettings drops Gemini's own among the GIT_CONFIG_KEY_n variables.
-// They follow the user's, and start by blanking the credential helper.
-func unsetGeminiGitSettings() {
-	const mostSettings = 100
-	key := func(i int) string { return "GIT_CONFIG_KEY_" + strconv.Itoa(i) }
-	value := func(i int) string { return "GIT_CONFIG_VALUE_" + strconv.Itoa(i) }
-	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
-	count = min(count, mostSettings)
-	for first := count - 1; first >= 0; first-- {
-		blanksHelper := os.Getenv(key(first)) == "credential.helper" && os.Getenv(value(first)) == ""
-		if !blanksHelper {
-			continue
-		}
-		for i := first; i < count; i++ {
-			_ = os.Unsetenv(key(i))
-			_ = os.Unsetenv(value(i))
-		}
-		_ = os.Setenv("GIT_CONFIG_COUNT", strconv.Itoa(first))
-		unsetForced("0", "GIT_CONFIG_COUNT")
-		return
-	}
+	unsetGitSettingsFrom("credential.helper", "")
 }

@@ -69,3 +69,12 @@ func TestGeminiPlacesAndAddedDirs(t *testing.T) {
 		"// Gemini allows comments\n"+`{"context":{"includeDirectories":["/settings"]}}`)
 	wantPaths(t, "added", event.AddedDirs(), "/command", "/flag", "/settings")
 }
+
+func TestGeminiOpeningMessageAsALineOfItsOwn(t *testing.T) {
+	home := isolate(t)
+	text := "<session_context>\n- **Workspace Directories:**\n  - /flag\n- **Directory Structure:**\n"
+	write(t, home+"/chat.jsonl", jsonLines(t,
+		object{"id": "d04923d38bb0f6017037e74183378ef4", "type": "user", "content": []object{{"text": text}}}))
+	event := parse(t, Gemini, object{"hook_event_name": "BeforeTool", "transcript_path": home + "/chat.jsonl"})
+	wantPaths(t, "added", event.AddedDirs(), "/flag")
+}

@@ -36,3 +36,15 @@ func patchPaths(patch string) (writes, removes []string) {
 	}
 	return writes, removes
 }
+
+// withTrimmedPaths puts one blank before each header's path, for a client that takes any number, or none.
+func withTrimmedPaths(patch string) string {
+	var headers strings.Builder
+	for line := range strings.Lines(patch) {
+		header, path, found := strings.Cut(line, ":")
+		if found && strings.HasPrefix(header, "*** ") {
+			headers.WriteString(header + ": " + strings.TrimSpace(path) + "\n")
+		}
+	}
+	return headers.String()
+}

@@ -22,12 +22,15 @@ type payload struct {
 	mode, prompt, promptID, turnID   string
 	tool, callID                     string
 	conversation, status             string
+	parentAgent                      string
+	sender                           Client
 
 	// Left undecoded: a tool's input may hold megabytes that nobody needs.
 	input, tasks, workspaceRoots gjson.Result
 	stopHookActive, loopCount    gjson.Result
+	worktree                     gjson.Result
 
-	hasCursorVersion, timestamped bool
+	hasCursorVersion, timestamped, hasAgentName bool
 }
 
 func readPayload(data string) (*payload, error) {
@@ -47,6 +50,9 @@ func readPayload(data string) (*payload, error) {
 		p.set(key.Str, value)
 		return true
 	})
+	if p.event == "" && p.hasAgentName {
+		p.event = "SubagentStart" // the one event that Copilot CLI does not name
+	}
 	if p.event == "" {
 		return nil, errors.New(`the input has no "hook_event_name" string, so it is not a hook event`)
 	}
@@ -57,12 +63,20 @@ func (p *payload) set(key string, value gjson.Result) {
 	switch key {
 	case "hook_event_name":
 		p.event = strings.TrimSpace(value.Str)
-	case "session_id":
+	case "session_id", "sessionId":
 		p.session = value.Str
 	case "agent_id":
 		p.agent = value.Str
 	case "agent_type":
 		p.agentType = value.Str
+	case "parent_agent_id":
+		p.parentAgent = value.Str
+	case "agentName":
+		p.hasAgentName = true
+	case "client":
+		p.sender = Client(value.Str)
+	case "worktree":
+		p.worktree = value
 	case "transcript_path":
 		p.transcript = value.Str
 	case "cwd":

@@ -12,9 +12,15 @@ func TestLeaveAgentShell(t *testing.T) {
 		{kept: "CODEX_THREAD_ID=t LC_CTYPE=de_DE", dropped: "LC_ALL=C.UTF-8"},
 		{
 			kept: "GEMINI_CLI=1 DISPLAY=:0 GIT_CONFIG_KEY_0=safe.directory",
-			dropped: "GIT_CONFIG_GLOBAL=" + os.DevNull +
+			dropped: "GIT_CONFIG_GLOBAL=" + os.DevNull + " GIT_CONFIG_SYSTEM=" + os.DevNull +
 				" GIT_CONFIG_COUNT=3 GIT_CONFIG_KEY_1=credential.helper GIT_CONFIG_VALUE_1=" +
 				" GIT_CONFIG_KEY_2=core.hooksPath",
+		},
+		{kept: "GIT_CONFIG_GLOBAL=/mine GEMINI_CLI=1", dropped: "GIT_CONFIG_SYSTEM=" + os.DevNull + " DISPLAY="},
+		{
+			kept: "COPILOT_CLI=1 COPILOT_AGENT_SESSION_ID=s GIT_ASKPASS=mine GIT_CONFIG_KEY_0=safe.directory",
+			dropped: "GCM_INTERACTIVE=Never GIT_OPTIONAL_LOCKS=0 GIT_CONFIG_COUNT=3 GIT_CONFIG_KEY_2=core.fsmonitor" +
+				" GIT_CONFIG_KEY_1=safe.bareRepository GIT_CONFIG_VALUE_1=explicit",
 		},
 	} {
 		t.Run(strings.Fields(c.kept)[0], func(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// readUnverified reads a tool call of Cursor or Copilot, whose shapes are known only from documents and reports.
+// readUnverified reads a tool call of Cursor or Copilot, most of whose shapes are known only from documents.
 // A call whose target is in none of the expected fields stays Unknown, so that a guess never causes a refusal.
 func (t *Tool) readUnverified(p *payload) {
 	if p.input.Type == gjson.String && wellFormed(p.input.Str) {
@@ -31,7 +31,9 @@ func (t *Tool) readUnverified(p *payload) {
 				t.Action = RunsForeign
 			}
 		}
-	case "read_file", "list_dir", "file_search", "grep_search", "semantic_search", "get_errors", "manage_todo_list":
+	case "read_file", "list_dir", "file_search", "grep_search", "semantic_search", "get_errors", "manage_todo_list",
+		"read_bash", "list_bash", "stop_bash", "read_agent", "list_agents", "write_agent", "skill", "sql",
+		"session_store_sql", "fetch_copilot_cli_documentation", "report_intent", "task_complete", "exit_plan_mode":
 		t.Action = Reads
 	default:
 		if claudeToolReads(t.Name) {

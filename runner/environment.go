@@ -67,7 +67,8 @@ func searchPath(current, saved, gitExecPath string) string {
 	// What git and husky put in front for a hook would keep a commit from sharing passes.
 	isHooks := func(dir string) bool { return gitExecPath != "" && (dir == gitExecPath || dir == "node_modules/.bin") }
 	first, second := slices.DeleteFunc(filepath.SplitList(current), isHooks), filepath.SplitList(saved)
-	if !slices.ContainsFunc(first, func(dir string) bool { return !isSystemFolder(dir) }) {
+	isUsers := func(dir string) bool { return !isSystemFolder(dir) && !cache.IsClientFolder(dir) }
+	if !slices.ContainsFunc(first, isUsers) {
 		first, second = second, first
 	}
 	var dirs, clients []string
@@ -85,6 +86,13 @@ func searchPath(current, saved, gitExecPath string) string {
 		return "/usr/local/bin:/usr/bin:/bin"
 	}
 	return strings.Join(dirs, string(filepath.ListSeparator))
+}
+
+// WithoutAddedFolders takes out of a PATH the system's folders that another lacks.
+func WithoutAddedFolders(path, other string) string {
+	others := filepath.SplitList(other)
+	isAdded := func(dir string) bool { return isSystemFolder(dir) && !slices.Contains(others, dir) }
+	return strings.Join(slices.DeleteFunc(filepath.SplitList(path), isAdded), string(filepath.ListSeparator))
 }
 
 func isSystemFolder(dir string) bool {

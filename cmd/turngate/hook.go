@@ -6,21 +6,24 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-isatty"
 
+	"turngate/cmd/internal/clients"
 	"turngate/cmd/internal/hook"
 	"turngate/hookio"
 )
 
 func hookHelp() string {
-	return `Usage: turngate hook [--client NAME] [--background]
+	return `Usage: turngate hook [--client NAME] [--background] [--relay]
 
 Reads one hook event as JSON on stdin and answers on stdout. "turngate install" registers it.
 
   --client NAME   ` + hookio.ClientChoices() + ` (default: told from the event)
   --background    be the second hook of a Stop, which finishes slow checks and exits 2 to wake the agent
+  --relay         answer only in a project that has personal entries for the client
 
 Example:
   echo '{"hook_event_name":"Stop","cwd":"'"$PWD"'"}' | turngate hook
@@ -31,12 +34,17 @@ Example:
 const maxPayload = 64 << 20
 
 func hookCommand(args []string) (exitCode, error) {
+	if slices.Equal(args, []string{hook.EnvironmentFlag}) {
+		_, err := fmt.Print(strings.Join(os.Environ(), "\x00") + "\x00")
+		return exitOK, err
+	}
 	var client string
-	var inBackground bool
+	var inBackground, relayed bool
 	if len(args) > 0 {
 		flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 		flags.StringVar(&client, "client", "", "")
 		flags.BoolVar(&inBackground, "background", false, "")
+		flags.BoolVar(&relayed, "relay", false, "")
 		operands, err := parseFlags(flags, hookHelp(), args)
 		if err != nil {
 			return exitUnchecked, err
@@ -52,7 +60,7 @@ func hookCommand(args []string) (exitCode, error) {
 	if inBackground {
 		return answerInBackground(payload, hookio.Client(client))
 	}
-	return answerPayload(payload, hookio.Client(client))
+	return answerPayload(payload, hookio.Client(client), relayed)
 }
 
 // answerInBackground wakes the agent in the one way that a client offers: with exit code 2, and words on stderr.
@@ -80,17 +88,26 @@ func bareCommand() (exitCode, error) {
 			return exitFailed, err
 		}
 		if len(payload) > 0 {
-			return answerPayload(payload, "")
+			return answerPayload(payload, "", false)
 		}
 	}
 	fmt.Print(usage)
 	return exitOK, nil
 }
 
-func answerPayload(payload string, client hookio.Client) (exitCode, error) {
+func answerPayload(payload string, client hookio.Client, relayed bool) (exitCode, error) {
 	event, err := hookio.Parse(payload, client)
 	if err != nil {
 		return exitFailed, err
+	}
+	origin := clients.FromHost
+	if relayed {
+		origin = clients.FromRelay
+	} else if client == event.Client {
+		origin = clients.FromOwn
+	}
+	if !clients.Of(event.Client).Answers(origin, event) {
+		return exitOK, nil
 	}
 	if answer := event.Encode(hook.Answer(event)); len(answer) > 0 {
 		_, err = os.Stdout.Write(answer)

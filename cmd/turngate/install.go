@@ -124,7 +124,7 @@ func (f installFlags) request() (install.Request, error) {
 		case client == nil:
 			known := joinNames(clients.Installable(), ", ")
 			return request, fmt.Errorf("unknown client %q; --client takes %s and git", name, known)
-		case client.Host != nil:
+		case !client.IsInstallable():
 			host := client.Host
 			return request, fmt.Errorf("%s loads %s's settings; use --client %s", plainName, host.Title, host.Name())
 		case !slices.Contains(request.Clients, client):

@@ -19,6 +19,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/cmd/internal/hook"
 	"turngate/hookio"
 	"turngate/runner"
 	"turngate/runner/commit"
@@ -184,7 +185,7 @@ func runChecks(root checkout.Checkout, options runOptions, terminal report.Termi
 	if err := runner.RefuseRecursion(root); err != nil {
 		return finishedRun{}, err
 	}
-	hookio.LeaveAgentShell()
+	hook.LeaveAgentShell(root)
 	ctx := process.UntilInterrupted()
 	staged.Trim(ctx)
 	progress := terminal.StartProgress()

@@ -31,7 +31,8 @@ var incidental = [...]string{
 	"CLAUDECODE", "CLAUDE_CODE_*", "CLAUDE_PROJECT_DIR", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_ENV_FILE",
 	"CLAUDE_PLUGIN_*", "AI_AGENT", "COREPACK_ENABLE_AUTO_PIN", "NoDefaultCurrentDirectoryInExePath", "CODEX_*",
 	"GEMINI_CLI", "GEMINI_CLI_*", "GEMINI_CWD", "GEMINI_PROJECT_DIR", "GEMINI_SESSION_ID", "GEMINI_PLANS_DIR",
-	"CURSOR_VERSION", "CURSOR_PROJECT_DIR", "COPILOT_CLI", "COPILOT_PROJECT_DIR",
+	"CURSOR_VERSION", "CURSOR_PROJECT_DIR", "COPILOT_CLI", "COPILOT_CLI_*", "COPILOT_PROJECT_DIR",
+	"COPILOT_HOOK_DIR", "COPILOT_AGENT_SESSION_ID", "COPILOT_LOADER_PID", "OPENCODE", "OPENCODE_PID",
 	// Make.
 	"MAKEFLAGS", "MFLAGS", "MAKELEVEL", "MAKEOVERRIDES", "MAKE_TERMOUT", "MAKE_TERMERR",
 	// Git's call of a hook, and a hook manager's.
@@ -117,6 +118,9 @@ func withoutDefaults(name, value string) string {
 // package, but for the worktrees that it keeps there. Checks get these last, where they hide no other program.
 func IsClientFolder(dir string) bool {
 	parts := strings.Split(filepath.ToSlash(dir), "/")
+	if strings.Contains(filepath.ToSlash(dir), "/copilot/pkg/") {
+		return true
+	}
 	return !slices.Contains(parts, "worktrees") && slices.ContainsFunc(parts, func(part string) bool {
 		switch part {
 		case ".claude", ".codex", ".gemini", ".cursor", ".copilot", ".opencode", "codex-path":
@@ -144,7 +148,7 @@ func (p *Project) mayUse(ctx context.Context, names []string) bool {
 			}
 			args = append(args, "-e", name)
 		}
-		args = append(args, "--", ":!*.md", ":!.claude", ":!.codex", ":!.gemini", ":!.cursor")
+		args = append(args, "--", ":!*.md", ":!.claude", ":!.codex", ":!.gemini", ":!.cursor", ":!.opencode")
 		cmd := git.Command(ctx, p.Checkout.Top, args...)
 		cmd.Env = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0")
 		_, err := git.Output(cmd)

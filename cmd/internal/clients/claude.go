@@ -20,6 +20,7 @@ var claude = Profile{
 	SettingsFile:              "settings.json",
 	PersonalFile:              "settings.local.json",
 	PersonalInMainCheckout:    true,
+	PersonalTravelsSince:      Version{2, 1, 211},
 	SharedFromProjectVariable: true,
 
 	format: &hookGroups{
@@ -49,6 +50,13 @@ var claude = Profile{
 	VariablePrefix:  "CLAUDE",
 	HooksEveryWrite: true,
 	RunsAhead:       true,
+
+	Oldest: Version{2, 1, 199},
+	Limits: []Limit{
+		{Until: Version{2, 1, 0}, Text: "ignores async, so each edit waits for the ahead checks"},
+		{Until: Version{2, 1, 328}, Text: "may ignore onFailure, and then lets calls through if the binary is missing"},
+		{Until: Version{2, 1, 328}, Text: "may not finish slow checks in the background, and then Stop waits for them"},
+	},
 
 	Shell:        []string{"sh", "-c"},
 	WindowsShell: []string{"sh", "-c"},

@@ -40,6 +40,8 @@ var codex = Profile{
 	RunsRepeats:     true,
 	AgentHasOwnPath: true, // its agent gets a login shell
 
+	Oldest: Version{0, 169, 0},
+
 	Shell:        []string{"sh", "-c"},
 	WindowsShell: []string{"powershell", "-NoProfile", "-Command"},
 	SendsTurnID:  true,

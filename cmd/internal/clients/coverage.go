@@ -23,8 +23,18 @@ const (
 // ToolHookCoverage says whether the settings that the client loads register turngate before every tool that can write.
 // It is meant for a hook, whose environment says where the client was started. In doubt it answers less than Full.
 func (p *Profile) ToolHookCoverage(root checkout.Checkout) Coverage {
-	owner := cmp.Or(p.Host, p)
-	all := owner.loadedInSession(root)
+	if p.Host == nil {
+		return p.coverageBy(p, p.loadedInSession(root))
+	}
+	borrowed := p.coverageBy(p.Host, p.Host.loadedInSession(root))
+	if !p.IsInstallable() {
+		return borrowed
+	}
+	return max(borrowed, p.coverageBy(p, p.Loaded(root)))
+}
+
+// coverageBy is the coverage that some settings give, which are the owner's.
+func (p *Profile) coverageBy(owner *Profile, all []Settings) Coverage {
 	if setting, _ := owner.Disabled(all); setting != "" {
 		return Absent
 	}

@@ -16,6 +16,8 @@ type Registration struct {
 	// Manifest is the project's package.json, or "". A new JSON file is indented like it, since prettier
 	// and biome know only .gitignore and so read that file too.
 	Manifest string
+	// RelayFor makes the file a relay, and lists the main checkouts that need it.
+	RelayFor []string
 }
 
 // A Receipt holds what the rewritten text can no longer tell: what was there, but empty. Without one,
@@ -24,6 +26,8 @@ type Registration struct {
 type Receipt struct {
 	Folder bool    `json:"folder,omitempty"` // the file's folder was there, and empty
 	Blank  *string `json:"blank,omitempty"`  // the text of a file that held only blanks
+	// Above is how many levels above the file's folder the nearest folder was, if that one was empty.
+	Above int `json:"above,omitempty"`
 	// Padding has a key for each empty list or object, which is its path, and holds the blanks inside it.
 	Padding map[string]string `json:"padding,omitempty"`
 	Sandbox *SandboxReceipt   `json:"sandbox,omitempty"`
@@ -31,7 +35,7 @@ type Receipt struct {
 
 // Empty says that there is nothing to keep.
 func (r *Receipt) Empty() bool {
-	return !r.Folder && r.Blank == nil && len(r.Padding) == 0 && r.Sandbox == nil
+	return !r.Folder && r.Above == 0 && r.Blank == nil && len(r.Padding) == 0 && r.Sandbox == nil
 }
 
 // Rewrite returns a settings file with exactly the wanted entries of turngate's, and all else as it was.

@@ -35,6 +35,8 @@ var gemini = Profile{
 	VariablePrefix:  "GEMINI_",
 	HooksEveryWrite: true,
 
+	Oldest: Version{0, 61, 0},
+
 	Shell:        []string{"bash", "-c"},
 	WindowsShell: []string{"powershell", "-NoProfile", "-Command"},
 	WriteCall:    geminiWriteCall,

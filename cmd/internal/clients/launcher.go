@@ -34,8 +34,8 @@ const (
 	noAnswer      = `{}`
 	absentNotice  = `{"systemMessage":"` + AbsenceNotice + `"}`
 	brokenNotice  = `{"systemMessage":"` + FailureNotice + `, so nothing was checked; run turngate doctor"}`
-	brokenRefusal = `{"decision":"block","reason":"` + FailureNotice +
-		`, so this call is refused; stop and ask the user to run turngate doctor"}`
+	brokenReason  = FailureNotice + ", so this call is refused; stop and ask the user to run turngate doctor"
+	brokenRefusal = `{"decision":"block","reason":"` + brokenReason + `"}`
 )
 
 // answerIfAbsent is for a teammate who has not installed turngate, and is told so once in a session.
@@ -47,9 +47,9 @@ func answerIfAbsent(kind hookio.Kind) string {
 }
 
 // answerIfBroken is for a turngate that should be there, and did not run.
-func answerIfBroken(kind hookio.Kind) string {
+func answerIfBroken(kind hookio.Kind, refusal string) string {
 	if kind == hookio.BeforeTool {
-		return brokenRefusal
+		return refusal
 	}
 	return brokenNotice
 }
@@ -60,25 +60,29 @@ const powerShellStart = "try { & "
 // answeringCommand always succeeds, with an answer that suits the event if turngate gives none.
 // It is for a client that does the wrong thing when a hook fails.
 func answeringCommand(l Launcher, client hookio.Client, kind hookio.Kind) (command string, args []string) {
+	return commandWithAnswers(l, client, answerIfBroken(kind, brokenRefusal), answerIfAbsent(kind)), nil
+}
+
+func commandWithAnswers(l Launcher, client hookio.Client, ifBroken, ifAbsent string) string {
 	hook := "hook --client " + string(client)
 	switch {
 	case l.Portable():
-		return portableAnsweringCommand(hook, kind), nil
+		return portableAnsweringCommand(hook, ifBroken, ifAbsent)
 	case l.Windows:
 		const rest = "'%s' %s } catch { $LASTEXITCODE = 1 }; if ($LASTEXITCODE) { echo '%s' }; exit 0"
 		program := strings.ReplaceAll(l.Program, "'", "''")
-		return powerShellStart + fmt.Sprintf(rest, program, hook, answerIfBroken(kind)), nil
+		return powerShellStart + fmt.Sprintf(rest, program, hook, ifBroken)
 	default:
-		return fmt.Sprintf("%s %s || echo '%s'", ShellWord(l.Program), hook, answerIfBroken(kind)), nil
+		return fmt.Sprintf("%s %s || echo '%s'", ShellWord(l.Program), hook, ifBroken)
 	}
 }
 
 // portableAnsweringCommand tries PATH, then the binary that install recorded, and then answers by itself.
 // It keeps to what sh, fish and PowerShell 7 all parse.
-func portableAnsweringCommand(hook string, kind hookio.Kind) string {
+func portableAnsweringCommand(hook, ifBroken, ifAbsent string) string {
 	const recorded = `"$(git config ` + ProgramKey + `)"`
 	const isInstalled = `test -n "$(` + lookUp + `)" || test -x ` + recorded
-	answer := fmt.Sprintf(`%s && echo '%s' || echo '%s'`, isInstalled, answerIfBroken(kind), answerIfAbsent(kind))
+	answer := fmt.Sprintf(`%s && echo '%s' || echo '%s'`, isInstalled, ifBroken, ifAbsent)
 	// It is one chain, as PowerShell cannot exit from the middle of one. Fish abandons it at an unknown command.
 	// Neither of them takes a substitution for a program's name, hence env.
 	return fmt.Sprintf(`turngate %[1]s || env %[2]s %[1]s || echo "$(%[3]s)"; exit 0`, hook, recorded, answer)

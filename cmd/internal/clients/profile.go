@@ -13,14 +13,14 @@ import (
 )
 
 // profiles has every client, in the order in which messages name them.
-var profiles = []*Profile{&claude, &codex, &gemini, &cursor, &copilot}
+var profiles = []*Profile{&claude, &codex, &gemini, &cursor, &copilot, &openCode}
 
 // A Profile is all that install, doctor and the hook know of one client. It lives in the file of that client's name.
 type Profile struct {
 	Client hookio.Client
 	Title  string // the product's name, for a message
-	// Host is the client whose settings this one loads, if it has none to install into.
-	// Only the fields under "How it runs hooks" count then.
+	// Host is another client, whose settings this one loads unasked. If it has no format of its own,
+	// only the fields under "How it runs hooks" count.
 	Host *Profile
 	// Default says that install registers with it unasked. Any other client needs its Folder to be there.
 	Default bool
@@ -30,8 +30,18 @@ type Profile struct {
 	Folder       string // from the top of a project
 	SettingsFile string // from the Folder and from the user's folder, for the Shared and User scopes
 	PersonalFile string // from the Folder; empty if a project has only the SettingsFile
+	// UserSubfolder is where the SettingsFile goes in the user's folder, if not at its top.
+	UserSubfolder string
+	// RelayFile goes beside the user's SettingsFile, and serves the projects that have personal entries
+	// from where the client would not load those. It may be empty.
+	RelayFile string
+	// OtherSettings are files that turngate does not write, and that can hold the offSwitch, the weakest first.
+	// The first is from the user's folder, and the rest from the top of a project.
+	OtherSettings []string
 	// PersonalInMainCheckout says that every worktree loads the main checkout's personal settings.
 	PersonalInMainCheckout bool
+	// PersonalTravelsSince is the first release to do so, if it takes that and a checkout of the user's own.
+	PersonalTravelsSince Version
 	// WorktreeNeedsFolder says that a worktree loads none unless it has a Folder itself.
 	WorktreeNeedsFolder bool
 	// SharedFromProjectVariable says that it reads the shared file of the folder in ProjectVariable, and no other.
@@ -68,6 +78,11 @@ type Profile struct {
 
 	// How doctor plays its part.
 
+	// Oldest is the oldest release that has passed the tests with real clients.
+	Oldest Version
+	// Limits are what is known not to hold under earlier releases.
+	Limits []Limit
+
 	// Shell and WindowsShell are the program and flags that run a hook's command.
 	Shell, WindowsShell []string
 	// SendsTurnID says that its events have a turn_id.
@@ -87,8 +102,11 @@ func All() []*Profile { return slices.Clone(profiles) }
 
 // Installable lists the clients that have settings of their own to install into.
 func Installable() []*Profile {
-	return slices.DeleteFunc(All(), func(p *Profile) bool { return p.Host != nil })
+	return slices.DeleteFunc(All(), func(p *Profile) bool { return !p.IsInstallable() })
 }
+
+// IsInstallable says that the client has settings of its own.
+func (p *Profile) IsInstallable() bool { return p.format != nil }
 
 // Of returns a client's profile. Every client that hookio can read has one; any other name gives nil.
 func Of(client hookio.Client) *Profile {

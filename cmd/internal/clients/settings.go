@@ -2,6 +2,7 @@ package clients
 
 import (
 	"fmt"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ const (
 // SettingsPath is the file that holds the client's hooks for a scope.
 func (p *Profile) SettingsPath(root checkout.Checkout, scope Scope) string {
 	if scope == User {
-		return filepath.Join(hookio.UserFolder(p.Client), p.SettingsFile)
+		return filepath.Join(hookio.UserFolder(p.Client), p.UserSubfolder, p.SettingsFile)
 	}
 	name := p.SettingsFile
 	if scope == Personal && p.PersonalFile != "" {
@@ -38,6 +39,14 @@ func (p *Profile) SettingsPath(root checkout.Checkout, scope Scope) string {
 	return filepath.Join(root.Top, p.Folder, name)
 }
 
+// Depth counts the folders on the way to a scope's file that are the client's, and not the project's or the user's.
+func (p *Profile) Depth(scope Scope) int {
+	if scope == User {
+		return 1 + strings.Count(path.Join(p.UserSubfolder, p.SettingsFile), "/")
+	}
+	return strings.Count(path.Join(p.Folder, p.SettingsFile), "/")
+}
+
 // Settings is one settings file of a client's.
 type Settings struct {
 	Scope Scope // the widest that the file can serve; a project's only file is Personal
@@ -47,6 +56,8 @@ type Settings struct {
 	Err   error  // why the client cannot read it
 	// Rejection says why the client would load nothing from a file that it can read, or is "".
 	Rejection string
+	// Altered says that a program which install wrote is not as this binary would write it.
+	Altered bool
 }
 
 // Loaded reads the settings that the client loads at the top of a checkout, the weakest first.
@@ -65,6 +76,20 @@ func (p *Profile) Loaded(root checkout.Checkout) []Settings {
 		if settings, ok := p.ReadSettings(scope, file); ok {
 			all = append(all, settings)
 		}
+	}
+	return all
+}
+
+// LoadedOthers reads the OtherSettings that exist, as JSON alone.
+func (p *Profile) LoadedOthers(root checkout.Checkout) (all []Settings) {
+	folder := hookio.UserFolder(p.Client)
+	for _, name := range p.OtherSettings {
+		s := Settings{Path: filepath.Join(folder, name)}
+		text, _ := ReadText(s.Path) // a file that cannot be read sets nothing
+		if text != nil && (&hookGroups{allowsComments: true}).read(*text, &s) == nil {
+			all = append(all, Settings{Path: s.Path, JSON: s.JSON})
+		}
+		folder = root.Top
 	}
 	return all
 }
@@ -108,6 +133,9 @@ func (p *Profile) Disabled(all []Settings) (setting, file string) {
 				return fmt.Sprintf("%q in %s", name.Str, disabledList), s.Path
 			}
 		}
+	}
+	if p.offSwitch.key == "" {
+		return "", ""
 	}
 	value, file := Setting(all, p.offSwitch.key)
 	if value.IsBool() && value.Bool() == p.offSwitch.value {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"turngate/cmd/internal/clients"
@@ -19,6 +20,7 @@ type clientExam struct {
 	*exam
 	client   *clients.Profile
 	settings []clients.Settings // the weakest first
+	version  func() (clients.Version, error)
 }
 
 // An ownExam finds what can go wrong under one client alone. It lives in the file of that client's name.
@@ -28,7 +30,7 @@ type ownExam struct {
 }
 
 // ownExams need not have every client.
-var ownExams = []*ownExam{&claudeExam, &codexExam, &geminiExam}
+var ownExams = []*ownExam{&claudeExam, &codexExam, &geminiExam, &copilotExam, &openCodeExam}
 
 // A registration is a hook, with the file that holds it.
 type registration struct {
@@ -47,7 +49,12 @@ func (c clientExam) installed() bool { return slices.ContainsFunc(c.settings, ha
 func (e *exam) examineClients(ctx context.Context) {
 	var exams []clientExam
 	for _, client := range e.Clients {
-		exams = append(exams, clientExam{exam: e, client: client, settings: client.Loaded(e.Root)})
+		c := clientExam{exam: e, client: client, settings: client.Loaded(e.Root)}
+		c.version = sync.OnceValues(func() (clients.Version, error) { return client.InstalledVersion(ctx) })
+		if slices.ContainsFunc(c.settings, hasHooks) {
+			go c.version() //nolint:errcheck // the clients are asked side by side, and examineVersion gets the answer
+		}
+		exams = append(exams, c)
 	}
 	anyInstalled := slices.ContainsFunc(exams, clientExam.installed)
 	inUse := clients.InUse(e.Root, clients.Personal)
@@ -80,12 +87,14 @@ func (c clientExam) examine(ctx context.Context, ifAbsent Level) {
 	default:
 		c.report(OK, "", "hooks are registered in %s", strings.Join(files, " and "))
 	}
-	if setting, file := c.client.Disabled(c.settings); setting != "" {
+	if setting, file := c.client.Disabled(slices.Concat(c.settings, c.client.LoadedOthers(c.Root))); setting != "" {
 		c.report(Fault, "remove that setting", "hooks are disabled by %s in %s", setting, c.show(file))
 	}
 	probes := c.examineEvents(files)
 	c.runProbes(ctx, probes)
 	c.examineRecordedProgram(ctx)
+	c.examineVersion()
+	c.examineReach()
 	for _, own := range ownExams {
 		if own.client == c.client.Client {
 			own.examine(c)

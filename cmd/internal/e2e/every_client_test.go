@@ -69,7 +69,7 @@ func TestHandMadeWorktreeKeepsOutOfTheMainCheckout(t *testing.T) {
 	forEachClient(t, func(p *project, c client) {
 		p.install(c)
 		feature := p.addWorktree()
-		if c != (claude{}) { // the others load no hooks in a worktree that lacks their folder
+		if c != (claude{}) && c != (copilot{}) { // the others load no hooks in a worktree that lacks their folder
 			p.sh("cd ../app-feature && turngate install --client " + c.name())
 		}
 		byTool, byShell := c.write(p.path(source), broken), c.shell("echo x > ../app/"+source)
@@ -112,6 +112,9 @@ func TestOnlyAnAddedDirectoryIsWritableOutside(t *testing.T) {
 	forEachClient(t, func(p *project, c client) {
 		if strings.HasPrefix(p.dir, "/tmp/") || strings.HasPrefix(p.dir, "/var/tmp/") {
 			p.Skip("the user's cache folder is in a temp folder, where every write passes")
+		}
+		if c == (copilot{}) || c == (openCode{}) {
+			p.Skip("this client tells a hook of no added directory")
 		}
 		p.install(c)
 		p.sh("mkdir ../added ../other")
@@ -177,9 +180,12 @@ func TestChangeToTheGateNeedsTheUser(t *testing.T) {
 		before, weaken := p.read("checks.toml"), c.write(p.path("checks.toml"), "# none\n")
 		o := p.play(c, session{script: []*step{weaken, endTurn()}})
 		p.wantFile("checks.toml", before)
-		if c == (claude{}) {
+		switch c {
+		case claude{}:
 			p.wantText("the permission prompt", strings.Join(o.asked, ""), "checks.toml")
-		} else {
+		case copilot{}: // which declines by itself when nobody is there to ask
+			p.wantAnswer(weaken, "checks.toml")
+		default:
 			p.wantAnswer(weaken, "checks.toml", "Ask the user")
 		}
 	})

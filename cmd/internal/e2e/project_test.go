@@ -113,8 +113,10 @@ func (p *project) write(name, text string) {
 
 const absent = "(no such file)"
 
-func (p *project) read(name string) string {
-	data, err := os.ReadFile(p.path(name))
+func (p *project) read(name string) string { return readFile(p.path(name)) }
+
+func readFile(path string) string {
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return absent
 	}

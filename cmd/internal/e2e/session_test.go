@@ -34,7 +34,7 @@ type client interface {
 
 func forEachClient(t *testing.T, story func(*project, client)) {
 	t.Parallel()
-	for _, c := range []client{claude{}, codex{}, gemini{}} {
+	for _, c := range []client{claude{}, codex{}, gemini{}, copilot{}, openCode{}} {
 		t.Run(c.name(), func(t *testing.T) { story(newProject(t), c) })
 	}
 }
@@ -47,6 +47,7 @@ type session struct {
 	addDir    string
 	plan      bool
 	sandbox   bool // Codex only
+	asks      bool // OpenCode only: it asks before it touches a path outside the project
 	turns     int  // Claude Code only: how many to wait for, if not one
 	prompts   int  // Claude Code only: how many of them the user starts, if not one
 }

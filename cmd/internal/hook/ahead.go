@@ -21,6 +21,9 @@ func runAhead(event hookio.Event, session turn.Session) {
 		return
 	}
 	ctx := process.UntilInterrupted()
+	if joinAgentShell(ctx, event, session) != "" {
+		return // Stop reports it
+	}
 	pending := func() runner.Request { return session.Pending(ctx) }
 	background.ControlOf(root).Run(ctx, event.Tool.CallID, pending, event.WatchClient())
 }

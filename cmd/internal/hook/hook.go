@@ -36,7 +36,8 @@ func Answer(event hookio.Event) (reply hookio.Reply) {
 	case event.Kind == hookio.BeforeTool:
 		beforeTool(event, session, &reply)
 	case event.Kind == hookio.AfterTool && event.Tool.Action == hookio.Reads:
-		enterRoot(event, session) // the call may have moved the session into a worktree
+		_ = joinAgentShell(context.Background(), event, session) // Stop reports a failure
+		enterRoot(event, session)                                // the call may have moved the session into a worktree
 	case event.Kind == hookio.AfterTool:
 		runAhead(event, session)
 	case event.Kind == hookio.Prompt, event.Kind == hookio.SubagentStart && event.Isolated:
@@ -45,6 +46,7 @@ func Answer(event hookio.Event) (reply hookio.Reply) {
 	case event.Kind == hookio.Stop, event.Kind == hookio.SubagentStop && event.Isolated:
 		return answerStop(event, session)
 	case event.Kind == hookio.SessionStart:
+		noteShell(event, session)
 		return introduce(event, root)
 	case event.Kind == hookio.SessionEnd:
 		background.ControlOf(root).Cancel()
@@ -55,6 +57,7 @@ func Answer(event hookio.Event) (reply hookio.Reply) {
 
 func beginTurn(event hookio.Event, session turn.Session) {
 	background.ControlOf(session.Root).Resume()
+	_ = joinAgentShell(context.Background(), event, session) // Stop reports a failure
 	// With no record of the turn's start, every check runs at its end.
 	_ = session.Begin(context.Background(), turn.Prompt{
 		Plan:  event.Plan,

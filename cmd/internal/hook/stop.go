@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"turngate/checks/checkout"
@@ -37,6 +38,7 @@ func verifyTurn(
 		return hookio.Reply{Notice: "turngate: " + err.Error()}, nil
 	}
 	background.ControlOf(root).Close()
+	shellNotice := joinAgentShell(ctx, event, session)
 	plans := sync.OnceValue(func() []string { return event.Places().Plans })
 	outcome, late := session.Stop(ctx, turn.Stop{
 		Ending: turn.Ending{
@@ -55,7 +57,9 @@ func verifyTurn(
 			return slices.ContainsFunc(plans(), func(plan string) bool { return isWithin(plan, path) })
 		},
 	})
-	return replyToStop(outcome), late
+	reply := replyToStop(outcome)
+	reply.Notice = strings.TrimSpace(reply.Notice + "\n" + shellNotice)
+	return reply, late
 }
 
 // sightOf says how much of the agent's work the guard sees. Either the settings or a call of the hook

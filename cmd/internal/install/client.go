@@ -2,6 +2,7 @@ package install
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -55,6 +56,9 @@ func (r Request) installClient(ctx context.Context, plan *Plan, client *clients.
 			return err
 		}
 	}
+	if err := errors.Join(r.updateCopies(ctx, plan, client, want), r.updateRelay(plan, client, want)); err != nil {
+		return err
+	}
 	r.addWorktreeFolder(plan, client)
 	if next := r.nextStep(client); next != "" && edit.changes() {
 		plan.add(client.Name(), nil, "next: %s", next)
@@ -77,9 +81,13 @@ func (r Request) targetOf(ctx context.Context, client *clients.Profile) (target,
 		to.place, to.rel = locate(ctx, r.Root, file)
 	}
 	if !shared && to.place != tracked {
-		to.launcher = clients.Launcher{Program: filepath.ToSlash(r.Program), Windows: runtime.GOOS == "windows"}
+		to.launcher = personalLauncher(r.Program)
 	}
 	return to, nil
+}
+
+func personalLauncher(program string) clients.Launcher {
+	return clients.Launcher{Program: filepath.ToSlash(program), Windows: runtime.GOOS == "windows"}
 }
 
 // destination is the scope's file, unless the project has shared entries: a second set would fire as well.
@@ -186,7 +194,10 @@ func (r Request) uninstallClient(ctx context.Context, plan *Plan, client *client
 			return err
 		}
 	}
-	return nil
+	if r.Scope != clients.Personal {
+		return nil
+	}
+	return errors.Join(r.clearCopies(ctx, plan, client), r.updateRelay(plan, client, clients.Registration{}))
 }
 
 // clear plans the removal of turngate's entries from one file.

@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ type edit struct {
 	file          string
 	before, after *string // nil for no file
 	removal       bool
+	depth         int // how many folders above the file go with it, if they are empty
 	receipt       clients.Receipt
 	receiptFile   string
 }
@@ -22,11 +24,11 @@ type edit struct {
 // prepare works out the edit that leaves a file with the wanted entries. Wanting none makes it a removal.
 func (r Request) prepare(client *clients.Profile, file string, want clients.Registration) (*edit, error) {
 	e := &edit{file: file, removal: len(want.Events) == 0, receiptFile: r.receiptFile(file)}
+	e.depth = client.Depth(r.Scope)
 	if settings, _ := client.ReadSettings(r.Scope, file); len(settings.Hooks) > 0 {
 		e.receipt, _ = state.Load[clients.Receipt](e.receiptFile)
 	} else {
-		neighbours, err := os.ReadDir(filepath.Dir(file))
-		e.receipt.Folder = err == nil && len(neighbours) == 0
+		e.noteEmptyFolder()
 	}
 	manifest, _ := clients.ReadText(filepath.Join(r.Root.Top, "package.json"))
 	if manifest != nil && r.Scope != clients.User {
@@ -72,8 +74,32 @@ func (e *edit) apply() error {
 	if e.removal || e.receipt.Empty() {
 		_ = os.Remove(e.receiptFile) // there may be none
 	}
-	if folder := filepath.Dir(e.file); e.after == nil && !e.receipt.Folder && !isLink(folder) {
-		_ = os.Remove(folder) // fails, rightly, unless it is empty
+	if e.after == nil && !e.receipt.Folder {
+		e.removeEmptyFolders()
 	}
 	return nil
+}
+
+// noteEmptyFolder records if the nearest folder on the way to the file is empty, since it must stay.
+func (e *edit) noteEmptyFolder() {
+	folder := filepath.Dir(e.file)
+	for level := range e.depth {
+		if entries, err := os.ReadDir(folder); err == nil {
+			if len(entries) == 0 {
+				e.receipt.Folder, e.receipt.Above = level == 0, level
+			}
+			return
+		}
+		folder = filepath.Dir(folder)
+	}
+}
+
+func (e *edit) removeEmptyFolders() {
+	folder := filepath.Dir(e.file)
+	for range cmp.Or(e.receipt.Above, e.depth) {
+		if isLink(folder) || os.Remove(folder) != nil { // it fails, rightly, unless the folder is empty
+			return
+		}
+		folder = filepath.Dir(folder)
+	}
 }

@@ -93,6 +93,7 @@ func Uninstall(ctx context.Context, r Request) (*Plan, error) {
 	}
 	if r.Scope != clients.User {
 		plan.finish = func() error {
+			forgetCopies(r.Root)
 			if !r.leavesHooks(ctx) {
 				_ = os.Remove(r.Root.InstallRecord()) // absent if nothing was installed
 				_ = os.Remove(checks.GuardCache(r.Root))
