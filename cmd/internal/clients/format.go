@@ -35,7 +35,8 @@ type Receipt struct {
 
 // Empty says that there is nothing to keep.
 func (r *Receipt) Empty() bool {
-	return !r.Folder && r.Above == 0 && r.Blank == nil && len(r.Padding) == 0 && r.Sandbox == nil
+	noFolder := !r.Folder && r.Above == 0
+	return noFolder && r.Blank == nil && len(r.Padding) == 0 && r.Sandbox == nil
 }
 
 // Rewrite returns a settings file with exactly the wanted entries of turngate's, and all else as it was.

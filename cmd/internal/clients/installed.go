@@ -57,6 +57,12 @@ func (p *Profile) WhyPersonalStaysAtTop(root checkout.Checkout, installed func()
 	return ""
 }
 
+// HasHooksIn says whether a folder's own file for a scope has entries.
+func (p *Profile) HasHooksIn(folder string, scope Scope) bool {
+	s, _ := p.ReadSettings(scope, p.SettingsPath(checkout.Checkout{Top: folder}, scope))
+	return len(s.Hooks) > 0
+}
+
 // PersonalFileIn is the file that the client loads when it starts in a folder and looks no further.
 func (p *Profile) PersonalFileIn(folder string) string {
 	return filepath.Join(folder, p.Folder, p.PersonalFile)

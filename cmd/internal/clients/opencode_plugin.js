@@ -86,7 +86,8 @@ export const Turngate = async ({ client, directory, worktree }) => {
     running.add(session.stop);
     try {
       const fields = { stop_hook_active: session.sentBack, status: session.status };
-      const answer = await send("Stop", session, fields, signal);
+      session.verdict = send("Stop", session, fields, signal);
+      const answer = await session.verdict;
       if (answer.decision !== "block" || signal.aborted) return;
       session.reason = answer.reason;
       const body = { agent: session.agent, model: session.model, parts: [{ type: "text", text: answer.reason }] };
@@ -102,6 +103,7 @@ export const Turngate = async ({ client, directory, worktree }) => {
       if (session !== session.main) return;
       session.stop?.abort();
       running.delete(session.stop);
+      await session.verdict?.catch(() => {});
       const prompt = parts.map((part) => part.text ?? "").join("");
       const sentBack = prompt === session.reason;
       Object.assign(session, { agent: message.agent, model: message.model, sentBack, reason: undefined });

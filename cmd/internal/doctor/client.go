@@ -130,7 +130,8 @@ func (c clientExam) examineEvents(files []string) (probes []probe) {
 			missing = append(missing, event)
 		}
 		if event.HasBackground && len(registered) > 0 && !c.client.HasBackgroundStop(c.Root) {
-			c.report(Warning, c.reinstall(clients.Personal), "%s has no background hook, so it waits for slow checks", event.Name)
+			c.report(Warning, c.reinstall(clients.Personal),
+				"%s has no background hook, so it waits for slow checks", event.Name)
 		}
 		if isUserGuardBesideProjects(event, registered) {
 			c.report(Warning, "", "the guard is registered twice, here and in %s, so it judges each call twice",

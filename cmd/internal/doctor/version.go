@@ -44,7 +44,7 @@ func (c clientExam) examineReach() {
 	}
 	var unguarded []string
 	for _, folder := range install.StartingFolders(c.Root) {
-		if s, _ := c.client.ReadSettings(clients.Personal, c.client.PersonalFileIn(folder)); !hasHooks(s) {
+		if !c.client.HasHooksIn(folder, clients.Personal) && !c.client.HasHooksIn(folder, clients.Shared) {
 			unguarded = append(unguarded, c.show(folder))
 		}
 	}

@@ -58,7 +58,9 @@ func recordCopy(root checkout.Checkout, folder string) error {
 
 // updateCopies repeats the personal entries wherever the client would not load the main checkout's, and keeps
 // earlier copies the same as those. A client that loads both runs a command once.
-func (r Request) updateCopies(ctx context.Context, plan *Plan, client *clients.Profile, want clients.Registration) error {
+func (r Request) updateCopies(
+	ctx context.Context, plan *Plan, client *clients.Profile, want clients.Registration,
+) error {
 	if client.PersonalTravelsSince == (clients.Version{}) || r.Scope == clients.User {
 		return nil
 	}
@@ -89,8 +91,7 @@ func (r Request) addCopy(
 ) error {
 	to := target{file: client.PersonalFileIn(folder), launcher: want.Launcher}
 	to.place, to.rel = locate(ctx, r.Root, to.file)
-	shared, _ := client.ReadSettings(clients.Shared, filepath.Join(folder, client.Folder, client.SettingsFile))
-	if to.place == tracked || len(shared.Hooks) > 0 { // that branch has entries of its own, or would commit these
+	if to.place == tracked || client.HasHooksIn(folder, clients.Shared) { // that branch would commit or repeat them
 		return nil
 	}
 	edit, err := r.prepare(client, to.file, want)
@@ -126,7 +127,7 @@ func (r Request) clearCopies(ctx context.Context, plan *Plan, client *clients.Pr
 func forgetCopies(root checkout.Checkout) {
 	for _, folder := range copiedFolders(root) {
 		for _, client := range clients.Installable() {
-			if s, _ := client.ReadSettings(clients.Personal, client.PersonalFileIn(folder)); len(s.Hooks) > 0 {
+			if client.HasHooksIn(folder, clients.Personal) {
 				return
 			}
 		}
