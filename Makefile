@@ -45,6 +45,8 @@ dist:
 		os=$${platform%/*} arch=$${platform#*/}; name=turngate_$(or $(VERSION),devel)_$${os}_$$arch; \
 		GOOS=$$os GOARCH=$$arch $(GOBUILD) -o dist/$$name/ ./cmd/turngate && \
 		cp -R $(wildcard README.md LICENSE*) docs dist/$$name/ && \
-		COPYFILE_DISABLE=1 tar -C dist -czf dist/$$name.tar.gz $$name && rm -r dist/$$name || exit 1; \
+		COPYFILE_DISABLE=1 tar -C dist -czf dist/$$name.tar.gz $$name || exit 1; \
 	done
-	cd dist && $(SHA256) *.tar.gz > checksums.txt
+	go run ./cmd/internal/dist/pack $(or $(VERSION),devel) dist $(PLATFORMS)
+	rm -r dist/turngate_*/
+	cd dist && $(SHA256) *.tar.gz *.tgz > checksums.txt

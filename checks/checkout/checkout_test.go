@@ -145,7 +145,7 @@ func FuzzCoreSetting(f *testing.F) {
 		}
 		quoted := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value) + `"`
 		config := before + "\n[Core]\r\n\tWorkTree = " + quoted + " ; why\r\n[remote \"a\"]\nworktree = other\n"
-		if got := coreSetting(config, "worktree"); got != value {
+		if got := lastSetting(config, "core", "worktree"); got != value {
 			t.Errorf("got %q from %q", got, config)
 		}
 	})

@@ -45,25 +45,27 @@ func readPath(file, prefix, base string) string {
 	return resolveFrom(base, path)
 }
 
-// CoreSetting returns the value of a key under [core] in the repository's own config files, or "".
-// It follows no includes.
-func (c Checkout) CoreSetting(key string) string {
+// CoreSetting is the Setting of a key under [core].
+func (c Checkout) CoreSetting(key string) string { return c.Setting("core", key) }
+
+// Setting returns the value of a key in the repository's own config files, or "". It follows no includes.
+func (c Checkout) Setting(section, key string) string {
 	shared, _ := ReadSmall(filepath.Join(c.CommonDir, "config"), 4<<20)
 	own, _ := ReadSmall(filepath.Join(c.GitDir, "config.worktree"), 4<<20)
-	return coreSetting(shared+"\n"+own, key)
+	return lastSetting(shared+"\n"+own, section, key)
 }
 
-// coreSetting finds a key's last value in a config file as git writes it.
-func coreSetting(config, key string) string {
-	value, inCore := "", false
+// lastSetting finds a key's last value in a config file as git writes it.
+func lastSetting(config, section, key string) string {
+	value, inSection := "", false
 	for line := range strings.Lines(strings.TrimPrefix(config, "\uFEFF")) {
 		line = strings.TrimSpace(line)
 		if header, ok := strings.CutPrefix(line, "["); ok {
-			section, rest, _ := strings.Cut(header, "]")
-			inCore, line = strings.EqualFold(section, "core"), rest
+			title, rest, _ := strings.Cut(header, "]")
+			inSection, line = strings.EqualFold(title, section), rest
 		}
 		name, text, _ := strings.Cut(line, "=")
-		if inCore && strings.EqualFold(strings.TrimSpace(name), key) {
+		if inSection && strings.EqualFold(strings.TrimSpace(name), key) {
 			value = unquoteSetting(text)
 		}
 	}

@@ -17,13 +17,14 @@ import (
 )
 
 func hookHelp() string {
-	return `Usage: turngate hook [--client NAME] [--background] [--relay]
+	return `Usage: turngate hook [--client NAME] [--background] [--relay] [--plugin]
 
 Reads one hook event as JSON on stdin and answers on stdout. "turngate install" registers it.
 
   --client NAME   ` + hookio.ClientChoices() + ` (default: told from the event)
   --background    be the second hook of a Stop, which finishes slow checks and exits 2 to wake the agent
   --relay         answer only in a project that has personal entries for the client
+  --plugin        be the plugin's hook, which is the guard alone until "turngate install" has run
 
 Example:
   echo '{"hook_event_name":"Stop","cwd":"'"$PWD"'"}' | turngate hook
@@ -39,12 +40,13 @@ func hookCommand(args []string) (exitCode, error) {
 		return exitOK, err
 	}
 	var client string
-	var inBackground, relayed bool
+	var inBackground, relayed, isPlugin bool
 	if len(args) > 0 {
 		flags := flag.NewFlagSet("hook", flag.ContinueOnError)
 		flags.StringVar(&client, "client", "", "")
 		flags.BoolVar(&inBackground, "background", false, "")
 		flags.BoolVar(&relayed, "relay", false, "")
+		flags.BoolVar(&isPlugin, "plugin", false, "")
 		operands, err := parseFlags(flags, hookHelp(), args)
 		if err != nil {
 			return exitUnchecked, err
@@ -58,18 +60,22 @@ func hookCommand(args []string) (exitCode, error) {
 		return exitFailed, err
 	}
 	if inBackground {
-		return answerInBackground(payload, hookio.Client(client))
+		return answerInBackground(payload, hookio.Client(client), isPlugin)
 	}
-	return answerPayload(payload, hookio.Client(client), relayed)
+	return answerPayload(payload, hookio.Client(client), relayed, isPlugin)
 }
 
 // answerInBackground wakes the agent in the one way that a client offers: with exit code 2, and words on stderr.
-func answerInBackground(payload string, client hookio.Client) (exitCode, error) {
+func answerInBackground(payload string, client hookio.Client, isPlugin bool) (exitCode, error) {
 	event, err := hookio.Parse(payload, client)
 	if err != nil {
 		return exitFailed, err
 	}
-	reply := hook.AnswerInBackground(event)
+	respond := hook.AnswerInBackground
+	if isPlugin {
+		respond = hook.ForPlugin(respond)
+	}
+	reply := respond(event)
 	if reply.Decision == hookio.Refuse {
 		fmt.Fprintln(os.Stderr, reply.Reason)
 		return exitWake, nil
@@ -88,14 +94,14 @@ func bareCommand() (exitCode, error) {
 			return exitFailed, err
 		}
 		if len(payload) > 0 {
-			return answerPayload(payload, "", false)
+			return answerPayload(payload, "", false, os.Getenv(clients.PluginVariable) != "")
 		}
 	}
 	fmt.Print(usage)
 	return exitOK, nil
 }
 
-func answerPayload(payload string, client hookio.Client, relayed bool) (exitCode, error) {
+func answerPayload(payload string, client hookio.Client, relayed, isPlugin bool) (exitCode, error) {
 	event, err := hookio.Parse(payload, client)
 	if err != nil {
 		return exitFailed, err
@@ -109,7 +115,11 @@ func answerPayload(payload string, client hookio.Client, relayed bool) (exitCode
 	if !clients.Of(event.Client).Answers(origin, event) {
 		return exitOK, nil
 	}
-	if answer := event.Encode(hook.Answer(event)); len(answer) > 0 {
+	respond := hook.Answer
+	if isPlugin {
+		respond = hook.ForPlugin(respond)
+	}
+	if answer := event.Encode(respond(event)); len(answer) > 0 {
 		_, err = os.Stdout.Write(answer)
 	}
 	return exitOK, err

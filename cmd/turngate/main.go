@@ -9,6 +9,7 @@ import (
 	"runtime/debug"
 
 	"turngate/checks"
+	"turngate/cmd/internal/packaged"
 	"turngate/runner/excerpt"
 	"turngate/runner/process"
 )
@@ -52,6 +53,7 @@ func main() {
 	// What cannot be recovered from then ends in a signal, and not in exit code 2.
 	debug.SetTraceback("crash")
 	growStack(0)
+	packaged.Follow()
 	code, err := dispatch(os.Args[1:])
 	if errors.Is(err, flag.ErrHelp) {
 		code = exitOK

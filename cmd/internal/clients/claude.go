@@ -67,7 +67,7 @@ var claude = Profile{
 func claudeCommand(l Launcher, _ hookio.Client, kind hookio.Kind) (command string, args []string) {
 	switch {
 	case l.Portable():
-		return claudePortableCommand("hook", fmt.Sprintf("echo '%s'", answerIfAbsent(kind))), nil
+		return claudePortableCommand(l, "hook", fmt.Sprintf("echo '%s'", answerIfAbsent(kind))), nil
 	case l.Windows || ShellWord(l.Program) == l.Program:
 		// With args Claude starts no shell. Copilot ignores them and gives the path to one, so it must need no quotes.
 		return l.Program, []string{"hook"}
@@ -80,7 +80,7 @@ func claudeCommand(l Launcher, _ hookio.Client, kind hookio.Kind) (command strin
 func claudeBackgroundCommand(l Launcher) (command string, args []string) {
 	switch {
 	case l.Portable():
-		return claudePortableCommand("hook "+backgroundFlag, "exit 0"), nil
+		return claudePortableCommand(l, "hook "+backgroundFlag, "exit 0"), nil
 	case l.Windows:
 		return l.Program, []string{"hook", backgroundFlag}
 	default:
@@ -90,11 +90,12 @@ func claudeBackgroundCommand(l Launcher) (command string, args []string) {
 
 // claudePortableCommand tries PATH, then the binary that install recorded, then the place where Go installs.
 // It keeps to what sh, fish and PowerShell 7 all parse, since Copilot refuses the call on any failure.
-func claudePortableCommand(arguments, ifAbsent string) string {
+func claudePortableCommand(l Launcher, arguments, ifAbsent string) string {
 	// Claude runs a hook wherever the agent's last cd led.
 	const recorded = `"$(git -C "$CLAUDE_PROJECT_DIR" config ` + ProgramKey + `)"`
 	const fromGo = "~/go/bin/turngate"
-	return fmt.Sprintf("%s >/dev/null && exec turngate %s; ", lookUp, arguments) +
+	return l.tryPinned(arguments) +
+		fmt.Sprintf("%s >/dev/null && exec turngate %s; ", lookUp, arguments) +
 		fmt.Sprintf("test -x %[1]s && exec env %[1]s %[2]s; ", recorded, arguments) +
 		fmt.Sprintf("test -x %[1]s && exec %[1]s %[2]s; ", fromGo, arguments) +
 		ifAbsent

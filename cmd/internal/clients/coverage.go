@@ -63,7 +63,7 @@ func (p *Profile) HasBackgroundStop(root checkout.Checkout) bool {
 
 // loadedInSession is Loaded for the session that started this process, which may have begun in a subfolder.
 func (p *Profile) loadedInSession(root checkout.Checkout) []Settings {
-	all := p.Loaded(root)
+	all := p.withRunningPlugin(p.Loaded(root))
 	start := os.Getenv(p.ProjectVariable)
 	if !p.SharedFromProjectVariable || start == "" {
 		return all

@@ -11,6 +11,8 @@ import (
 type Launcher struct {
 	Program string // a full slash path; empty to look turngate up on each teammate's PATH
 	Windows bool
+	// PinnedByNpm says that portable hooks look for the project's npm package first.
+	PinnedByNpm bool
 }
 
 // Portable says that the hooks name no path, and so can be committed.
@@ -67,7 +69,7 @@ func commandWithAnswers(l Launcher, client hookio.Client, ifBroken, ifAbsent str
 	hook := "hook --client " + string(client)
 	switch {
 	case l.Portable():
-		return portableAnsweringCommand(hook, ifBroken, ifAbsent)
+		return l.chainPinned(hook) + portableAnsweringCommand(hook, ifBroken, ifAbsent)
 	case l.Windows:
 		const rest = "'%s' %s } catch { $LASTEXITCODE = 1 }; if ($LASTEXITCODE) { echo '%s' }; exit 0"
 		program := strings.ReplaceAll(l.Program, "'", "''")

@@ -19,9 +19,10 @@ type Scope int
 
 // Personal is the default.
 const (
-	Personal Scope = iota // this clone, with the binary's full path
-	Shared                // everyone who clones, through a committed file
-	User                  // every project of this user; the guard alone
+	Personal   Scope = iota // this clone, with the binary's full path
+	Shared                  // everyone who clones, through a committed file
+	User                    // every project of this user; the guard alone
+	FromPlugin              // the plugin's own file, which install never writes
 )
 
 // SettingsPath is the file that holds the client's hooks for a scope.

@@ -56,7 +56,7 @@ func (e *exam) examineClients(ctx context.Context) {
 		}
 		exams = append(exams, c)
 	}
-	anyInstalled := slices.ContainsFunc(exams, clientExam.installed)
+	anyInstalled := slices.ContainsFunc(exams, clientExam.isServed)
 	inUse := clients.InUse(e.Root, clients.Personal)
 	for _, c := range exams {
 		registered := slices.ContainsFunc(c.settings, hasHooks)
@@ -77,6 +77,9 @@ func (e *exam) examineClients(ctx context.Context) {
 // examine reports on one client. ifAbsent is how much it matters if the project has no hooks for it.
 func (c clientExam) examine(ctx context.Context, ifAbsent Level) {
 	files := c.examineSettings()
+	if c.examinePlugin(ctx, ifAbsent) {
+		return
+	}
 	fix := c.reinstall(clients.Personal)
 	switch {
 	case len(files) == 0:
@@ -253,7 +256,7 @@ func (e *exam) examineBinary(program, file, fix string) bool {
 		e.report(Fault, fix, "%s starts %s, which is missing or has moved", file, program)
 		return false
 	}
-	if self, err := os.Executable(); err == nil && !install.SameFile(self, program) {
+	if self, err := os.Executable(); err == nil && !isSameProgram(self, program) {
 		e.report(Warning, fix, "%s starts %s, which is not this binary (%s)", file, program, self)
 	}
 	return true

@@ -22,6 +22,7 @@ import (
 	"turngate/cmd/internal/install"
 	"turngate/hookio"
 	"turngate/runner/git"
+	"turngate/runner/state"
 )
 
 const (
@@ -90,7 +91,12 @@ func (s *scratch) create(ctx context.Context, dir, program string) error {
 	if _, err := git.Run(ctx, dir, "config", clients.ProgramKey, program); err != nil {
 		return err
 	}
-	s.top = checkout.Find(dir).Top
+	root := checkout.Find(dir)
+	s.top = root.Top
+	// Without this record, the plugin would run no check there.
+	if err := state.Save(root.InstallRecord(), ""); err != nil {
+		return err
+	}
 	return os.WriteFile(filepath.Join(s.top, checkout.ConfigName), []byte(scratchConfig), 0o600)
 }
 

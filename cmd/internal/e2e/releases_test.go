@@ -34,6 +34,7 @@ func pins() []clientRelease {
 		{client: "gemini", npmName: "@google/gemini-cli", version: "0.72.0"},
 		{client: "copilot", npmName: "@github/copilot", version: "1.0.102", native: "@github/copilot" + platform},
 		{client: "opencode", npmName: "opencode-ai", version: "1.19.5", native: "opencode" + platform},
+		{client: "pnpm", npmName: "pnpm", version: "10.34.11"}, // for the stories of the npm packages
 	}
 }
 

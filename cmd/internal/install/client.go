@@ -23,6 +23,9 @@ type target struct {
 }
 
 func (r Request) installClient(ctx context.Context, plan *Plan, client *clients.Profile) error {
+	if r.leaveToPlugin(plan, client) {
+		return nil
+	}
 	to, err := r.targetOf(ctx, client)
 	if err != nil {
 		return err
@@ -72,7 +75,7 @@ func (r Request) targetOf(ctx context.Context, client *clients.Profile) (target,
 	if !filepath.IsAbs(file) {
 		return target{}, fmt.Errorf("cannot tell where %s keeps your settings; set HOME", client.Name())
 	}
-	to := target{file: file}
+	to := target{file: file, launcher: clients.Launcher{PinnedByNpm: r.pinnedByNpm()}}
 	if r.Scope != clients.User {
 		if r.isUserFile(client, file) {
 			return target{}, fmt.Errorf(
@@ -127,6 +130,8 @@ func (r Request) updateExclusion(to target) error {
 
 func (r Request) remarkOn(to target) string {
 	switch {
+	case to.launcher.PinnedByNpm:
+		return " (commit it; the hooks start the version that package.json pins)"
 	case to.launcher.Portable():
 		return " (commit it; the hooks look for turngate on PATH)"
 	case r.Scope == clients.User:

@@ -11,6 +11,7 @@ import (
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/cmd/internal/clients"
+	"turngate/cmd/internal/packaged"
 )
 
 // A Request says what to install or uninstall.
@@ -64,6 +65,7 @@ func (p *Plan) add(subject string, apply func() error, format string, args ...an
 // Install plans an installation.
 func Install(ctx context.Context, r Request) (*Plan, error) {
 	plan := &Plan{}
+	r.Program = r.keepProgram(plan)
 	for _, client := range r.Clients {
 		if err := r.installClient(ctx, plan, client); err != nil {
 			return nil, err
@@ -84,6 +86,7 @@ func Install(ctx context.Context, r Request) (*Plan, error) {
 // since the hooks would go on firing.
 func Uninstall(ctx context.Context, r Request) (*Plan, error) {
 	plan := &Plan{}
+	r.optOutOfPlugin(plan)
 	var errs []error
 	for _, client := range r.Clients {
 		errs = append(errs, r.uninstallClient(ctx, plan, client))
@@ -91,10 +94,12 @@ func Uninstall(ctx context.Context, r Request) (*Plan, error) {
 	if r.Git {
 		errs = append(errs, r.uninstallGit(ctx, plan))
 	}
+	plan.finish = r.removeUserCopy
 	if r.Scope != clients.User {
 		plan.finish = func() error {
 			forgetCopies(r.Root)
 			if !r.leavesHooks(ctx) {
+				_ = packaged.RemoveCopy(r.copyDir())  // Windows keeps one that is running
 				_ = os.Remove(r.Root.InstallRecord()) // absent if nothing was installed
 				_ = os.Remove(checks.GuardCache(r.Root))
 				_ = os.Remove(r.Root.SharedStateDir())

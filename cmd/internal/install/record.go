@@ -14,9 +14,11 @@ import (
 
 // savePath writes the record by which a checkout counts as installed.
 func savePath(root checkout.Checkout) error {
-	// A relative entry would mean another folder to each check.
-	isRelative := func(dir string) bool { return !filepath.IsAbs(dir) }
-	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), isRelative)
+	// A relative entry would mean another folder to each check. What npx adds would lend one worktree another's tools.
+	isLocal := func(dir string) bool {
+		return !filepath.IsAbs(dir) || strings.HasSuffix(dir, filepath.Join("node_modules", ".bin"))
+	}
+	dirs := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), isLocal)
 	path := strings.Join(dirs, string(filepath.ListSeparator))
 	if saved, ok := state.Load[string](root.InstallRecord()); ok && saved == path {
 		return nil
@@ -27,6 +29,9 @@ func savePath(root checkout.Checkout) error {
 // leavesHooks says whether any of the project's hooks is left after an uninstall: git's, or a client's in any worktree.
 func (r Request) leavesHooks(ctx context.Context) bool {
 	root := r.Root
+	if slices.ContainsFunc(clients.Installable(), r.pluginRunsChecks) {
+		return true
+	}
 	if !r.Git && root.InGit() && hasGitHook(ctx, root) {
 		return true
 	}
