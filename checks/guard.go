@@ -96,101 +96,133 @@ func (g Guard) pathsOf(counts func(Rule) bool) Patterns {
 	return patterns.Inside()
 }
 
-func guardKeys() []string {
-	return []string{"protect", "allow", "deny_commands", "deny_tools", "outside", "no_verify", "main_checkout",
-		"plan_unknown", "rule", "tools"}
+func guardKeys(g *Guard) []key {
+	verdict := oneWord(Deny, "deny", "ask", "pass")
+	return []key{
+		shortRule(KeyProtect, g, "paths", "Files that the agent may not change."),
+		field("allow", &g.Allow, texts(value.patterns), "Paths outside the project that the agent may write."),
+		shortRule(KeyDenyCommands, g, "commands", `Commands that the agent may not run, like "git push".`),
+		shortRule(KeyDenyTools, g, "tools", `Tools that the agent may not call, like "mcp__db__*".`),
+		field("outside", &g.Outside, verdict, "The answer to a write outside the project; by default deny."),
+		field("no_verify", &g.NoVerify, verdict, "The answer to a commit that skips its checks; by default ask."),
+		field("main_checkout", &g.ReadOnlyMain, either("writable", "read-only"),
+			"With read-only, the agent works only in linked worktrees."),
+		field("plan_unknown", &g.PlanUnknown, verdict,
+			"In plan mode, the answer to a call whose effect cannot be read; by default ask."),
+		{
+			name:   "rule",
+			about:  "A rule of the project's own. Start each with a line that says [[guard.rule]].",
+			read:   func(v value) { g.Rules = append(g.Rules, readRules(v)...) },
+			schema: rulesSchema,
+		},
+		field("tools", &g.Tools, kind[[]Tool]{read: readTools, schema: toolsSchema},
+			"For a tool that turngate does not know, the fields of its input that hold paths which it writes."),
+	}
 }
 
-func ruleKeys() []string { return []string{"paths", "commands", "tools", "verdict", "only", "message"} }
+func ruleKeys(r *Rule) []key {
+	return []key{
+		field("paths", &r.Paths, texts(readRulePaths), "The files that the rule is about."),
+		field("commands", &r.Commands, texts(readCommandPatterns), `The commands that it is about, like "git push".`),
+		field("tools", &r.Tools, texts(readToolGlobs), `The tools that it is about, like "mcp__db__*".`),
+		field("verdict", &r.Asks, either("deny", "ask"), "Refuse the call, or ask the user."),
+		field("only", &r.Only, oneWord(OnlyCommitted, "committed", "by-hand"),
+			"With committed, a file that is not in HEAD passes. With by-hand, the file's own tool passes."),
+		field("message", &r.Message, kind[string]{read: readMessage, schema: anyText[string]},
+			"What the agent is told to do instead."),
+	}
+}
+
+// shortRule defines a key that is short for a rule with one key, which denies.
+func shortRule(name RuleKey, g *Guard, long, about string) key {
+	longKey := func(rule *Rule) key {
+		keys := ruleKeys(rule)
+		return keys[indexOf(keys, long)]
+	}
+	read := func(v value) {
+		rule := Rule{Key: name}
+		longKey(&rule).read(v)
+		// The short forms go before the rules that are written out.
+		written := slices.IndexFunc(g.Rules, func(r Rule) bool { return r.Key == KeyRule })
+		if written < 0 {
+			written = len(g.Rules)
+		}
+		g.Rules = slices.Insert(g.Rules, written, rule)
+	}
+	return key{name: string(name), about: about, read: read, schema: func() schema { return longKey(&Rule{}).schema() }}
+}
 
 // meantForGuard spots a misspelt [guard], or one of its keys outside it.
 // Such a slip must not leave files unprotected in silence.
-func meantForGuard(key string) bool {
-	return Nearest(key, sectionKeys()) == "guard" || slices.Contains(guardKeys(), key) || key == "rules"
+func meantForGuard(name string, sections []key) bool {
+	if hasKey(sections, name) {
+		return false
+	}
+	return Nearest(name, namesOf(sections)) == "guard" || hasKey(guardKeys(&Guard{}), name) || name == "rules"
 }
 
-func readGuard(table value) Guard {
-	var guard Guard
-	var written []Rule
-	for _, v := range table.table() {
-		switch v.name {
-		case "protect":
-			guard.Rules = append(guard.Rules, Rule{Key: KeyProtect, Paths: v.patterns().Inside()})
-		case "deny_commands":
-			guard.Rules = append(guard.Rules, Rule{Key: KeyDenyCommands, Commands: readCommandPatterns(v)})
-		case "deny_tools":
-			guard.Rules = append(guard.Rules, Rule{Key: KeyDenyTools, Tools: readToolGlobs(v)})
-		case "rule":
-			for _, item := range v.tables() {
-				written = append(written, readRule(item))
-			}
-		case "allow":
-			guard.Allow = v.patterns()
-		case "outside":
-			guard.Outside = readVerdict(v)
-		case "no_verify":
-			guard.NoVerify = readVerdict(v)
-		case "plan_unknown":
-			guard.PlanUnknown = readVerdict(v)
-		case "main_checkout":
-			guard.ReadOnlyMain = v.oneOf("writable", "read-only") == 1
-		case "tools":
-			for _, tool := range v.entries("[guard.tools]") {
-				name := readToolGlob(tool, tool.spelling())
-				guard.Tools = append(guard.Tools, Tool{Name: name, Fields: tool.list(`["path"]`)})
-			}
-		default:
-			v.unknown(guardKeys()...)
-		}
-	}
-	guard.Rules = append(guard.Rules, written...)
+func readGuard(table value) (guard Guard) {
+	readTable(table, guardKeys(&guard))
 	return guard
 }
 
-func readVerdict(v value) Verdict { return Deny + Verdict(v.oneOf("deny", "ask", "pass")) }
+func guardSchema(standard Guard) schema { return tableSchema(guardKeys(&standard)) }
+
+func readRules(list value) (rules []Rule) {
+	for _, table := range list.tables() {
+		rules = append(rules, readRule(table))
+	}
+	return rules
+}
+
+func rulesSchema() schema {
+	rule := tableSchema(ruleKeys(&Rule{}))
+	for _, subject := range []string{"paths", "commands", "tools"} {
+		rule.AnyOf = append(rule.AnyOf, schema{Required: []string{subject}})
+	}
+	rule.Dependencies = map[string][]string{"only": {"paths"}}
+	return schema{Type: "array", Items: &rule}
+}
 
 func readRule(table value) Rule {
 	rule := Rule{Key: KeyRule}
 	mistakes := len(table.doc.mistakes)
-	only := table
-	for _, v := range table.table() {
-		readRuleKey(v, &rule)
-		if v.name == "only" {
-			only = v
-		}
-	}
+	readTableOr(table, ruleKeys(&rule), unknownRuleKey)
 	switch {
 	case len(table.doc.mistakes) > mistakes: // a misspelt "paths" is one mistake, not two
 	case rule.Paths.Empty() && len(rule.Commands)+len(rule.Tools) == 0:
 		table.fail(`the rule is about nothing; add paths, commands or tools, like paths = "migrations/**"`)
 	case rule.Paths.Empty() && rule.Only != AnyChange:
+		entries := table.table()
+		only := entries[slices.IndexFunc(entries, func(v value) bool { return v.name == "only" })]
 		only.fail("this narrows paths, and the rule has none; remove it")
 	}
 	return rule
 }
 
-func readRuleKey(v value, rule *Rule) {
-	switch v.name {
-	case "paths":
-		rule.Paths = v.patterns().Inside()
-	case "commands":
-		rule.Commands = readCommandPatterns(v)
-	case "tools":
-		rule.Tools = readToolGlobs(v)
-	case "verdict":
-		rule.Asks = v.oneOf("deny", "ask") == 1
-	case "only":
-		rule.Only = OnlyCommitted + Only(v.oneOf("committed", "by-hand"))
-	case "message":
-		rule.Message = strings.Join(strings.Fields(v.text(`"add a new migration instead"`)), " ")
-	default:
-		if slices.Contains(guardKeys(), v.name) {
-			v.fail("unknown key here; move it above the first [[guard.rule]], under a line that says [guard]")
-		} else {
-			v.unknown(ruleKeys()...)
-		}
+func unknownRuleKey(v value) {
+	if hasKey(guardKeys(&Guard{}), v.name) {
+		v.fail("unknown key here; move it above the first [[guard.rule]], under a line that says [guard]")
+	} else {
+		v.unknown(namesOf(ruleKeys(&Rule{}))...)
 	}
 }
+
+func readRulePaths(v value) Patterns { return v.patterns().Inside() }
+
+func readMessage(v value) string {
+	return strings.Join(strings.Fields(v.text(`"add a new migration instead"`)), " ")
+}
+
+func readTools(table value) (tools []Tool) {
+	for _, tool := range table.entries("[guard.tools]") {
+		name := readToolGlob(tool, tool.spelling())
+		tools = append(tools, Tool{Name: name, Fields: tool.list(`["path"]`)})
+	}
+	return tools
+}
+
+func toolsSchema([]Tool) schema { return entriesSchema(`.`, oneOrList(textSchema())) }
 
 func readCommandPatterns(v value) []string { return v.list(`["git push"]`) }
 

@@ -49,24 +49,7 @@ func Parse(path, text string) (Config, error) {
 	if err != nil {
 		return config, err
 	}
-	for _, section := range top.table() {
-		switch section.name {
-		case "check":
-			config.Checks = readChecks(section)
-		case "stop":
-			readStop(section, &config.Stop)
-		case "cache":
-			config.Cache = readCache(section)
-		case "commit":
-			readCommit(section, &config.Commit)
-		case "worktree":
-			readWorktree(section, &config.Worktree)
-		case "guard":
-			config.Guard = readGuard(section)
-		default:
-			unknownSection(section)
-		}
-	}
+	readSections(top, &config)
 	if err := doc.err(); err != nil {
 		config.Checks = nil
 		return config, err
@@ -90,10 +73,11 @@ func parseGuard(path, text string) (Guard, error) {
 		return Guard{}, err
 	}
 	var guard Guard
+	sections := sectionKeys(&Config{})
 	for _, section := range top.table() {
 		if section.name == "guard" {
 			guard = readGuard(section)
-		} else if meantForGuard(section.name) {
+		} else if meantForGuard(section.name, sections) {
 			unknownSection(section)
 		}
 	}
