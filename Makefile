@@ -49,4 +49,4 @@ dist:
 	done
 	go run ./cmd/internal/dist/pack $(or $(VERSION),devel) dist $(PLATFORMS)
 	rm -r dist/turngate_*/
-	cd dist && $(SHA256) *.tar.gz *.tgz > checksums.txt
+	cd dist && $(SHA256) *.tar.gz *.tgz *.json > checksums.txt

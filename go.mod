@@ -19,6 +19,11 @@ require (
 require github.com/goccy/go-yaml v1.19.2
 
 require (
+	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3 // indirect
+	golang.org/x/text v0.14.0 // indirect
+)
+
+require (
 	github.com/mattn/go-colorable v0.1.14 // indirect
 	github.com/mattn/go-isatty v0.0.20
 	github.com/tidwall/match v1.1.1 // indirect

@@ -10,15 +10,23 @@ import (
 	"turngate/checks/checkout"
 )
 
-// parseFlags returns the operands, which may stand before flags too. For --help it prints the
-// command's help and returns flag.ErrHelp, which main takes for success.
+// A helpRequest is how a command ends under --help. Main prints its text, and completion reads its flags.
+type helpRequest struct {
+	text  string
+	flags *flag.FlagSet
+}
+
+func (*helpRequest) Error() string { return flag.ErrHelp.Error() }
+
+func (*helpRequest) Unwrap() error { return flag.ErrHelp }
+
+// parseFlags returns the operands, which may stand before flags too. For --help the error is a helpRequest.
 func parseFlags(flags *flag.FlagSet, help string, args []string) ([]string, error) {
 	flags.SetOutput(io.Discard)
 	var operands []string
 	for {
 		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
-			fmt.Print(help)
-			return nil, err
+			return nil, &helpRequest{text: help, flags: flags}
 		} else if err != nil {
 			return nil, fmt.Errorf(`%w; see "turngate %s --help"`, err, flags.Name())
 		}

@@ -97,7 +97,7 @@ func bareCommand() (exitCode, error) {
 			return answerPayload(payload, "", false, os.Getenv(clients.PluginVariable) != "")
 		}
 	}
-	fmt.Print(usage)
+	fmt.Print(usage())
 	return exitOK, nil
 }
 

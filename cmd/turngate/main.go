@@ -3,12 +3,10 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"runtime/debug"
 
-	"turngate/checks"
 	"turngate/cmd/internal/packaged"
 	"turngate/runner/excerpt"
 	"turngate/runner/process"
@@ -27,35 +25,14 @@ const (
 // version is set by the release build.
 var version string
 
-const usage = `turngate guards a coding agent's writes and verifies its work.
-
-Usage:
-  turngate init        write a checks.toml for this project, then install
-  turngate run         run the checks
-  turngate log         show the last run, or one check's whole output
-  turngate explain     show the guard's verdict on a path or a command
-  turngate allow       open a folder or another worktree to the agent for twelve hours
-  turngate doctor      say whether the hooks will fire and work
-  turngate install     register the hooks with clients and git
-  turngate uninstall   remove them again
-  turngate hook        answer one client event from stdin
-
-Examples:
-  turngate init
-  turngate run test lint
-  turngate run --changed --fix
-  turngate explain -c 'rm -rf ../app/dist'
-
-"turngate COMMAND --help" describes a command; "turngate --version" prints the version.
-`
-
 func main() {
 	// What cannot be recovered from then ends in a signal, and not in exit code 2.
 	debug.SetTraceback("crash")
 	growStack(0)
 	packaged.Follow()
 	code, err := dispatch(os.Args[1:])
-	if errors.Is(err, flag.ErrHelp) {
+	if help, isHelp := errors.AsType[*helpRequest](err); isHelp {
+		fmt.Print(help.text)
 		code = exitOK
 	} else if err != nil {
 		fmt.Fprintln(asPlainText(os.Stderr), "turngate:", excerpt.Clean(err.Error()))
@@ -86,25 +63,12 @@ func dispatch(args []string) (code exitCode, err error) {
 	if len(args) == 0 {
 		return bareCommand()
 	}
+	if c, known := findCommand(args[0]); known {
+		return c.run(args[1:])
+	}
 	switch args[0] {
-	case "hook":
-		return hookCommand(args[1:])
-	case "run":
-		return runCommand(args[1:])
-	case "log":
-		return logCommand(args[1:])
-	case "explain":
-		return explainCommand(args[1:])
-	case "allow":
-		return allowCommand(args[1:])
-	case "init":
-		return initCommand(args[1:])
-	case "doctor":
-		return doctorCommand(args[1:])
-	case "install":
-		return installCommand(args[1:])
-	case "uninstall":
-		return uninstallCommand(args[1:])
+	case completeWords, completeLine:
+		return completeCommand(args[0], args[1:])
 	case process.EndSessionsFlag:
 		process.EndSessions(args[1:])
 		return exitOK, nil
@@ -112,17 +76,13 @@ func dispatch(args []string) (code exitCode, err error) {
 		if len(args) > 1 && args[0] == "help" {
 			return dispatch([]string{args[1], "--help"})
 		}
-		fmt.Print(usage)
+		fmt.Print(usage())
 		return exitOK, nil
 	case "version", "--version", "-version":
 		fmt.Println("turngate", buildVersion())
 		return exitOK, nil
 	}
-	commands := []string{"init", "run", "log", "explain", "allow", "doctor", "install", "uninstall", "hook"}
-	if guess := checks.Nearest(args[0], commands); guess != "" {
-		return exitUnchecked, fmt.Errorf("unknown command %q; did you mean %q?", args[0], guess)
-	}
-	return exitUnchecked, fmt.Errorf(`unknown command %q; "turngate --help" lists them`, args[0])
+	return exitUnchecked, unknownCommand(args[0])
 }
 
 func buildVersion() string {

@@ -2,16 +2,26 @@
 package dist
 
 import (
+	_ "embed"
 	"encoding/json"
 	"errors"
 	"io/fs"
 	"regexp"
 	"strings"
 
+	"turngate/checks"
 	"turngate/cmd/internal/packaged"
 )
 
 const description = "Guards a coding agent's writes and verifies its work"
+
+//go:embed package_readme.md
+var readme []byte
+
+// schemaFile is the JSON schema of checks.toml.
+func schemaFile() file {
+	return file{path: "checks.schema.json", data: checks.JSONSchema(), mode: 0o644}
+}
 
 // A Release is what gets packed.
 type Release struct {
@@ -32,9 +42,9 @@ type file struct {
 	mode fs.FileMode
 }
 
-// Write puts the npm tarballs and the folder of plugins in dir.
+// Write puts the npm tarballs, the schema and the folder of plugins in dir.
 func (r Release) Write(dir string) error {
-	return errors.Join(r.writeNpm(dir), r.writePlugins(dir))
+	return errors.Join(r.writeNpm(dir), r.writePlugins(dir), writeFiles(dir, schemaFile()))
 }
 
 // files are those that a platform's npm package and its plugin both have.

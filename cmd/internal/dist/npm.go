@@ -59,6 +59,8 @@ func (r Release) writeNpm(dir string) error {
 	return writeTarball(dir, top, []file{
 		{path: command, data: nodeCommand, mode: 0o755},
 		{path: clients.NpmLauncher, data: shellLauncher, mode: 0o755},
+		{path: "README.md", data: readme, mode: 0o644},
+		schemaFile(),
 	})
 }
 

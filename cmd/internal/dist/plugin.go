@@ -43,6 +43,7 @@ func (r Release) writePlugins(dir string) error {
 		p := plugin{Name: build.Package(), Version: r.SemanticVersion(), Description: build.description(), Author: project}
 		files := append(build.files(),
 			jsonFile(clients.PluginManifest, p),
+			file{path: "README.md", data: readme, mode: 0o644},
 			file{path: clients.PluginHooksFile, data: []byte(hooks), mode: 0o644})
 		if err := writeFiles(filepath.Join(dir, p.Name), files...); err != nil {
 			return err

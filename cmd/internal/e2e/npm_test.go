@@ -128,7 +128,7 @@ func TestNpmTarballsOffline(t *testing.T) {
 	if lock := p.read("package-lock.json"); strings.Contains(lock, "hasInstallScript") {
 		p.Errorf("a package has an install script:\n%s", lock)
 	}
-	p.wantText("doctor", p.sh("npx --offline turngate doctor | grep -v ^note"), "blocked on a failing check\nok ")
+	p.wantText("doctor", p.sh("npx --offline turngate doctor | sed '/^warn/q'"), "failing check", "no faults")
 	p.wantText("a failure through npx", p.sh("npx --offline turngate nonsense; echo $?"), "unknown command", "\n3\n")
 	p.wantHooksAt("1.0.0")
 

@@ -39,9 +39,7 @@ func (p *project) fromPlugin(args string) string {
 func TestPluginIsTheGuardAloneUntilTheUserOptsIn(t *testing.T) {
 	p, c := newProjectWithPlugin(t), claude{}
 	for _, folder := range []string{"", "/" + packaged.Here().Package()} {
-		if said := p.pluginCommand("validate " + p.marketplace() + folder); strings.Contains(said, "warning") {
-			p.Error(said)
-		}
+		p.wantText("validate", p.pluginCommand("validate "+p.marketplace()+folder), "Validation passed")
 	}
 	refused := c.write(p.path(protectedFile), "{}")
 	o := p.play(c, session{script: []*step{refused, c.write(p.path("a.txt"), "a"), endTurn()}})

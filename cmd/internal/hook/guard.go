@@ -4,7 +4,9 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
@@ -67,13 +69,12 @@ func guardPolicy(event *hookio.Event, root checkout.Checkout, ownWorktrees func(
 	}
 	policy.Places = func() guard.Places {
 		client := event.Places()
-		binary, _ := os.Executable() // empty if the system cannot say, which matches no path
 		return guard.Places{
 			Scratch:           client.Scratch,
 			Plans:             client.Plans,
 			Instructions:      client.Instructions,
 			Settings:          client.Settings,
-			Turngate:          []string{binary, checkout.CacheDir()},
+			Turngate:          []string{gatedBinary(), checkout.CacheDir()},
 			ProjectSettings:   hookio.ProjectSettings(),
 			Project:           event.Root,
 			AddDirHint:        client.AddDirHint,
@@ -82,4 +83,14 @@ func guardPolicy(event *hookio.Event, root checkout.Checkout, ownWorktrees func(
 		}
 	}
 	return policy
+}
+
+// gatedBinary is this program, unless it is one of the dependencies that an agent has to be free to reinstall.
+// "" matches no path.
+func gatedBinary() string {
+	binary, _ := os.Executable() // empty if the system cannot say
+	if strings.Contains(filepath.ToSlash(binary), "/node_modules/") {
+		return ""
+	}
+	return binary
 }

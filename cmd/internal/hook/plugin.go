@@ -22,7 +22,8 @@ func ForPlugin(answer func(hookio.Event) hookio.Reply) func(hookio.Event) hookio
 			return hookio.Reply{}
 		case event.Kind == hookio.BeforeTool, root.Installed():
 			return answer(event)
-		case event.Kind == hookio.SessionStart:
+		case event.Kind == hookio.SessionStart && event.IsAttended(), event.Kind == hookio.Prompt:
+			// A headless session shows nothing at its start.
 			return hookio.Reply{Notice: offerChecks(event, root)}
 		default:
 			return hookio.Reply{}
