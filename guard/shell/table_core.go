@@ -150,7 +150,7 @@ var wrappers = []program{
 		values:  "-e -p -r --eval --print --require --import",
 	},
 	{names: "turngate", does: runs, subs: []program{
-		{names: "- explain log doctor help version"},
+		{names: "- explain log doctor completion schema help version"},
 		{names: "uninstall", does: special, unless: "--dry-run"},
 		{names: "install init", does: runs, unless: "--dry-run"},
 		{names: "run", does: runs},

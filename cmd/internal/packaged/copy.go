@@ -69,10 +69,11 @@ func RemoveCopy(dir string) error { return os.RemoveAll(filepath.Join(dir, copyF
 // Follow starts the program again as the version that the package now has, if this is a copy of another.
 // Whatever goes wrong, this version carries on: while the package is away or half unpacked, hooks must still answer.
 func Follow() {
-	if len(os.Args) == 0 || !isCopy(os.Args[0]) {
+	self, err := os.Executable()
+	if err != nil || !isCopy(self) {
 		return
 	}
-	own := folderOf(os.Args[0])
+	own := folderOf(self)
 	current, found := own.source().find()
 	if !found || current.sum() == own.sum() {
 		return
