@@ -26,6 +26,8 @@ type Request struct {
 	StopTimeout time.Duration
 	Sandbox     bool // turn on the client's own
 	Guard       checks.Guard
+
+	original string // what Program was, before a copy took the place of a package's binary
 }
 
 // A Step is one line of the account that the user gets, with the change that it stands for, if any.
@@ -65,6 +67,7 @@ func (p *Plan) add(subject string, apply func() error, format string, args ...an
 // Install plans an installation.
 func Install(ctx context.Context, r Request) (*Plan, error) {
 	plan := &Plan{}
+	r.original = r.Program
 	r.Program = r.keepProgram(plan)
 	for _, client := range r.Clients {
 		if err := r.installClient(ctx, plan, client); err != nil {
@@ -104,7 +107,7 @@ func Uninstall(ctx context.Context, r Request) (*Plan, error) {
 				_ = os.Remove(checks.GuardCache(r.Root))
 				_ = os.Remove(r.Root.SharedStateDir())
 			}
-			return recordProgram(ctx, r.Root, "")
+			return errors.Join(recordProgram(ctx, r.Root, ""), r.removeUserCopy())
 		}
 	}
 	return plan, errors.Join(errs...)

@@ -7,6 +7,7 @@ import (
 
 	"turngate/cmd/internal/clients"
 	"turngate/cmd/internal/packaged"
+	"turngate/runner/state"
 )
 
 // copyDir is the folder that holds the copy of a package's binary. The user's is not in the cache, which may be
@@ -24,9 +25,9 @@ func (r Request) copyDir() string {
 
 // keepProgram returns the path that hooks are to start. For a binary from a package, it plans a copy.
 func (r Request) keepProgram(plan *Plan) string {
-	kept, isPackaged := packaged.CopyOf(r.Program, r.copyDir(), r.Root)
+	kept, isPackaged := packaged.CopyOf(r.original, r.copyDir(), r.Root)
 	if !isPackaged || r.copyDir() == "" {
-		return r.Program
+		return r.original
 	}
 	upgrade := "it follows the package's upgrades"
 	if !kept.Follows() {
@@ -36,12 +37,13 @@ func (r Request) keepProgram(plan *Plan) string {
 	return kept.Program()
 }
 
-// removeUserCopy deletes the copy that install --user made, once no client's settings start it.
+// removeUserCopy deletes the copy that install --user or a relay needed, once no file of the user's starts it.
 func (r Request) removeUserCopy() error {
 	hasHooks := func(client *clients.Profile) bool {
 		s, _ := client.ReadSettings(clients.User, client.SettingsPath(r.Root, clients.User))
-		return len(s.Hooks) > 0
+		return len(s.Hooks) > 0 || client.RelayFile != "" && state.Exists(client.RelayPath())
 	}
+	r.Scope = clients.User
 	if r.copyDir() == "" || slices.ContainsFunc(clients.Installable(), hasHooks) {
 		return nil
 	}

@@ -23,6 +23,9 @@ func (r Request) updateRelay(plan *Plan, client *clients.Profile, want clients.R
 	switch {
 	case !want.Launcher.Portable():
 		text = "%s starts them in this project's subfolders and worktrees too"
+		// The relay outlasts this project, and so cannot start the project's copy of a package's binary.
+		r.Scope = clients.User
+		want.Launcher = personalLauncher(r.keepProgram(plan))
 		want.RelayFor = slices.Sorted(slices.Values(append(others, top)))
 		want.Events = atLeastAsPatient(want.Events, relay.Hooks, len(others) > 0)
 	case !slices.Contains(listed, top):
