@@ -180,8 +180,7 @@ func (p *project) lendFix(usual Check) {
 
 // isSpokenFor says whether the folder is a member of a project above it, which has such a check.
 func (f folder) isSpokenFor(l language, r role) bool {
-	isMember := l.isMember != nil && l.isMember(f, r) || f.isInWorkspace(l)
-	return isMember && f.checkedAbove(l.toolchain, r)
+	return f.checkedAbove(l.toolchain, r) && (f.isInWorkspace(l) || l.isMember != nil && l.isMember(f, r))
 }
 
 func testsWithoutBazel(d duty) bool { return d.role == roleTest && d.toolchain != ecosystem.Bazel }

@@ -88,7 +88,11 @@ func (f folder) holds(patterns ...string) bool {
 
 func withoutWildcards(pattern string) string { return strings.ReplaceAll(pattern, "*", "") }
 
+// matches is asked about every file of a tree, mostly with a plain name or an extension, which need no matcher.
 func matches(pattern, name string) bool {
+	if rest := strings.TrimPrefix(pattern, "*"); !strings.ContainsAny(rest, `*?[\`) && !strings.HasSuffix(name, rest) {
+		return false
+	}
 	ok, _ := path.Match(pattern, name) // a pattern that is none matches nothing
 	return ok
 }

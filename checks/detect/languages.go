@@ -229,7 +229,8 @@ func (p *project) finishChecks() {
 			if l.localPackages != nil && readsImports {
 				p.Checks[i].inputs = append(p.Checks[i].inputs, l.localPackages(f)...)
 			}
-			p.Checks[i].slow = p.Checks[i].slow || d.role != roleFormat && len(l.outputs) > 0
+			compilesFirst := d.role != roleFormat && len(l.outputs) > 0 || d.phrase == "golangci-lint run"
+			p.Checks[i].slow = p.Checks[i].slow || compilesFirst
 			for _, output := range l.outputs {
 				f.needsIgnoring(output)
 			}

@@ -100,8 +100,8 @@ func adaptBlack(f folder, args command, c *Check) []string {
 	}
 	var expressions []string
 	for _, expression := range append(args.values("--force-exclude"), exclude, extend, settings.ForceExclude) {
-		if expression = onOneLine(expression); expression != "" {
-			expressions = append(expressions, expression)
+		if joined := onOneLine(expression); joined != "" {
+			expressions = append(expressions, joined)
 		}
 	}
 	c.comment = "Black applies only --force-exclude to named files, so it repeats the exclusions of black's settings."

@@ -42,7 +42,7 @@ var taskNames = []struct {
 func (f folder) proposeTasks(file taskFile) {
 	l, _ := languageOf(file.toolchain)
 	for _, kind := range taskNames {
-		if f.isSpokenFor(l, kind.role) {
+		if len(file.tasks) == 0 || f.isSpokenFor(l, kind.role) {
 			continue
 		}
 		for _, name := range slices.Concat(kind.names, kind.unsure) {
