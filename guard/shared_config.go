@@ -31,9 +31,9 @@ func (j *judge) movedHooks(thorough bool) []string {
 	}
 	dir = j.style.Abs(j.top, dir)
 	project := strings.TrimSuffix(dir, "/_")
-	hooks := append(config.Included, dir+"/pre-commit", project+"/pre-commit")
+	hooks := []string{dir + "/pre-commit", project + "/pre-commit"}
 	if thorough && j.checksPushes() {
 		hooks = append(hooks, dir+"/pre-push", project+"/pre-push")
 	}
-	return hooks
+	return append(config.Included, hooks...)
 }

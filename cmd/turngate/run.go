@@ -217,7 +217,7 @@ func runStaged(ctx context.Context, request runner.Request, options runOptions) 
 	return finishedRun{results: outcome.Results, notes: outcome.Notes}, err
 }
 
-// runPushed judges the commits that git is about to push. Its operands are the hook's: a remote and its URL.
+// runPushed judges the commits that git is about to push. Of the hook's operands, only the remote counts.
 func runPushed(ctx context.Context, request runner.Request, options runOptions) (finishedRun, error) {
 	push := commit.Push{Refs: options.pushedRefs}
 	if len(options.names) > 0 {

@@ -93,7 +93,7 @@ func BenchmarkBranch(b *testing.B) {
 		p := r.open(size)
 		p.sh(`sed -i '/^\[check\./a on = ["run", "push"]' checks.toml && turngate install --client git`)
 		p.sh("git commit -qam push --no-verify && git tag -f base")
-		p.sh(`rm -rf "$PWD.git"; git remote remove bench; git clone -q --bare . "$PWD.git"`)
+		p.sh(`rm -rf "$PWD.git"; git remote remove bench || true; git clone -q --bare . "$PWD.git"`)
 		p.sh(`git remote add bench "$PWD.git" && git fetch -q bench`)
 		commit := func() {
 			p.edit()

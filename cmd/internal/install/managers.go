@@ -39,7 +39,8 @@ var managers = []manager{
 			"lefthook.toml", "lefthook.json", "lefthook-local.yml",
 		},
 		atCommit: "pre-commit:\n  jobs:\n    - run: turngate run --staged",
-		atPush:   "pre-push:\n  jobs:\n    - run: turngate run --push {1}\n      use_stdin: true",
+		atPush: "pre-push:\n  jobs:\n    - run: turngate run --push {1} {files}\n      use_stdin: true\n" +
+			"      files: echo checks.toml # or lefthook skips a push of another branch",
 	},
 	{
 		name:     "pre-commit or prek",
