@@ -100,7 +100,7 @@ func (c *Copy) prepare(ctx context.Context) error {
 	}
 	c.repositories = repositories
 	for _, folder := range missing {
-		c.doubt("submodule %q lacks its staged commit and is empty in the copy; run git submodule update", folder)
+		c.warn("submodule %q lacks its staged commit and is empty in the copy; run git submodule update", folder)
 	}
 	last, intact := c.loadRecord()
 	c.edited = c.editedFiles(last.Edited)
@@ -208,8 +208,8 @@ func (c *Copy) updateAll(ctx context.Context, missing []string, touched pathSet)
 	return c.copyInputs(ctx)
 }
 
-// doubt adds a Warning, once.
-func (c *Copy) doubt(format string, names ...any) {
+// warn adds a Warning, once.
+func (c *Copy) warn(format string, names ...any) {
 	warning := Warning(fmt.Sprintf(format, names...))
 	if !slices.Contains(c.Warnings, warning) {
 		c.Warnings = append(c.Warnings, warning)

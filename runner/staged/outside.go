@@ -173,7 +173,7 @@ func (l *linker) link() (changed bool, err error) {
 	for name := range l.links {
 		changed = changed || !exists(l.copy.mirrored(name))
 		if err := ensureLink(l.copy.mirrored(name), name); err != nil {
-			l.copy.doubt("%q is not reachable from the copy: %v", name, err)
+			l.copy.warn("%q is not reachable from the copy: %v", name, err)
 		}
 	}
 	return changed, nil
@@ -190,7 +190,7 @@ func (l *linker) warnOfPaths(text, where string) {
 
 func (l *linker) warnOfPath(absolute, where string) {
 	if l.copy.index.differsAt(absolute) {
-		l.copy.doubt("%q leads to %q in the working tree, so checks may have read unstaged changes; "+
+		l.copy.warn("%q leads to %q in the working tree, so checks may have read unstaged changes; "+
 			"use a relative path", where, absolute)
 	}
 }

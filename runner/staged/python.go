@@ -20,7 +20,7 @@ func (c *Copy) outsidePython(ctx context.Context, place worktree.Place, env []st
 		return nil
 	}
 	if runtime.GOOS == "windows" && len(c.ignored.virtualEnvs) > 0 {
-		c.doubt("programs in %q start the working tree's Python, which may import unstaged code; "+
+		c.warn("programs in %q start the working tree's Python, which may import unstaged code; "+
 			"run them with python -m", c.ignored.virtualEnvs[0])
 	}
 	var sites []string
@@ -70,7 +70,7 @@ func (c *Copy) doubtInstall(install worktree.Install) {
 	root := install.Root.Rel
 	findsUnstaged := install.Package != "" && c.index.differsAt(under(c.index.user.Top, root))
 	if findsUnstaged || c.index.hasUncommittedModule(root) {
-		c.doubt("%q installs the working tree, so Python may have imported unstaged code; "+
+		c.warn("%q installs the working tree, so Python may have imported unstaged code; "+
 			"keep the environment in .venv", install.Hook)
 	}
 }
