@@ -125,7 +125,7 @@ func MissingPrograms(top string, check checks.Check, savedPath string) []string 
 	env := ownEnvironment(sharedEnvironment(os.Environ(), savedPath), top, check)
 	var missing []string
 	for _, word := range cache.Words(check, env) {
-		if word.Role != cache.Program || isBuiltin(word.Text) || slices.Contains(missing, word.Text) {
+		if word.Role != cache.Program || cache.IsBuiltin(word.Text) || slices.Contains(missing, word.Text) {
 			continue
 		}
 		if cache.LookPath(word.Text, filepath.Join(top, check.Dir, word.Dir), env) == "" {
@@ -133,10 +133,4 @@ func MissingPrograms(top string, check checks.Check, savedPath string) []string 
 		}
 	}
 	return missing
-}
-
-func isBuiltin(name string) bool {
-	const builtins = ". : [ alias break cd command continue echo eval exec exit export false getopts hash kill " +
-		"printf pwd read readonly return set shift source test times trap true type ulimit umask unset wait"
-	return slices.Contains(strings.Fields(builtins), name)
 }

@@ -67,6 +67,21 @@ func InheritedFromAbove() []string {
 	}
 }
 
+// IsPackagedFolder knows the folders on PATH that only the system's package manager fills. They hold thousands of
+// programs, and it replaces one by renaming, so PackagedStamps can stand for them all.
+func IsPackagedFolder(folder string) bool {
+	return folder == "/bin" || folder == "/sbin" || folder == "/usr/bin" || folder == "/usr/sbin"
+}
+
+// PackagedStamps lists the folders and files whose own stamps move when the system's packages change.
+func PackagedStamps() []string {
+	return []string{
+		"/bin", "/sbin", "/usr/bin", "/usr/sbin", "/etc/alternatives", "/var/lib/dpkg/status", "/var/lib/rpm/rpmdb.sqlite",
+		"/var/lib/pacman/local", "/lib/apk/db/installed", "/var/db/xcode_select_link",
+		"/Library/Developer/CommandLineTools/usr/bin",
+	}
+}
+
 // BehindPathFolder gives patterns, relative to a folder on PATH, for what changes its programs' behaviour while
 // they stay the same: a version manager's choice and installs behind its shims, and an interpreter's packages.
 // A folder that matches counts by its own stamp, which moves when something is installed in it.

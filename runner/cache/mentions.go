@@ -64,9 +64,7 @@ func (m *mentions) follow(words []Word, dir string, depth int) {
 		}
 		// A program on PATH may be a wrapper for one that is not.
 		if word.Role == Program && m.env != nil && !strings.Contains(word.Text, "/") {
-			mentionedGit := m.git // its other uses say nothing of this one
-			m.readScript(LookPath(word.Text, from, m.env), from, depth)
-			m.git = mentionedGit
+			m.readProgram(word.Text, from, depth)
 		}
 		for _, name := range ecosystem.TaskFiles(word.Text) {
 			m.readTasks(filepath.Join(from, name), words[i+1:], depth)
@@ -76,6 +74,20 @@ func (m *mentions) follow(words []Word, dir string, depth int) {
 
 func isGit(word string) bool {
 	return word == "git" || strings.HasSuffix(word, "/git") || strings.Contains(word, ".git/")
+}
+
+// readProgram notes the program that a name starts, and follows it if it is a script.
+func (m *mentions) readProgram(name, dir string, depth int) {
+	if m.read[name] || IsBuiltin(name) {
+		return
+	}
+	m.read[name] = true
+	if program := LookPath(name, dir, m.env); program != "" {
+		m.noteMentioned(program)
+		mentionedGit := m.git // its other uses say nothing of this one
+		m.readScript(program, dir, depth)
+		m.git = mentionedGit
+	}
 }
 
 // readScript follows a shell script. Of one in another language, it asks only whether it speaks of git.
@@ -88,14 +100,20 @@ func (m *mentions) readScript(file, dir string, depth int) {
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxScriptBytes {
 		return
 	}
-	text, _ := checkout.ReadSmall(file, maxScriptBytes)
+	text, _ := checkout.ReadSmall(file, 0)
+	if extension != "" || strings.HasPrefix(text, "#!") {
+		text, _ = checkout.ReadSmall(file, maxScriptBytes)
+	}
 	first, _, _ := strings.Cut(text, "\n")
 	hasShebang := strings.HasPrefix(first, "#!")
+	if name := interpreterIn(first); hasShebang && m.env != nil && name != "" && !strings.Contains(name, "/") {
+		m.readProgram(name, dir, depth+1)
+	}
 	switch {
 	case ecosystem.IsShellScript(file) || hasShebang && strings.HasSuffix(strings.TrimSpace(first), "sh"):
 		m.follow(m.programsIn(text, dir, filepath.Dir(file)), dir, depth+1)
 	case hasShebang && extension == "":
-		m.follow(m.programsIn(first, dir, dir), dir, depth+1)
+		m.programsIn(first, dir, dir)
 	case extension != "":
 		quoted := [...]string{`"git"`, `'git'`, `"git `, `'git `, "`git "}
 		m.git = m.git || slices.ContainsFunc(quoted[:], func(word string) bool { return strings.Contains(text, word) })

@@ -48,9 +48,6 @@ func (p *Project) outsideOf(check checks.Check) outside {
 	for _, root := range toolchain {
 		o.add(root)
 	}
-	for _, file := range interpreters(Words(check, env), dir, env) {
-		o.addNamed(p.Home.Top, file)
-	}
 	for file := range mentioned.paths {
 		o.addNamed(p.Home.Top, file)
 	}

@@ -1,8 +1,6 @@
 package cache
 
 import (
-	"bytes"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -32,42 +30,19 @@ func within(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// interpreters lists the programs on the first lines of the scripts that the words start, which may be off PATH.
-func interpreters(words []Word, dir string, env []string) []string {
-	var files []string
-	for _, word := range words {
-		if word.Role == Argument || word.Text == "" {
-			continue
-		}
-		from := within(dir, word.Dir)
-		// An interpreter may be a script itself, as with version managers.
-		program := LookPath(word.Text, from, env)
-		for depth := 0; program != "" && depth < 3; depth++ {
-			program = LookPath(interpreter(program), from, env)
-			if program != "" {
-				files = append(files, program)
-			}
-		}
-	}
-	return files
-}
-
-// interpreter returns the program on a script's first line, looking past env.
-func interpreter(program string) string {
-	file, err := os.Open(program)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	head := make([]byte, 256)
-	n, _ := file.Read(head)
-	line, _, _ := bytes.Cut(head[:n], []byte("\n"))
-	if line, ok := bytes.CutPrefix(line, []byte("#!")); ok {
-		for field := range strings.FieldsSeq(string(line)) {
-			if filepath.Base(field) != "env" && field[0] != '-' {
-				return field
-			}
+// interpreterIn returns the program on a script's first line, looking past env.
+func interpreterIn(line string) string {
+	for field := range strings.FieldsSeq(strings.TrimPrefix(line, "#!")) {
+		if filepath.Base(field) != "env" && field[0] != '-' {
+			return field
 		}
 	}
 	return ""
+}
+
+// IsBuiltin knows the commands that every sh has in itself.
+func IsBuiltin(name string) bool {
+	const builtins = " . : [ alias break cd command continue echo eval exec exit export false getopts hash kill " +
+		"printf pwd read readonly return set shift source test times trap true type ulimit umask unset wait "
+	return strings.Contains(builtins, " "+name+" ")
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
 	"turngate/runner/tree"
@@ -23,6 +25,8 @@ func toolchainRoots(top, dir string, env []string) []tree.Root {
 		folder = within(dir, folder)
 		switch name, inside := checkout.Within(top, folder); {
 		case inside && (name == "." || ecosystem.InDependencies(name)):
+		case ecosystem.IsPackagedFolder(folder):
+			add(tree.Itself, ecosystem.PackagedStamps()...)
 		case isWindowsFolder(folder, env):
 			add(tree.Itself, folder)
 		default:
@@ -36,7 +40,7 @@ func toolchainRoots(top, dir string, env []string) []tree.Root {
 		}
 	}
 	for _, place := range ecosystem.UserInstalls() {
-		folders, _ := filepath.Glob(locate(place, env))
+		folders, _ := doublestar.FilepathGlob(locate(place, env))
 		add(tree.Entries, folders...)
 	}
 	for _, name := range [...]string{"VIRTUAL_ENV", "CONDA_PREFIX", "UV_PROJECT_ENVIRONMENT"} {
@@ -68,7 +72,7 @@ func isWindowsFolder(folder string, env []string) bool {
 func besideFolder(folder string) []string {
 	var files []string
 	for _, pattern := range ecosystem.BehindPathFolder(folder) {
-		matches, _ := filepath.Glob(filepath.Join(folder, pattern))
+		matches, _ := doublestar.FilepathGlob(filepath.Join(folder, pattern))
 		files = append(files, matches...)
 	}
 	return files

@@ -63,6 +63,23 @@ func TestStampIgnoredFindsEachChangeAndNoOther(t *testing.T) {
 	}
 }
 
+func TestUnchangedRootsAreNotWalkedAgain(t *testing.T) {
+	dir := t.TempDir()
+	shellIn(t, dir, "git init -q")
+	snapshot, err := Scan(t.Context(), checkout.Find(dir))
+	if err != nil || !stampsFolders(dir) {
+		t.Skipf("folders' stamps cannot be trusted here: %v", err)
+	}
+	roots := []Root{{Path: "/bin"}, {Path: "/usr/bin", Depth: Entries}}
+	for _, wantsWalk := range []bool{true, false} {
+		stamps, err := snapshot.StampIgnored(t.Context(), roots, false)
+		if err != nil || (stamps.unsaved != nil) != wantsWalk {
+			t.Fatalf("want a walk: %v; error: %v", wantsWalk, err)
+		}
+		stamps.Save()
+	}
+}
+
 func TestHugeFileIsNotRead(t *testing.T) {
 	dir := t.TempDir()
 	shellIn(t, dir, "git init -q; touch data")

@@ -55,7 +55,9 @@ func (c *cursor) approach(coming []string) {
 		return
 	}
 	dir := coming[0][:strings.LastIndexByte(coming[0], '/')+1]
-	if dir == "" || len(c.open) > 0 && c.open[len(c.open)-1].path == dir || !strings.HasPrefix(coming[enough], dir) {
+	isOpen := len(c.open) > 0 && c.open[len(c.open)-1].path == dir
+	// Without its slash, the root of the file system would be taken for the top.
+	if dir == "" || dir == "/" || isOpen || !strings.HasPrefix(coming[enough], dir) {
 		return
 	}
 	if fd, rest := c.reach(dir); len(c.open) > 0 && len(c.open) < maxOpen {
