@@ -25,7 +25,7 @@ type Key struct {
 func (s *Sources) Key(shared []string) Key {
 	var commands []string
 	for _, one := range s.withNeeds() {
-		commands = append(append(commands, string(one.check.Run)), one.check.Env...)
+		commands = slices.Concat(commands, []string{string(one.check.Run)}, one.check.Env, one.outside().variables)
 	}
 	variables := sortVariables(shared, s.project.Config.Cache.IgnoreEnv, strings.Join(commands, " "))
 	key := Key{

@@ -21,9 +21,10 @@ const (
 
 // mentions are the files that a check's command names, and the programs that its scripts name in turn.
 type mentions struct {
-	paths   map[string]Role // absolute; those of the command itself need not exist
-	folders []string        // that a script puts on PATH, or that hold what a wildcard picks
-	git     bool            // one of them says "git"
+	paths     map[string]Role // absolute; those of the command itself need not exist
+	variables []string        // the clients' settings that a script reads, each with its "$"
+	folders   []string        // that a script puts on PATH, or that hold what a wildcard picks
+	git       bool            // one of them says "git"
 
 	env  []string
 	read map[string]bool // the scripts that have been followed
@@ -202,7 +203,12 @@ func (m *mentions) noteMentioned(file string) {
 func (m *mentions) expand(line string) string {
 	line = strings.ReplaceAll(line, "$(HOME)", "$HOME")
 	line = strings.ReplaceAll(line, "~/", "$HOME/")
-	return os.Expand(line, func(name string) string { return Getenv(m.env, name) })
+	return os.Expand(line, func(name string) string {
+		if matchesName(clientSettings[:], name) {
+			m.variables = append(m.variables, "$"+name)
+		}
+		return Getenv(m.env, name)
+	})
 }
 
 func isProgram(file string) bool {

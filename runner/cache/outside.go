@@ -18,6 +18,7 @@ type outside struct {
 	roots       []tree.Root
 	paths       map[string]bool // the roots', and those of named files that do not exist now
 	mentionsGit bool
+	variables   []string // as in mentions
 }
 
 // IsOutside says whether a path in a journal lies under a root, and so is no ignored file of the checkout.
@@ -41,7 +42,7 @@ func (o *outside) add(root tree.Root) {
 func (p *Project) outsideOf(check checks.Check) outside {
 	env, dir := p.Environment(check), filepath.Join(p.Home.Top, check.Dir)
 	mentioned := readMentions(p.Home.Top, check, env)
-	o := outside{paths: map[string]bool{}, mentionsGit: mentioned.git}
+	o := outside{paths: map[string]bool{}, mentionsGit: mentioned.git, variables: mentioned.variables}
 	toolchain, _ := p.toolchains.get(check.Dir+"\x00"+strings.Join(check.Env, "\x00"), func() ([]tree.Root, error) {
 		return toolchainRoots(p.Home.Top, dir, env), nil
 	})

@@ -41,7 +41,7 @@ func (a answer) collect(ctx context.Context, run *stopRun, inspections []*inspec
 // conclude decides the outcome, and saves what the next Stop must know of it. It also returns the turn's blocks,
 // this one included.
 func (a answer) conclude(ctx context.Context, record Record, all []CheckAtStop) (report.Outcome, int) {
-	blocks := record.blocksSoFar(a.ending)
+	blocks := max(record.blocksSoFar(a.ending), record.Woken)
 	outcome, records := Conclude(all, blocks < a.retries)
 	// An interrupted hook is not heard, so nobody has been warned and everything stays owed.
 	interrupted := errors.Is(ctx.Err(), context.Canceled)

@@ -18,7 +18,10 @@ func (in *inspection) autofix(ctx context.Context) *inspection {
 		if !c.Result.Check.Autofix || c.Action != Run || c.Record.Start.Time.IsZero() {
 			continue
 		}
-		if own := in.changesSince(ctx, c.Record.Start.Moment).own; len(own) > 0 {
+		// Work that is owed from earlier turns is left alone, as the user may have edited since.
+		prompt := in.record.Audit.Moment
+		prompt.Tree = in.record.Tree
+		if own := in.changesSince(ctx, prompt).own; len(own) > 0 {
 			request.Jobs = append(request.Jobs, runner.Job{Check: c.Result.Check, Narrow: true, Changed: own})
 			given = append(given, own...)
 		}

@@ -48,13 +48,16 @@ func (s Session) Begin(ctx context.Context, prompt Prompt) error {
 		}
 		// An interrupted turn's other checkouts are still to be verified, and so are those where something runs on.
 		for _, in := range record.Checkouts {
-			in.Active = in.Active && (record.End != Verified || record.Background)
+			in.Active = in.Active && (record.End != Verified || record.Background || in.hasLateCheck())
 		}
 		record.Began = time.Now()
 		entry := entry{config: config, configErr: configErr, plan: prompt.Plan}
 		entry.last = lastTurn{end: record.End, background: record.Background}
 		record.checkout(s.Root.Top).open(ctx, s.Root, entry)
 		record.Prompted, record.End = true, Open
+		if !prompt.Wake && !prompt.Echo {
+			record.Woken = 0
+		}
 		record.Blocks, record.Unblocked, record.Echoes = 0, false, false
 	})
 }

@@ -16,6 +16,8 @@ import (
 // formerly marks a check as checks.toml had it at the prompt. No real name can hold a comma.
 const formerly = " (old, now changed)"
 
+func isFormer(check checks.Check) bool { return strings.HasSuffix(check.Name, formerly) }
+
 // currentName is the name under which a check, or the one that replaced it, is on record.
 func currentName(check checks.Check) string { return strings.TrimSuffix(check.Name, formerly) }
 

@@ -16,14 +16,18 @@ import (
 	"turngate/runner/state"
 )
 
+// maxRewrites bounds what is remembered of the files that a late check may have written.
+const maxRewrites = 1000
+
 // A LateRun is what is left of a Stop whose checks have outlasted its wait.
 type LateRun struct {
 	answer      answer
 	run         *stopRun
 	cancel      context.CancelFunc
 	inspections []*inspection
-	blocks      int         // of its turn, when the Stop was answered
-	agentWrote  atomic.Bool // since the Stop
+	blocks      int           // of its turn, when the Stop was answered
+	dropped     []CheckAtStop // their files changed while they ran, as their records' Rewrites say
+	agentWrote  atomic.Bool   // since the Stop
 }
 
 // Handover gives the place where the two hooks of one of this session's Stops meet.
@@ -149,12 +153,19 @@ func (l *LateRun) conclude(ctx context.Context) (outcome report.Outcome) {
 	}
 	err := l.answer.session.update(ctx, func(record *Record) {
 		late = record.claimLate(late, l.answer.worker)
-		blocks := max(l.blocks, record.Blocks)
+		// A later turn's blocks are its own.
+		blocks := l.blocks
+		if !record.Began.After(l.run.start) {
+			blocks = max(blocks, record.Blocks)
+		}
+		for _, c := range l.dropped {
+			record.noteRewrites(c)
+		}
 		var records []CheckRecord
 		outcome, records = Conclude(late, blocks < l.answer.retries)
 		record.storeLate(late, records)
 		if len(outcome.Block) > 0 {
-			record.End, record.Blocks, record.Unblocked, record.Echoes = Open, blocks+1, false, true
+			record.End, record.Unblocked, record.Woken = Open, false, blocks+1
 		}
 	})
 	// The woken turn's Stop has the client's flag, which counts a first block and no other.
@@ -182,31 +193,49 @@ func (l *LateRun) lateChecks(ctx context.Context, in *inspection) []CheckAtStop 
 		wasCancelled := c.Result.Status == runner.Running || c.Result.Status == runner.NotRun && c.Result.Unmet == ""
 		// A check that had passed runs again if another then changes its files.
 		isNews := in.outlasting[name] || !told[name] && !c.hasPassed()
+		if !isNews || wasCancelled {
+			continue
+		}
+		changed := changedUnder(ctx, in, now, c)
 		switch {
-		case !isNews || wasCancelled:
-		case l.isCurrent(ctx, now, c):
+		case l.agentWrote.Load() && len(changed) > 0:
+		case c.hasPassed() || !mayHaveBeenMended(in, c, changed):
 			late = append(late, c)
-		case !l.agentWrote.Load():
+		default:
+			c.Record.Rewrites = changed[:min(len(changed), maxRewrites)]
+			l.dropped = append(l.dropped, c)
 			in.note(report.Note{Kind: report.Outdated, Text: name})
 		}
 	}
 	return late
 }
 
-// isCurrent says that nothing has changed which a result is about.
-func (l *LateRun) isCurrent(ctx context.Context, now *cache.Project, c CheckAtStop) bool {
+// changedUnder lists what a check reads that has changed since it began to run.
+func changedUnder(ctx context.Context, in *inspection, now *cache.Project, c CheckAtStop) []string {
 	sources, err := now.Sources(ctx, c.Result.Check)
 	if err != nil {
-		return true // it is the worktree's setup, or there is nothing to compare
+		return nil
 	}
-	ranOn := c.Result.Circumstances.Mark
-	if ranOn != sources.Mark && ranOn != (cache.Mark{}) {
-		return false
+	var changed []string
+	if c.Result.Circumstances.Mark != sources.Mark {
+		changed = slices.DeleteFunc(now.Tree.Diff(in.project.Tree), func(file string) bool {
+			return !sources.ConcernsAny([]string{file})
+		})
 	}
-	// Otherwise what changed among the ignored files is most likely the run's own output.
-	if !l.agentWrote.Load() {
-		return true
+	if record, err := now.Journal(ctx); err == nil {
+		changed = append(changed, sources.Reads(record.After(c.Now.FileTime))...)
 	}
-	record, err := now.Journal(ctx)
-	return err == nil && len(sources.Reads(record.After(c.Now.FileTime))) == 0
+	return changed
+}
+
+// mayHaveBeenMended says that a failed check's inputs were changed by somebody other than the run itself. A run
+// leaves reports and other new files, and rewrites the same ones every time.
+func mayHaveBeenMended(in *inspection, c CheckAtStop, changed []string) bool {
+	return slices.ContainsFunc(changed, func(file string) bool {
+		_, wasThere := in.project.Tree.Sum(file)
+		wasIgnored := slices.ContainsFunc(in.project.Tree.IgnoredRoots(), func(root string) bool {
+			return strings.HasPrefix(file, root)
+		})
+		return (wasThere || wasIgnored || cache.IsOutside(file)) && !slices.Contains(c.Record.Rewrites, file)
+	})
 }

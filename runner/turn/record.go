@@ -24,6 +24,8 @@ type Record struct {
 
 	Turn   string // the turn that Blocks and Unblocked belong to
 	Blocks int
+	// Woken counts the blocks of the turn whose late failure woke the agent. The client starts a new turn for that.
+	Woken int
 	// Unblocked says that turngate has answered a Stop of this turn, and has blocked none.
 	Unblocked bool
 	Echoes    bool // the client may send the last block's reason back as a prompt
@@ -98,6 +100,8 @@ type CheckRecord struct {
 	BlockedAt tree.Digest // the tree on which it blocked, until it passes or the user is warned
 	Warning   *Warning    // nil unless the user has been told that it doesn't pass
 	Running   *Running    // nil unless it outlasted the last Stop's wait
+	// Rewrites are the files that changed under its last late run. If they do again, it writes them itself.
+	Rewrites []string
 }
 
 // Running is the point on which a check was left to run in the background, and who runs it.
@@ -149,7 +153,7 @@ func (r *Record) store(list []CheckAtStop, records []CheckRecord) {
 func (in *CheckoutRecord) store(c CheckAtStop, record CheckRecord) {
 	name := currentName(c.Result.Check)
 	// A check as it was before checks.toml changed has no record of its own, and can only keep the new one's open.
-	if isFormer := name != c.Result.Check.Name; isFormer {
+	if isFormer(c.Result.Check) {
 		if record.Settled {
 			return
 		}
@@ -185,6 +189,15 @@ func (r *Record) claimLate(late []CheckAtStop, worker string) []CheckAtStop {
 	return claimed
 }
 
+// noteRewrites keeps the files that changed under a late check whose result was dropped.
+func (r *Record) noteRewrites(c CheckAtStop) {
+	records, name := r.checkout(c.Top).Checks, c.Result.Check.Name
+	if record, exists := records[name]; exists {
+		record.Rewrites = c.Record.Rewrites
+		records[name] = record
+	}
+}
+
 // storeLate is store for results that came after their Stop. A turn that has begun since is not settled by them.
 func (r *Record) storeLate(late []CheckAtStop, records []CheckRecord) {
 	for i, c := range late {
@@ -194,6 +207,16 @@ func (r *Record) storeLate(late []CheckAtStop, records []CheckRecord) {
 		}
 	}
 	r.store(late, records)
+}
+
+// hasLateCheck says that a check was left running in the checkout, and has not been concluded.
+func (in *CheckoutRecord) hasLateCheck() bool {
+	for _, check := range in.Checks {
+		if check.Running != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // excuse closes an interrupted turn in which the agent wrote nothing, as if it had had nothing to check.

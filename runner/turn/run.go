@@ -12,6 +12,7 @@ import (
 	"turngate/runner/background"
 	"turngate/runner/cache"
 	"turngate/runner/report"
+	"turngate/runner/staged"
 )
 
 // request has each check look at what changed since its baseline. One with nothing to check stands by.
@@ -81,6 +82,7 @@ func (r *stopRun) runOne(ctx context.Context, in *inspection, request runner.Req
 			}
 		}
 	}()
+	staged.Trim(ctx)
 	background.ControlOf(in.checkout).MakeWayFor(request)
 	results := runner.Run(ctx, request)
 	for _, result := range results {

@@ -92,7 +92,10 @@ func (s Session) Stop(ctx context.Context, stop Stop) (report.Outcome, *LateRun)
 // waitOf says how long a Stop waits. A late result needs a worker to get it, and baselines to be compared with.
 func waitOf(stop Stop, inspections []*inspection) time.Duration {
 	lacksBaselines := func(in *inspection) bool { return in.anyAction(Run) && in.marks == nil }
-	if stop.Worker.ID == "" || slices.ContainsFunc(inspections, lacksBaselines) {
+	// A check that the turn took out of checks.toml is on no record, so this Stop is its only chance.
+	hasFormerChecks := func(in *inspection) bool { return slices.ContainsFunc(in.config.Checks, isFormer) }
+	mustWait := slices.ContainsFunc(inspections, lacksBaselines) || slices.ContainsFunc(inspections, hasFormerChecks)
+	if stop.Worker.ID == "" || mustWait {
 		return checks.WaitForAll
 	}
 	return inspections[0].config.Stop.Wait
