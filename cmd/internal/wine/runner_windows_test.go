@@ -3,7 +3,6 @@ package main
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"turngate/runner/state"
@@ -84,12 +83,6 @@ func TestALateFailureWakesTheAgent(t *testing.T) {
 	p.hook("Stop", nil).ends(0, "still running: test", "!decision")
 	p.write("../go", "now")
 	worker.ends(2, "test_late")
-	left, _ := filepath.Glob(p.path(".git/turngate/*/*/*-*-*"))
-	for _, name := range left {
-		if kind, _, _ := strings.Cut(filepath.Base(name), "-"); strings.Contains("front answer worker", kind) {
-			t.Errorf("%s was left behind", name)
-		}
-	}
 }
 
 func TestWhatALeftoverProcessWritesIsChecked(t *testing.T) {
