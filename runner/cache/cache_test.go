@@ -60,7 +60,8 @@ func TestWhatACheckReadsOutside(t *testing.T) {
 		"app/ci/x.sh":      `. "$(dirname "$0")/lib.sh"`, "app/ci/lib.sh": "$TOOLS/fmt .\nwrapper\nexport PATH=$TOOLS/more:$PATH",
 		"app/.cache/rules": "", "bin/wrapper": "#!/bin/sh\nexec $TOOLS/wrapped", "tools/wrapped": "",
 	})
-	env := []string{"PATH=" + dir + "/bin:" + dir + "/pyenv/shims", "TOOLS=" + dir + "/tools"}
+	path := dir + "/bin" + string(filepath.ListSeparator) + dir + "/pyenv/shims"
+	env := []string{"PATH=" + path, "TOOLS=" + dir + "/tools"}
 	project := &Project{Place: Place{
 		Home:        checkout.Checkout{Top: filepath.Join(dir, "app")},
 		Environment: func(checks.Check) []string { return env },

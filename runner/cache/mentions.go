@@ -3,6 +3,7 @@ package cache
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -213,5 +214,12 @@ func (m *mentions) expand(line string) string {
 
 func isProgram(file string) bool {
 	info, err := os.Stat(file)
-	return err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || ecosystem.IsScript(file))
+	if err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	isExecutable := info.Mode()&0o111 != 0
+	if runtime.GOOS == "windows" { // which has no such mode
+		isExecutable = slices.Contains([]string{"", ".exe", ".cmd", ".bat"}, strings.ToLower(filepath.Ext(file)))
+	}
+	return isExecutable || ecosystem.IsScript(file)
 }

@@ -3,6 +3,7 @@ package cache
 import (
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -16,11 +17,21 @@ func LookPath(name, dir string, env []string) string {
 		folders = []string{""}
 	}
 	for _, folder := range folders {
-		if found, err := exec.LookPath(within(within(dir, folder), name)); err == nil {
+		file := within(within(dir, folder), name)
+		// Windows itself starts only names such as *.exe, but sh there starts a script of any name.
+		if runtime.GOOS == "windows" && isRegular(file) {
+			return file
+		}
+		if found, err := exec.LookPath(file); err == nil {
 			return found
 		}
 	}
 	return ""
+}
+
+func isRegular(file string) bool {
+	info, err := os.Stat(file)
+	return err == nil && info.Mode().IsRegular()
 }
 
 func within(dir, path string) string {

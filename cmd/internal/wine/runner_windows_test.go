@@ -46,6 +46,15 @@ func TestANewProgramOnPathEndsAPass(t *testing.T) {
 	p.run().ends(0, "!cached")
 }
 
+func TestAScriptWithoutAnExtensionEndsAPass(t *testing.T) {
+	p := newProject(t, `check.test.run = "exec ../tools/lint"`)
+	p.write("../tools/lint", "#!/bin/sh\nexit 0\n")
+	p.run().ends(0, "!cached")
+	p.run().ends(0, "cached")
+	p.write("../tools/lint", "#!/bin/sh\necho FAIL; exit 1\n")
+	p.run().ends(1)
+}
+
 func TestACheckThatStartsGitDependsOnTheIndex(t *testing.T) {
 	p := newProject(t, `check.test.run = 'exec "$VCS" diff --cached --quiet'`)
 	p.env = append(p.env, "VCS=git") // only the trace can tell
