@@ -20,6 +20,7 @@ func TestMain(m *testing.M) {
 
 func TestPatterns(t *testing.T) {
 	t.Setenv("HOME", "/home/dev")
+	t.Setenv("USERPROFILE", "/home/dev")
 	for _, c := range []struct{ line, matches, misses string }{
 		{"*.go", "a.go x/y/a.go .go a.go/b", "a.gox ../a.go /x/a.go"},
 		{"*.{ts,tsx}", "a.ts x/a.tsx", "a.t"},

@@ -86,14 +86,15 @@ func TestSearchPath(t *testing.T) {
 		{"/nvm:/usr/bin", "/pyenv:/usr/bin", "/nvm:/usr/bin:/pyenv"},
 		{"/git/core:/usr/bin:/usr/bin", "", "/usr/bin"},
 	} {
-		if got := searchPath(c.current, c.saved, "/git/core"); got != c.want {
+		list := strings.NewReplacer(":", string(filepath.ListSeparator)).Replace
+		if got := searchPath(list(c.current), list(c.saved), "/git/core"); got != list(c.want) {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}
 }
 
 func TestMissingPrograms(t *testing.T) {
-	check := checks.Check{Run: `f() { true; }; f && cd /tmp && X=1 no-such-tool absent-argument | sort; $TOOL; ./no-such-script`}
+	check := checks.Check{Run: `f() { true; }; f && cd /tmp && X=1 no-such-tool absent-argument | git; $TOOL; ./no-such-script`}
 	if got := strings.Join(MissingPrograms(t.TempDir(), check, ""), " "); got != "no-such-tool ./no-such-script" {
 		t.Errorf("got %q", got)
 	}

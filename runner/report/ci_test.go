@@ -3,6 +3,7 @@ package report
 import (
 	"encoding/json"
 	"encoding/xml"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,8 +12,15 @@ import (
 	"turngate/runner/excerpt"
 )
 
+// projectTop is an absolute path on every system.
+func projectTop() string {
+	top, _ := filepath.Abs("/top")
+	return top
+}
+
 func failureOf(name, dir, output string) runner.Result {
-	collector := excerpt.New("/top")
+	collector := excerpt.New(projectTop())
+	output = strings.ReplaceAll(output, "/top/", projectTop()+string(filepath.Separator))
 	_, _ = collector.Write([]byte(output))
 	check := checks.Check{Name: name, Dir: dir}
 	return runner.Result{Check: check, Status: runner.Failed, ExitCode: 1, Output: collector.Finish(1)}
@@ -20,7 +28,7 @@ func failureOf(name, dir, output string) runner.Result {
 
 func annotationsOf(t *testing.T, results ...runner.Result) string {
 	t.Helper()
-	project := Project{Top: "/top", Files: []string{
+	project := Project{Top: projectTop(), Files: []string{
 		"50%,a:b.txt", "a.go", "a_test.go", "b.txt", "cart/a_test.go", "my b.txt", "shop/cart.py",
 		"src/test/java/CartTest.java", "tests/test_cart.py", "web/(app)/[id].ts", "web/a.go", "web/src/a.js",
 	}}

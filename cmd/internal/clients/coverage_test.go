@@ -76,7 +76,7 @@ func TestToolHookCoverage(t *testing.T) {
 		},
 		"moved binary": {
 			client: hookio.Claude, start: "app", want: Absent,
-			files: files{local: strings.Replace(full, "turngate", "/gone/turngate", 1)},
+			files: files{local: strings.Replace(full, "turngate", filepath.ToSlash(t.TempDir())+"/turngate", 1)},
 		},
 		"cursor": {
 			client: hookio.Cursor, start: "app", want: Partial,
@@ -101,6 +101,7 @@ func TestToolHookCoverage(t *testing.T) {
 				t.Setenv(variable, "")
 			}
 			t.Setenv("HOME", filepath.Join(dir, "home"))
+			t.Setenv("USERPROFILE", filepath.Join(dir, "home"))
 			t.Setenv("CLAUDE_PROJECT_DIR", filepath.Join(dir, c.start))
 			for file, text := range c.files {
 				write(t, filepath.Join(dir, file), text)
