@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
