@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -76,4 +77,25 @@ func TestPluginKeepsQuietBesideInstalledHooks(t *testing.T) {
 		p.Errorf("the agent was introduced to the checks %d times", count)
 	}
 	p.wantText("doctor", p.fromPlugin("doctor"), "keeps quiet", "no faults")
+}
+
+// The user opts in as the notice says, and the plugin's second Stop entry then finishes a slow check.
+func TestPluginInATerminal(t *testing.T) {
+	p, c := newProjectWithPlugin(t), claude{}
+	p.configure("until test -e ../go; do sleep 0.1; done; node --test", "[stop]\nwait = \"1s\"")
+	p.write(".claude/settings.local.json", `{"respondToBashCommands": false}`)
+	first := endTurn()
+	woken := endTurn().after(func(string) { p.write(p.dir+"/woken", "") })
+	user := func(screen *terminal) {
+		screen.await(`type "! turngate install"`)
+		fmt.Fprint(screen.master, "!")
+		screen.prompt("turngate install --client claude")
+		screen.await("runs this project's checks from now on")
+		screen.prompt("Go on.")
+		screen.await("still running: test")
+		p.write(p.dir+"/go", "")
+		p.await(p.dir + "/woken")
+	}
+	p.play(claudeInTerminal{user: user}, session{script: []*step{c.write(p.path(source), broken), first, woken}})
+	p.wantAnswer(first, assertion)
 }
