@@ -63,6 +63,9 @@ func dispatch(args []string) (code exitCode, err error) {
 	if len(args) == 0 {
 		return bareCommand()
 	}
+	if args[0] == "hook" {
+		return hookCommand(args[1:]) // every tool call comes this way, and need not build the table
+	}
 	if c, known := findCommand(args[0]); known {
 		return c.run(args[1:])
 	}

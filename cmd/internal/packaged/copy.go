@@ -9,6 +9,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/tidwall/gjson"
+
 	"turngate/checks/checkout"
 	"turngate/runner/state"
 )
@@ -87,9 +89,13 @@ func isCopy(binary string) bool {
 	return strings.HasSuffix(filepath.ToSlash(binary), "/"+copyFolder+"/"+Here().Binary())
 }
 
-func (f folder) source() (s source) {
-	text, _ := os.ReadFile(f.file(sourceFile))
-	_ = json.Unmarshal(text, &s) // a copy that has lost its source stays as it is
+// source is read on every tool call, where encoding/json would cost more than all the rest of Follow.
+func (f folder) source() source {
+	text, _ := os.ReadFile(f.file(sourceFile)) // a copy that has lost its source stays as it is
+	s := source{Plugin: gjson.GetBytes(text, "plugin").Str}
+	for _, project := range gjson.GetBytes(text, "projects").Array() {
+		s.Projects = append(s.Projects, project.Str)
+	}
 	return s
 }
 
