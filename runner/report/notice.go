@@ -85,7 +85,7 @@ func noteText(note Note) string {
 	case Late:
 		return strings.TrimPrefix(note.Text, noticePrefix)
 	case Outdated:
-		return note.Text + " is not checked, as its files changed while it ran in the background; " +
+		return note.Text + " is not checked, as its files changed since it began in the background; " +
 			"the next Stop or `turngate run` tries again"
 	case Weakened:
 		return note.Text + ": " + Names(note.Paths)

@@ -61,5 +61,5 @@ const (
 	Weakened     // how a pass came about
 	FromSubagent // what a subagent's own stop had to tell the user
 	Late         // the notice of checks that ended after their Stop
-	Outdated     // the name of a late check whose files changed while it ran
+	Outdated     // the name of a late check whose files changed after it began
 )

@@ -4,14 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"slices"
-	"strings"
 
-	"turngate/checks/checkout"
 	"turngate/runner"
 	"turngate/runner/report"
-	"turngate/runner/state"
 )
 
 // An answer is a Stop whose checks have run.
@@ -66,43 +61,4 @@ func (a answer) conclude(ctx context.Context, record Record, all []CheckAtStop) 
 		blocks++
 	}
 	return outcome, blocks
-}
-
-// passOnToParent leaves a subagent's notice for the main thread, as the client shows the subagent's own to nobody.
-func (s Session) passOnToParent(outcome report.Outcome) {
-	name := noticePrefix + s.thread
-	if text := report.Notice(outcome); text != "" {
-		note := report.Note{Kind: report.FromSubagent, Paths: []string{s.Root.Top}, Text: text}
-		_ = state.Save(s.path(name), note) // the subagent's own reply has it too
-	} else {
-		s.remove(name)
-	}
-}
-
-// TakeNotices returns the notices of some kinds that have been left for the main thread's user, once.
-func (s Session) TakeNotices(kinds ...report.NoteKind) []report.Note {
-	var notes []report.Note
-	entries, _ := os.ReadDir(s.dir)
-	for _, entry := range entries {
-		if s.thread != mainThread || !strings.HasPrefix(entry.Name(), noticePrefix) {
-			continue
-		}
-		if note, ok := state.Load[report.Note](s.path(entry.Name())); ok && slices.Contains(kinds, note.Kind) {
-			notes = append(notes, note)
-			s.remove(entry.Name())
-		}
-	}
-	return notes
-}
-
-// notYetTold returns the files of a checkout that this session's user has not been told of, and notes them as told.
-func (s Session) notYetTold(c checkout.Checkout, files []string) []string {
-	var untold []string
-	for _, file := range files {
-		if mark := toldPrefix + state.FileName(c.Top+"/"+file); !s.has(mark) {
-			untold = append(untold, file)
-			s.leave(mark)
-		}
-	}
-	return untold
 }

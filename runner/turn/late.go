@@ -13,7 +13,6 @@ import (
 	"turngate/runner/background"
 	"turngate/runner/cache"
 	"turngate/runner/report"
-	"turngate/runner/state"
 )
 
 // maxRewrites bounds what is remembered of the files that a late check may have written.
@@ -100,10 +99,7 @@ func (l *LateRun) Finish(ctx context.Context, clientAlive func() bool) report.Ou
 	}
 	outcome := l.conclude(ctx)
 	outcome.Root = session.Root.Top
-	if text := report.Notice(outcome); text != "" {
-		note := report.Note{Kind: report.Late, Text: text}
-		_ = state.Save(session.path(noticePrefix+worker.ID), note) // the work stays owed in any case
-	}
+	session.leaveLateNotice(ctx, worker.ID, outcome)
 	return outcome
 }
 

@@ -113,7 +113,7 @@ func (s Session) addNotes(ctx context.Context, outcome *report.Outcome, all []*i
 	}
 	outcome.Root = s.Root.Top
 	if s.thread == mainThread {
-		outcome.Notes = append(s.TakeNotices(report.Late, report.FromSubagent), outcome.Notes...)
+		outcome.Notes = append(s.TakeNotices(ctx, report.Late, report.FromSubagent), outcome.Notes...)
 	} else {
 		s.passOnToParent(*outcome)
 	}

@@ -42,7 +42,8 @@ func Answer(event hookio.Event) (reply hookio.Reply) {
 		runAhead(event, session)
 	case event.Kind == hookio.Prompt, event.Kind == hookio.SubagentStart && event.Isolated:
 		beginTurn(event, session)
-		reply.Notice = report.Notice(report.Outcome{Notes: session.TakeNotices(report.Late)})
+		notes := session.TakeNotices(context.Background(), report.Late)
+		reply.Notice = report.Notice(report.Outcome{Notes: notes})
 	case event.Kind == hookio.Stop, event.Kind == hookio.SubagentStop && event.Isolated:
 		return answerStop(event, session)
 	case event.Kind == hookio.SessionStart:
