@@ -34,6 +34,7 @@ func BenchmarkGuard(b *testing.B) {
 		timed("a loop over a glob", s.runs(`cd src && for f in package_*/*.go; do sed -i 's/line/row/' "$f"; done`)),
 		timed("a commit", s.runs("git add -A && git commit -m \"$(cat <<'END'\nRename the rows\n\nThey were lines.\nEND\n)\"")),
 		timed("a removal of a folder", s.runs(`rm -rf src/package_1 && mkdir -p out/{a,b} && cp -r src/package_2 out/a`)),
+		timed("an inline script", s.runs(`python3 -c 'import json; json.dump({}, open("src/a.json", "w"))'`)),
 		timed("a refused command", s.runs(`bash -c 'echo {} | tee config/release.json'`).printing(refusal)),
 	} {
 		varied = append(varied, c.against(target, varied[0]))
