@@ -1,12 +1,11 @@
 package cache
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
@@ -40,8 +39,9 @@ func toolchainRoots(top, dir string, env []string) []tree.Root {
 		}
 	}
 	for _, place := range ecosystem.UserInstalls() {
-		folders, _ := doublestar.FilepathGlob(locate(place, env))
-		add(tree.Entries, folders...)
+		if pattern := locate(place, env); pattern != "" {
+			add(tree.Entries, matching(pattern)...)
+		}
 	}
 	for _, name := range [...]string{"VIRTUAL_ENV", "CONDA_PREFIX", "UV_PROJECT_ENVIRONMENT"} {
 		prefix := Getenv(env, name)
@@ -72,10 +72,27 @@ func isWindowsFolder(folder string, env []string) bool {
 func besideFolder(folder string) []string {
 	var files []string
 	for _, pattern := range ecosystem.BehindPathFolder(folder) {
-		matches, _ := doublestar.FilepathGlob(filepath.Join(folder, pattern))
-		files = append(files, matches...)
+		files = append(files, matching(filepath.Join(folder, pattern))...)
 	}
 	return files
+}
+
+// matching lists what exists of a path in which "*" is a wildcard. It reads a folder only to expand one, where
+// a glob also reads it for a plain name: most of a cached run's time, with a few versions of Python installed.
+func matching(pattern string) []string {
+	dir, name := filepath.Dir(pattern), filepath.Base(pattern)
+	dirs := []string{dir}
+	if strings.Contains(dir, "*") {
+		dirs = matching(dir)
+	}
+	var paths []string
+	for _, dir := range dirs {
+		names, _ := fs.Glob(os.DirFS(dir), name)
+		for _, name := range names {
+			paths = append(paths, filepath.Join(dir, name))
+		}
+	}
+	return paths
 }
 
 // locate gives the path of a user's setting, or "" if it has none.
