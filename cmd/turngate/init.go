@@ -68,7 +68,8 @@ func writeFirstConfig(root checkout.Checkout) (detect.Proposal, error) {
 		return proposal, err
 	}
 	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return proposal, errors.Join(err, os.Remove(file.Name()))
 	}
 	describeProposal(proposal)

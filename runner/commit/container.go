@@ -82,7 +82,11 @@ func (r *commandReader) follow(i int) {
 func (r *commandReader) isRecipe(word string) bool { return r.recipes[word] != "" }
 
 func changesFolder(word string) bool {
-	return word == "cd" || word == "-C" || word == "--prefix" || word == "--dir" || word == "--cwd"
+	switch word {
+	case "cd", "-C", "--prefix", "--dir", "--cwd":
+		return true
+	}
+	return false
 }
 
 // once is true the first time that it is given a key.

@@ -158,6 +158,7 @@ func (in *inspection) wasInProject(ctx context.Context, commit, name string) boo
 	if config := in.record.Config; config != nil && countWord(*config, name) > 0 {
 		return true
 	}
-	_, err := git.Run(ctx, in.checkout.Top, "grep", "--quiet", "--word-regexp", "--fixed-strings", "-e", name, commit, "--")
+	grep := []string{"grep", "--quiet", "--word-regexp", "--fixed-strings", "-e", name, commit, "--"}
+	_, err := git.Run(ctx, in.checkout.Top, grep...)
 	return err == nil
 }

@@ -128,8 +128,9 @@ func declaredIn(l line) string {
 		}
 		previous = word
 	}
-	isMethod := hasParameters && !assigns && !strings.Contains(front, ".") &&
-		(strings.HasSuffix(text, "{") || strings.HasPrefix(text, "public "))
+	declares := strings.HasSuffix(text, "{") || strings.HasPrefix(text, "public ")
+	isCall := assigns || strings.Contains(front, ".")
+	isMethod := hasParameters && declares && !isCall
 	isVariable := assigns && l.indent == 0
 	if (isMethod || isVariable) && !matchesAny("if* for* while* switch* match* }*", front) {
 		return previous

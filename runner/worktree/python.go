@@ -27,7 +27,8 @@ func (c command) pythonRoutes(ctx context.Context) Corrections {
 		return corrections
 	}
 	for _, install := range installs {
-		if corrections.Blocked = c.leak(ctx, install); corrections.Blocked != "" {
+		corrections.Blocked = c.leak(ctx, install)
+		if corrections.Blocked != "" {
 			break
 		}
 	}
