@@ -1,5 +1,6 @@
 //go:build wine
 
+// Wine, when built for Windows, is the stand-in for git.
 package main
 
 import (
