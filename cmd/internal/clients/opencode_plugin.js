@@ -4,7 +4,7 @@
 // biome-ignore-all lint: generated
 // biome-ignore-all format: generated
 // prettier-ignore
-export const Turngate = async ({ client, directory, worktree }) => {
+export async function Turngate({ client, directory, worktree }) {
   const { spawn } = await import("node:child_process");
   const { default: process } = await import("node:process");
 
@@ -154,4 +154,4 @@ export const Turngate = async ({ client, directory, worktree }) => {
       while (endings.size > 0) await Promise.all(endings);
     },
   };
-};
+}
