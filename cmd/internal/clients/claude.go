@@ -55,7 +55,7 @@ var claude = Profile{
 	Limits: []Limit{
 		{Until: Version{2, 1, 0}, Text: "ignores async, so each edit waits for the ahead checks"},
 		{Until: Version{2, 1, 328}, Text: "may ignore onFailure, and then lets calls through if the binary is missing"},
-		{Until: Version{2, 1, 328}, Text: "may not finish slow checks in the background, and then Stop waits for them"},
+		{Until: Version{2, 1, 291}, Text: "may not finish slow checks in the background, and then Stop waits for them"},
 	},
 
 	Shell:        []string{"sh", "-c"},

@@ -78,7 +78,7 @@ type Profile struct {
 
 	// How doctor plays its part.
 
-	// Oldest is the oldest release that has passed the tests with real clients.
+	// Oldest is the minimum that the manual states.
 	Oldest Version
 	// Limits are what is known not to hold under earlier releases.
 	Limits []Limit
