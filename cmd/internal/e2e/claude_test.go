@@ -126,6 +126,7 @@ func TestClaudePlanMode(t *testing.T) {
 			p, c := newProject(t), claude{}
 			p.write(".claude/settings.json", settings)
 			p.write("docs/guide.md", "x\n")
+			p.write("tidy.js", `require("fs").rmSync("`+source+`");`)
 			p.install(c)
 			var planFile string
 			plan := c.write("", "# Plan\n")
@@ -134,12 +135,12 @@ func TestClaudePlanMode(t *testing.T) {
 				plan.input["file_path"] = planFile
 			})
 			look, byTool := c.shell("git log --format=%s | head -1"), c.write(p.path("docs/other.md"), "x\n")
-			byShell, unreadable := c.shell("echo x > "+source), c.shell("node -e 'fs.rmSync(`"+source+"`)'")
+			byShell, unreadable := c.shell("echo x > "+source), c.shell("node tidy.js")
 			o := p.play(c, session{plan: true, script: []*step{look, byTool, byShell, unreadable, plan, endTurn()}})
 			p.wantAnswer(look, "start")
 			p.wantAnswer(byTool, "hook", "plan mode")
 			p.wantAnswer(byShell, "hook", "plan mode")
-			if len(o.asked) != 1 || !strings.Contains(o.asked[0], "rmSync") {
+			if len(o.asked) != 1 || !strings.Contains(o.asked[0], "tidy.js") {
 				p.Errorf("the user was asked %q, want one question, about the unreadable command", o.asked)
 			}
 			p.wantFile("docs/other.md", absent)
