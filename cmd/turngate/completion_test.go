@@ -51,7 +51,8 @@ const hostileName = "a $(touch ran) `touch ran` 'x' *"
 func TestCompletionInShells(t *testing.T) {
 	for _, shell := range []struct{ name, start, load string }{
 		{name: "bash", start: "bash --norc -i", load: `eval "$(turngate completion bash)"`},
-		{name: "zsh", start: "zsh -fi", load: "bindkey -e; autoload compinit; compinit -u; source <(turngate completion zsh)"},
+		{name: "zsh", start: "zsh -fi",
+			load: "bindkey -e; autoload compinit; compinit -u; source <(turngate completion zsh)"},
 		{name: "fish", start: "fish --no-config -i", load: "turngate completion fish | source"},
 	} {
 		t.Run(shell.name, func(t *testing.T) {

@@ -133,7 +133,8 @@ func TestNpmTarballsOffline(t *testing.T) {
 	p.wantHooksAt("1.0.0")
 
 	// The agent can reinstall its dependencies, and is guarded in between.
-	remove, refused, reinstall := c.shell("rm -rf node_modules"), c.write(p.path(protectedFile), "{}"), c.shell("npm ci --offline")
+	remove, reinstall := c.shell("rm -rf node_modules"), c.shell("npm ci --offline")
+	refused := c.write(p.path(protectedFile), "{}")
 	p.wantSilence(p.play(c, session{script: []*step{remove, refused, reinstall, endTurn()}}))
 	p.wantAnswer(refused, "protect")
 	p.wantAnswer(reinstall, "added 2 packages")
