@@ -112,9 +112,6 @@ func holds(dir, name string) bool { return strings.HasPrefix(name+"/", dir+"/") 
 
 // TestAgainstInterpreters compares what the reader finds with what python3 and node do.
 func TestAgainstInterpreters(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the samples make symlinks and change modes")
-	}
 	for _, s := range samples(t) {
 		t.Run(s.label, func(t *testing.T) {
 			t.Parallel()
