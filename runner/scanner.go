@@ -40,7 +40,11 @@ func (s *scanner) refresh(ctx context.Context) *cache.Project {
 	if s.begun.Load() == before {
 		s.awaitOthers()
 		s.begun.Add(1)
+		earlier := s.latest
 		s.latest, _ = cache.Scan(ctx, s.place) // without one, the checks simply run
+		if earlier != nil && s.latest != nil {
+			s.latest.Follow(earlier)
+		}
 	}
 	return s.latest
 }

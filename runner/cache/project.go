@@ -1,7 +1,10 @@
 package cache
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/sourcegraph/conc"
@@ -36,9 +39,13 @@ type Project struct {
 	sources    memo[*Sources]
 	selections memo[tree.Digest]
 	toolchains memo[[]tree.Root]
+	roots      memo[[]tree.Root]
 	journal    memo[*journal.Journal]
 	mentions   memo[bool]
 	gitState   memo[tree.Digest]
+
+	// earlier, unless nil, is a scan of the same files in the same run.
+	earlier *Project
 }
 
 // Scan fingerprints a place. It fails outside git.
@@ -48,6 +55,15 @@ func Scan(ctx context.Context, place Place) (*Project, error) {
 		return nil, err
 	}
 	return &Project{Place: place, Tree: snapshot}, nil
+}
+
+// Follow lets a new scan, before it is used, take from an earlier one of the same files what the checks read
+// outside them. Otherwise each check's end would read every check's scripts again. A root that is missed so
+// counts as a change when a later run finds it.
+func (p *Project) Follow(earlier *Project) {
+	if p.Tree.ID() == earlier.Tree.ID() {
+		p.earlier = cmp.Or(earlier.earlier, earlier)
+	}
 }
 
 // Marks returns the mark of each check for Stop whose inputs can be read.
@@ -70,18 +86,31 @@ func (p *Project) Marks(ctx context.Context) map[string]Mark {
 // Journal stamps Home's ignored files and what the checks read outside it, once for all of them.
 func (p *Project) Journal(ctx context.Context) (*journal.Journal, error) {
 	return p.journal.get("", func() (*journal.Journal, error) {
-		var roots []tree.Root
-		for _, check := range p.Config.Checks {
-			if sources, err := p.Sources(ctx, check); err == nil && check.Cache {
-				roots = append(roots, sources.outside().roots...)
-			}
-		}
+		roots := cmp.Or(p.earlier, p).outsideRoots(ctx)
 		home, err := p.homeTree(ctx)
 		if err != nil {
 			return nil, err
 		}
 		return journal.Update(ctx, p.Home, home, roots)
 	})
+}
+
+// outsideRoots lists what the cached checks read outside the checkout.
+func (p *Project) outsideRoots(ctx context.Context) []tree.Root {
+	roots, _ := p.roots.get("", func() ([]tree.Root, error) {
+		set := map[tree.Root]bool{}
+		for _, check := range p.Config.Checks {
+			sources, err := p.Sources(ctx, check)
+			if err != nil || !check.Cache {
+				continue
+			}
+			for _, root := range sources.outside().roots {
+				set[root] = true
+			}
+		}
+		return slices.Collect(maps.Keys(set)), nil
+	})
+	return roots
 }
 
 // homeTree gives a scan that knows what Home ignores. Under a copy, what its files hold does not matter.

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -41,7 +42,7 @@ func (p *Project) Sources(ctx context.Context, check checks.Check) (*Sources, er
 		}
 		s := &Sources{check: check, project: p, inputs: inputs}
 		s.Scope = sync.OnceValue(func() *Scope { return p.scopeOf(check) })
-		s.outside = sync.OnceValue(func() outside { return p.outsideOf(check) })
+		s.outside = sync.OnceValue(func() outside { return cmp.Or(p.earlier, p).outsideOf(check) })
 		for _, name := range check.Needs {
 			needed, _ := p.Config.Check(name) // validated when the config was read
 			need, err := p.Sources(ctx, needed)
