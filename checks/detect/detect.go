@@ -154,6 +154,7 @@ type project struct {
 
 	markers   map[string][]string // the names of the project files in each folder
 	taskFiles map[string]taskFile // those read so far
+	listings  map[string][]string // what list has found so far
 	ci        ci
 
 	// These become notes.
@@ -164,7 +165,7 @@ type project struct {
 func newProject(top fs.FS, files []string) *project {
 	p := &project{
 		top: top, files: slices.Compact(slices.Sorted(slices.Values(files))),
-		markers: map[string][]string{}, taskFiles: map[string]taskFile{},
+		markers: map[string][]string{}, taskFiles: map[string]taskFile{}, listings: map[string][]string{},
 	}
 	var patterns []string
 	for _, l := range languages() {

@@ -56,6 +56,16 @@ func (f folder) read(names ...string) string {
 
 // list returns the project's files under the folder whose base names match a pattern.
 func (f folder) list(patterns ...string) []string {
+	question := f.dir + "\x00" + strings.Join(patterns, "\x00")
+	found, asked := f.listings[question]
+	if !asked {
+		found = f.search(patterns)
+		f.listings[question] = found
+	}
+	return slices.Clone(found)
+}
+
+func (f folder) search(patterns []string) []string {
 	prefix := strings.TrimPrefix(f.dir+"/", "/")
 	start, _ := slices.BinarySearch(f.files, prefix)
 	var found []string
