@@ -17,6 +17,7 @@ import (
 type outside struct {
 	roots       []tree.Root
 	paths       map[string]bool // the roots', and those of named files that do not exist now
+	missing     []string        // those files
 	mentionsGit bool
 	variables   []string // as in mentions
 }
@@ -72,6 +73,7 @@ func (o *outside) addNamed(top, file string) {
 	switch {
 	case err != nil:
 		o.paths[filepath.ToSlash(file)] = true
+		o.missing = append(o.missing, file)
 	case info.Mode().IsRegular():
 		o.add(tree.Root{Path: file})
 	case info.IsDir() && isNeighbour(top, file):

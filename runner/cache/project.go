@@ -39,7 +39,7 @@ type Project struct {
 	sources    memo[*Sources]
 	selections memo[tree.Digest]
 	toolchains memo[[]tree.Root]
-	roots      memo[[]tree.Root]
+	outside    memo[outside]
 	journal    memo[*journal.Journal]
 	mentions   memo[bool]
 	gitState   memo[tree.Digest]
@@ -86,7 +86,7 @@ func (p *Project) Marks(ctx context.Context) map[string]Mark {
 // Journal stamps Home's ignored files and what the checks read outside it, once for all of them.
 func (p *Project) Journal(ctx context.Context) (*journal.Journal, error) {
 	return p.journal.get("", func() (*journal.Journal, error) {
-		roots := cmp.Or(p.earlier, p).outsideRoots(ctx)
+		roots := p.outsideRoots(ctx)
 		home, err := p.homeTree(ctx)
 		if err != nil {
 			return nil, err
@@ -97,20 +97,37 @@ func (p *Project) Journal(ctx context.Context) (*journal.Journal, error) {
 
 // outsideRoots lists what the cached checks read outside the checkout.
 func (p *Project) outsideRoots(ctx context.Context) []tree.Root {
-	roots, _ := p.roots.get("", func() ([]tree.Root, error) {
-		set := map[tree.Root]bool{}
+	if p.earlier == nil {
+		return p.allOutside(ctx).roots
+	}
+	// A named file that appears during the run must be seen now, to be known for the checks' own output.
+	before := p.earlier.allOutside(ctx)
+	appeared := outside{paths: map[string]bool{}}
+	for _, file := range before.missing {
+		appeared.addNamed(p.Home.Top, file)
+	}
+	return slices.Concat(before.roots, appeared.roots)
+}
+
+// allOutside joins the roots and the missing files of the cached checks, each once.
+func (p *Project) allOutside(ctx context.Context) outside {
+	all, _ := p.outside.get("", func() (outside, error) {
+		roots, missing := map[tree.Root]bool{}, map[string]bool{}
 		for _, check := range p.Config.Checks {
 			sources, err := p.Sources(ctx, check)
 			if err != nil || !check.Cache {
 				continue
 			}
 			for _, root := range sources.outside().roots {
-				set[root] = true
+				roots[root] = true
+			}
+			for _, file := range sources.outside().missing {
+				missing[file] = true
 			}
 		}
-		return slices.Collect(maps.Keys(set)), nil
+		return outside{roots: slices.Collect(maps.Keys(roots)), missing: slices.Collect(maps.Keys(missing))}, nil
 	})
-	return roots
+	return all
 }
 
 // homeTree gives a scan that knows what Home ignores. Under a copy, what its files hold does not matter.
