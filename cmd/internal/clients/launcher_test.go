@@ -103,7 +103,7 @@ func TestSharedCommandAnswersOnceInOtherShells(t *testing.T) {
 }
 
 func TestTheManualShowsARealEntry(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/install.md")
+	manual, err := os.ReadFile("../../../docs/development.md")
 	if err != nil {
 		t.Fatal(err)
 	}
