@@ -43,22 +43,34 @@ func (s Session) leaveLateNotice(ctx context.Context, worker string, outcome rep
 		return
 	}
 	notice := leftNotice{Note: report.Note{Kind: report.Late, Text: text}}
+	markNow := s.markReader(ctx)
 	for _, c := range slices.Concat(outcome.Failing, outcome.Old, outcome.Advisory) {
 		failed := failedCheck{Top: c.Top, Name: c.Result.Check.Name}
-		failed.Mark = s.markNow(ctx, failed)
+		failed.Mark = markNow(failed)
 		notice.Failed = append(notice.Failed, failed)
 	}
 	_ = state.Save(s.path(noticePrefix+worker), notice) // the work stays owed in any case
 }
 
-// markNow is the zero Mark if the check or its checkout is gone.
-func (s Session) markNow(ctx context.Context, check failedCheck) cache.Mark {
-	c, exists := checkout.At(check.Top)
+// markReader returns a function that gives a check's mark as it is now, and scans each checkout once for that.
+func (s Session) markReader(ctx context.Context) func(failedCheck) cache.Mark {
+	byCheckout := map[string]map[string]cache.Mark{}
+	return func(check failedCheck) cache.Mark {
+		if _, scanned := byCheckout[check.Top]; !scanned {
+			byCheckout[check.Top] = s.marksIn(ctx, check.Top)
+		}
+		return byCheckout[check.Top][check.Name]
+	}
+}
+
+// marksIn is empty if the checkout is gone.
+func (s Session) marksIn(ctx context.Context, top string) map[string]cache.Mark {
+	c, exists := checkout.At(top)
 	if !exists {
-		return cache.Mark{}
+		return nil
 	}
 	record := s.load()
-	return inspect(ctx, c, record.checkout(c.Top), s.Skip).marks[check.Name]
+	return inspect(ctx, c, record.checkout(c.Top), s.Skip).marks
 }
 
 // TakeNotices returns the notices of some kinds that have been left for the main thread's user, once.
@@ -80,7 +92,8 @@ func (s Session) TakeNotices(ctx context.Context, kinds ...report.NoteKind) []re
 
 // stillTrue withdraws a notice once the files of all its failures have changed.
 func (s Session) stillTrue(ctx context.Context, notice leftNotice) []report.Note {
-	isCurrent := func(check failedCheck) bool { return s.markNow(ctx, check) == check.Mark }
+	markNow := s.markReader(ctx)
+	isCurrent := func(check failedCheck) bool { return markNow(check) == check.Mark }
 	if len(notice.Failed) == 0 || slices.ContainsFunc(notice.Failed, isCurrent) {
 		return []report.Note{notice.Note}
 	}
