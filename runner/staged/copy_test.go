@@ -131,7 +131,7 @@ func TestBuildOutputStaysWarmButBytecodeOfAChangedFileGoes(t *testing.T) {
 	write(t, private, "pkg/__pycache__/a.pyc", "")
 	stagedProject(t, top, "pkg/a.py", "x = 2")
 	refreshed(t, top)
-	if !exists(under(private, "target/built")) || exists(under(private, "pkg/__pycache__")) {
+	if !state.Exists(under(private, "target/built")) || state.Exists(under(private, "pkg/__pycache__")) {
 		t.Errorf("the copy holds %q", contents(t, private))
 	}
 }
@@ -142,7 +142,7 @@ func TestEditBehindATrackedLinkDoesNotRebuildTheCopy(t *testing.T) {
 	private := refreshed(t, stagedProject(t, top)).Checkout.Top
 	write(t, private, "warm", "")
 	refreshed(t, stagedProject(t, top, "a", "2"))
-	if read(t, private, "link") != "2" || !exists(under(private, "warm")) {
+	if read(t, private, "link") != "2" || !state.Exists(under(private, "warm")) {
 		t.Errorf("the copy holds %q", contents(t, private))
 	}
 }
@@ -191,7 +191,7 @@ func TestCopiesOfOldAndRemovedWorktreesAreTrimmed(t *testing.T) {
 
 	Trim(t.Context())
 	for name, want := range map[string]bool{"recent": true, "old": false, "removed": false, "busy": true} {
-		if got := exists(homes[name]); got != want {
+		if got := state.Exists(homes[name]); got != want {
 			t.Errorf("the %s copy exists: %v, want %v", name, got, want)
 		}
 	}
@@ -200,7 +200,7 @@ func TestCopiesOfOldAndRemovedWorktreesAreTrimmed(t *testing.T) {
 // To run this on Linux, point TMPDIR at a file system that ignores case, such as exFAT.
 func TestFolderRenamedInCase(t *testing.T) {
 	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "build", "Parts/a", "1", "Parts/b", "1")
-	if !exists(under(top, ".GITIGNORE")) {
+	if !state.Exists(under(top, ".GITIGNORE")) {
 		t.Skip("this file system tells case apart")
 	}
 	runGit(t, top, "commit", "-qm", "first")

@@ -12,6 +12,7 @@ import (
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
+	"turngate/runner/state"
 )
 
 // ignoredFiles sorts what git ignores in the working tree by how it gets into the copy.
@@ -144,7 +145,7 @@ func inputsIn(top, name string, isDir bool, list []checks.Check) (found []string
 			if named(list, checks.Patterns.Match, name) {
 				found = append(found, name)
 			}
-		case exists(filepath.Join(absolute, ".git")) && !named(list, checks.Patterns.MatchDir, name):
+		case state.Exists(filepath.Join(absolute, ".git")) && !named(list, checks.Patterns.MatchDir, name):
 			return filepath.SkipDir
 		case named(list, checks.Patterns.MatchDir, name):
 			found = append(found, name)

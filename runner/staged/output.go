@@ -12,6 +12,7 @@ import (
 
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
+	"turngate/runner/state"
 	"turngate/runner/tree"
 )
 
@@ -191,7 +192,7 @@ func (c *Copy) copyOutput(ctx context.Context, items []item) error {
 		}
 		var err error
 		switch from, to := under(user, file.name), under(c.Checkout.Top, file.name); {
-		case exists(to):
+		case state.Exists(to):
 		case file.mode.IsRegular():
 			file.stamp.Mtime = longAgo().UnixNano()
 			err = copyFile(from, to, file, r.everyMention)
@@ -268,4 +269,4 @@ func (c *Copy) copyOrLink(ctx context.Context, name string, remaining *budget) e
 }
 
 // holds says whether the copy has something at a path.
-func (c *Copy) holds(name string) bool { return exists(under(c.Checkout.Top, name)) }
+func (c *Copy) holds(name string) bool { return state.Exists(under(c.Checkout.Top, name)) }

@@ -42,11 +42,6 @@ func (s pathSet) addFoldersAbove(name string) {
 
 func under(top, name string) string { return filepath.Join(top, filepath.FromSlash(name)) }
 
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
-}
-
 // ensureFile leaves a file that is right alone, so that its stamp stays.
 func ensureFile(name string, data []byte) error {
 	if old, err := os.ReadFile(name); err == nil && bytes.Equal(old, data) {

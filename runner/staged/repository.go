@@ -13,6 +13,7 @@ import (
 
 	"turngate/checks/checkout"
 	"turngate/runner/git"
+	"turngate/runner/state"
 )
 
 // A repository is the user's own or one of its submodules, with what the copy should hold of it.
@@ -176,7 +177,7 @@ func (r *repository) writeGitDir(top, index string, exclude []string) error {
 // shareIndex gives the copy's repository a second name for the index that is kept about it. Git
 // replaces an index and never writes into one, so the first name stays safe from the checks.
 func shareIndex(kept, shared string, required bool) error {
-	if !required && !exists(kept) {
+	if !required && !state.Exists(kept) {
 		return nil
 	}
 	if err := os.Link(kept, shared); err == nil {

@@ -5,12 +5,14 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/windows"
+
+	"turngate/runner/state"
 )
 
 const openFlags = 0
 
 // isPrivateFolder is true of any folder in the temp folder, as each user has one of their own.
-func isPrivateFolder(dir string) bool { return exists(dir) }
+func isPrivateFolder(dir string) bool { return state.Exists(dir) }
 
 // deleteCommand deletes a folder in a process that may outlive this one.
 func deleteCommand(name string) *exec.Cmd {

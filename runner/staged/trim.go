@@ -50,7 +50,7 @@ func Trim(ctx context.Context) {
 }
 
 func (o origin) worthKeeping() bool {
-	return o.swept && time.Since(o.used) < unusedFor && exists(o.top)
+	return o.swept && time.Since(o.used) < unusedFor && state.Exists(o.top)
 }
 
 // trimCopy discards a copy unless a run has it, or has just finished with it.
@@ -109,7 +109,7 @@ func Copies(repository checkout.Checkout) []string {
 	var homes []string
 	for _, copies := range placesOfCopies() {
 		for _, worktree := range repository.Worktrees() {
-			if home := filepath.Join(copies, worktree.ID()); exists(home) {
+			if home := filepath.Join(copies, worktree.ID()); state.Exists(home) {
 				homes = append(homes, home)
 			}
 		}
