@@ -26,11 +26,6 @@ func RecordsInstallPath(folder, base string) bool {
 	return matchesAny([]string{"direct_url.json", "go.work", "package_config.json", ".pnpm-workspace-state*"}, base)
 }
 
-// IsMakefile says whether make reads a file of this name.
-func IsMakefile(base string) bool {
-	return base == "Makefile" || base == "makefile" || base == "GNUmakefile" || strings.HasSuffix(base, ".mk")
-}
-
 // IsToolCache says whether tools keep results under this name, beside the packages or the sources.
 // Unlike IsLitter, it is asked about the inside of installed packages, whose other files may all be needed.
 func IsToolCache(base string) bool {
@@ -136,21 +131,6 @@ func EntersContainer(words []string) bool {
 		}
 	}
 	return hasEngine && hasVerb
-}
-
-// RecipeFiles names the files in which a program looks up the commands that it is asked to run.
-func RecipeFiles(program string) []string {
-	switch program {
-	case "make", "gmake", "MAKE":
-		return []string{"GNUmakefile", "Makefile", "makefile"}
-	case "just":
-		return []string{"justfile", "Justfile", ".justfile"}
-	case "npm", "pnpm", "yarn", "bun":
-		return []string{"package.json"}
-	case "composer":
-		return []string{"composer.json"}
-	}
-	return nil
 }
 
 // pathManifests are where a project says which other folders it is built with.

@@ -2,7 +2,6 @@ package ecosystem
 
 import (
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
 )
@@ -114,37 +113,4 @@ func SitePackages(prefix string) []string {
 		}
 	}
 	return sites
-}
-
-// IsShellScript knows, by its name, a file of shell commands or of make's rules.
-func IsShellScript(name string) bool {
-	switch path.Ext(name) {
-	case ".sh", ".bash", ".zsh", ".mk":
-		return true
-	}
-	return false
-}
-
-// IsScript knows, by its name, a file that an interpreter runs.
-func IsScript(name string) bool {
-	switch path.Ext(name) {
-	case ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".php", ".awk":
-		return true
-	}
-	return IsShellScript(name)
-}
-
-// TaskFiles lists the files from which a task runner takes its commands, or none for another program.
-func TaskFiles(program string) []string {
-	switch program {
-	case "make", "gmake":
-		return []string{"GNUmakefile", "makefile", "Makefile"}
-	case "just":
-		return []string{"justfile", "Justfile", ".justfile"}
-	case "task":
-		return []string{"Taskfile.yml", "Taskfile.yaml"}
-	case "npm", "pnpm", "yarn", "bun":
-		return []string{"package.json"}
-	}
-	return nil
 }

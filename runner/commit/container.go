@@ -63,7 +63,7 @@ func (r *commandReader) follow(i int) {
 		r.dirs = append(r.dirs, path.Join(r.dirs[0], word))
 	}
 	for _, dir := range r.dirs {
-		for _, name := range ecosystem.RecipeFiles(word) {
+		for _, name := range ecosystem.TaskFiles(word) {
 			first := r.addRecipes(path.Join(dir, name))
 			if first != "" && !slices.ContainsFunc(r.words[i:], r.isRecipe) {
 				r.words = append(r.words, first) // what a bare make runs
@@ -81,13 +81,7 @@ func (r *commandReader) follow(i int) {
 
 func (r *commandReader) isRecipe(word string) bool { return r.recipes[word] != "" }
 
-func changesFolder(word string) bool {
-	switch word {
-	case "cd", "-C", "--prefix", "--dir", "--cwd":
-		return true
-	}
-	return false
-}
+func changesFolder(word string) bool { return word == "cd" || ecosystem.IsFolderOption(word) }
 
 // once is true the first time that it is given a key.
 func (r *commandReader) once(key string) bool {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"turngate/checks/ecosystem"
 )
 
 // A reach is all that some checks run, through scripts that run other scripts.
@@ -59,7 +61,7 @@ func (r *reach) call(words []string, dir string) {
 		folder, file := optionValue(args, "-C --directory"), optionValue(args, "-f --file --justfile")
 		goals := filter(operands, func(word string) bool { return word != file && word != folder })
 		r.rules(program, file, goals, path.Join(dir, folder))
-	case matchesAny("sh bash dash zsh . source node tsx python python3* ruby php", program):
+	case ecosystem.IsShell(program), matchesAny(". source node tsx python python3* ruby php", program):
 		onlyReads := slices.ContainsFunc(args, func(arg string) bool { return listed("-n --check -l -m", arg) })
 		if optionValue(args, "-c") != "" {
 			r.follow(commandsOf(optionValue(args, "-c")), dir)
@@ -87,8 +89,8 @@ func (r *reach) packageScripts(program string, names []string, dir string) {
 	}
 	for script := range r.recipes(file) {
 		for _, name := range names {
-			name = strings.TrimPrefix(name, "npm:")
-			if matchesAny(name+" pre"+name+" post"+name, script) || name == "t" && script == "test" {
+			patterns := ecosystem.PackageScripts(strings.TrimPrefix(name, "npm:"))
+			if matchesAny(strings.Join(patterns, " "), script) {
 				r.visit(file, script, dir)
 			}
 		}
@@ -96,10 +98,7 @@ func (r *reach) packageScripts(program string, names []string, dir string) {
 }
 
 func (r *reach) rules(program, file string, goals []string, dir string) {
-	candidates := []string{"GNUmakefile", "makefile", "Makefile"}
-	if program == "just" {
-		candidates = []string{"justfile", "Justfile", ".justfile"}
-	}
+	candidates := ecosystem.TaskFiles(program)
 	if file != "" {
 		candidates = []string{file}
 	}

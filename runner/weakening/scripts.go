@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"turngate/checks/ecosystem"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -23,9 +25,9 @@ func formatOf(file string) format {
 	switch name := path.Base(file); {
 	case listed("package.json composer.json", name):
 		return packageFormat
-	case matchesAny("Makefile makefile GNUmakefile *.mk", name):
+	case ecosystem.IsMakefile(name):
 		return makeFormat
-	case listed("justfile Justfile .justfile", name):
+	case slices.Contains(ecosystem.TaskFiles("just"), name):
 		return justFormat
 	case listed(".sh .bash", path.Ext(name)), path.Ext(name) == "":
 		return shellFormat

@@ -2,14 +2,13 @@ package worktree
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"turngate/checks"
-	"turngate/checks/checkout"
+	"turngate/checks/ecosystem"
 )
 
 // A language is a set of the kinds of project whose code a program may load.
@@ -60,6 +59,11 @@ func loadedBy(program string) (loads language, known bool) {
 	return anyLanguage, false
 }
 
+func isKnownToLoad(program string) bool {
+	loads, known := loadedBy(program)
+	return known && loads != 0
+}
+
 // A call is one simple command. A word that the shell would expand is "".
 type call struct {
 	program string
@@ -73,11 +77,12 @@ type call struct {
 func (c call) namesFolder() bool {
 	return slices.ContainsFunc(c.args, func(arg string) bool {
 		option, _, _ := strings.Cut(arg, "=")
-		return slices.Contains([]string{"--prefix", "--dir", "--cwd", "-C", "--manifest-path"}, option)
+		return ecosystem.IsFolderOption(option) || option == "--manifest-path"
 	})
 }
 
-// A command is what can be told of a check without running it.
+// A command is what can be told of a check without running it. A script is followed only where all that it runs
+// is then known, since whatever is not followed may load anything. So make's targets are not.
 type command struct {
 	Place
 	check checks.Check
@@ -176,7 +181,12 @@ func (c call) wrapped() (inner call, wraps bool) {
 		}
 		inner = call{program: rest[start], args: rest[start+1:], dir: c.dir}
 		inner.indirect = c.indirect || !wrapper.transparent
-		if wrapper.transparent || isFormatter(inner.program) && readPackage(c.dir).Scripts[inner.program] == "" {
+		if wrapper.transparent {
+			return inner, true
+		}
+		// In "uv run --with ruff pytest", the formatter is only an option's value.
+		mayBeValue := start > 0 && slices.ContainsFunc(inner.args, isKnownToLoad)
+		if isFormatter(inner.program) && !mayBeValue && readPackage(c.dir).Scripts[inner.program] == "" {
 			return inner, true
 		}
 	}
@@ -196,26 +206,22 @@ func isFormatter(program string) bool { return slices.Contains(strings.Fields(fo
 func (c call) script() (text, dir string) {
 	name := path.Base(c.program)
 	switch {
-	case slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, name):
+	case slices.Contains(ecosystem.TaskFiles(name), packageManifest):
 		return c.packageScript()
-	case isShell(name) && len(c.args) > 1 && c.args[0] == "-c":
+	case ecosystem.IsShell(name) && len(c.args) > 1 && c.args[0] == "-c":
 		return c.args[1], c.dir
-	case isShell(name) && len(c.args) > 0:
+	case ecosystem.IsShell(name) && len(c.args) > 0:
 		return readText(from(c.dir, c.args[0])), c.dir
 	case strings.Contains(c.program, "/"):
 		text = readText(from(c.dir, c.program))
 		first, _, _ := strings.Cut(text, "\n")
 		_, known := loadedBy(name)
-		runsShell := slices.ContainsFunc(strings.Fields(first), isShell)
+		runsShell := slices.ContainsFunc(strings.Fields(first), ecosystem.IsShell)
 		if !known && strings.HasPrefix(first, "#!") && runsShell {
 			return text, c.dir
 		}
 	}
 	return "", ""
-}
-
-func isShell(program string) bool {
-	return slices.Contains([]string{"sh", "bash", "dash"}, path.Base(program))
 }
 
 // packageScript reads "npm run NAME". Any option but silence may choose other packages, whose scripts are not read.
@@ -269,55 +275,4 @@ func plainText(word *syntax.Word) string {
 		return (&syntax.Word{Parts: part.Parts}).Lit()
 	}
 	return word.Lit()
-}
-
-// workFolders lists the folders here that the check works in or names, with those above them up to the top.
-func (c command) workFolders() []string {
-	starts := []string{c.own(c.check.Dir)}
-	for _, each := range c.calls {
-		starts = appendNew(starts, each.dir)
-		if !each.namesFolder() {
-			continue
-		}
-		for _, arg := range each.args {
-			named := from(each.dir, arg[strings.IndexByte(arg, '=')+1:])
-			if exists(named) {
-				starts = appendNew(starts, named)
-			}
-		}
-	}
-	var dirs []string
-	for _, start := range starts {
-		for _, dir := range upwards(start) {
-			if _, inside := checkout.Within(c.here.Top, dir); inside {
-				dirs = appendNew(dirs, dir)
-			}
-		}
-	}
-	return dirs
-}
-
-// projectFolders adds where a program such as make may go next: the folders directly in the check's,
-// and the members of workspaces.
-func (c command) projectFolders() []string {
-	dirs := appendNew(c.workFolders(), subfolders(c.own(c.check.Dir))...)
-	for _, dir := range slices.Clone(dirs) {
-		if exists(filepath.Join(dir, packageManifest)) || dir == c.here.Top {
-			dirs = appendNew(dirs, workspaceMembers(dir)...)
-		}
-	}
-	return dirs
-}
-
-// subfolders leaves out what is hidden, installed, or a checkout of its own.
-func subfolders(dir string) []string {
-	var found []string
-	for _, entry := range readFolder(dir) {
-		sub := filepath.Join(dir, entry.Name())
-		isProjects := entry.IsDir() && entry.Name()[0] != '.' && entry.Name() != nodeModules
-		if isProjects && !exists(filepath.Join(sub, ".git")) {
-			found = append(found, sub)
-		}
-	}
-	return found
 }

@@ -54,6 +54,19 @@ func TestMiseAnswer(t *testing.T) {
 	}
 }
 
+func TestWhatAWrappedFormatterLoads(t *testing.T) {
+	for run, want := range map[checks.Command]language{
+		"uv run ruff check python":     0,
+		"uv run --frozen ruff check .": 0,
+		"uv run --with ruff pytest":    python,
+		"npx -p prettier tsc":          node,
+	} {
+		if got := alone(t.TempDir()).read(checks.Check{Run: run}, nil).loads; got != want {
+			t.Errorf("%q loads %b, want %b", run, got, want)
+		}
+	}
+}
+
 func FuzzCommandEnds(f *testing.F) {
 	f.Add(`cd web && env -u A timeout 5 find . -exec sh -c 'npx "" npm run x' \;`)
 	f.Fuzz(func(t *testing.T, text string) {

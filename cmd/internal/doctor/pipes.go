@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"turngate/checks"
+	"turngate/checks/ecosystem"
 )
 
 // filters are the programs that pass text on, and succeed whatever it says.
@@ -94,7 +95,7 @@ func onlyPassesText(words []string) bool {
 
 // nestedScript returns what a call such as sh -c '...' runs, unless that shell has pipefail set.
 func nestedScript(words []string) string {
-	isShell := len(words) > 2 && slices.Contains([]string{"sh", "bash", "dash", "zsh"}, path.Base(words[0]))
+	isShell := len(words) > 2 && ecosystem.IsShell(words[0])
 	if !isShell || slices.Contains(words, "pipefail") {
 		return ""
 	}
