@@ -27,14 +27,15 @@ type mentions struct {
 	folders   []string        // that a script puts on PATH, or that hold what a wildcard picks
 	git       bool            // one of them says "git"
 
-	env  []string
-	read map[string]bool // the scripts that have been followed
+	env       []string
+	read      map[string]bool   // the scripts that have been followed
+	taskFiles map[string]string // the text of each task runner's file that was tried; "" if it is not there
 }
 
 // readMentions reads a check's command, and the shell scripts, makefiles and package scripts that it leads to.
 // Variables take their values from env.
 func readMentions(top string, check checks.Check, env []string) *mentions {
-	m := &mentions{paths: map[string]Role{}, env: env, read: map[string]bool{}}
+	m := &mentions{paths: map[string]Role{}, env: env, read: map[string]bool{}, taskFiles: map[string]string{}}
 	dir := filepath.Join(top, check.Dir)
 	words := Words(check, env)
 	for _, word := range words {
@@ -55,21 +56,59 @@ func readMentions(top string, check checks.Check, env []string) *mentions {
 
 // follow reads the scripts that some words start.
 func (m *mentions) follow(words []Word, dir string, depth int) {
+	entered := foldersEntered(words, dir)
 	for i, word := range words {
 		m.git = m.git || isGit(word.Text)
 		if depth > maxScriptDepth {
 			continue
 		}
 		from := within(dir, word.Dir)
-		if word.Role == Script || strings.Contains(word.Text, "/") || ecosystem.IsShellScript(word.Text) {
-			m.readScript(within(from, word.Text), from, depth)
+		isShellInput := runsAsShell(word.After) && !ecosystem.IsScript(word.Text)
+		mayBeScript := strings.Contains(word.Text, "/") || ecosystem.IsShellScript(word.Text)
+		if word.Role == Script || isShellInput || mayBeScript {
+			m.readScript(within(from, word.Text), from, isShellInput, depth)
 		}
 		// A program on PATH may be a wrapper for one that is not.
 		if word.Role == Program && m.env != nil && !strings.Contains(word.Text, "/") {
 			m.readProgram(word.Text, from, depth)
 		}
-		for _, name := range ecosystem.TaskFiles(word.Text) {
-			m.readTasks(filepath.Join(from, name), words[i+1:], depth)
+		if names := ecosystem.TaskFiles(word.Text); names != nil {
+			m.followRunner(names, words[i+1:], from, entered, depth)
+		}
+	}
+}
+
+// foldersEntered lists the folders that some words move to, by cd or by an option such as -C.
+func foldersEntered(words []Word, dir string) []string {
+	var folders []string
+	for _, word := range words {
+		if word.isFolder() {
+			folders = append(folders, within(within(dir, word.Dir), word.Text))
+		}
+	}
+	return folders
+}
+
+func (w Word) isFolder() bool { return w.After == "cd" || ecosystem.IsFolderOption(w.After) }
+
+// runsAsShell says whether the file that follows a word is read by a shell.
+func runsAsShell(word string) bool { return ecosystem.IsShell(word) || word == "source" || word == "." }
+
+// followRunner reads a task runner's files, which have one of the names. Lines are not told apart, so it looks in
+// every folder that the text enters.
+func (m *mentions) followRunner(names []string, arguments []Word, dir string, entered []string, depth int) {
+	for _, name := range names {
+		m.readTasks(filepath.Join(dir, name), dir, arguments, depth)
+		for _, folder := range entered {
+			file := filepath.Join(folder, name)
+			if folder != dir && m.readTasks(file, folder, arguments, depth) {
+				m.noteMentioned(file)
+			}
+		}
+	}
+	if len(arguments) > 0 && arguments[0].After == "-f" {
+		if file := within(dir, arguments[0].Text); m.readTasks(file, dir, arguments, depth) {
+			m.noteMentioned(file)
 		}
 	}
 }
@@ -87,23 +126,24 @@ func (m *mentions) readProgram(name, dir string, depth int) {
 	if program := LookPath(name, dir, m.env); program != "" {
 		m.noteMentioned(program)
 		mentionedGit := m.git // its other uses say nothing of this one
-		m.readScript(program, dir, depth)
+		m.readScript(program, dir, false, depth)
 		m.git = mentionedGit
 	}
 }
 
 // readScript follows a shell script. Of one in another language, it asks only whether it speaks of git.
-func (m *mentions) readScript(file, dir string, depth int) {
+// isShell says that a shell is to read it, which makes it a shell script unless its first line says otherwise.
+func (m *mentions) readScript(file, dir string, isShell bool, depth int) {
 	extension := filepath.Ext(file)
-	if m.read[file] || extension != "" && !ecosystem.IsScript(file) {
+	if m.read[file] || !isShell && extension != "" && !ecosystem.IsScript(file) {
 		return
 	}
 	m.read[file] = true
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxScriptBytes {
 		return
 	}
-	text, _ := checkout.ReadSmall(file, 0)
-	if extension != "" || strings.HasPrefix(text, "#!") {
+	text, _ := checkout.ReadSmall(file, 0) // only its start, as it may be a binary
+	if isShell || extension != "" || strings.HasPrefix(text, "#!") {
 		text, _ = checkout.ReadSmall(file, maxScriptBytes)
 	}
 	first, _, _ := strings.Cut(text, "\n")
@@ -111,8 +151,11 @@ func (m *mentions) readScript(file, dir string, depth int) {
 	if name := interpreterIn(first); hasShebang && m.env != nil && name != "" && !strings.Contains(name, "/") {
 		m.readProgram(name, dir, depth+1)
 	}
+	namesShell := slices.ContainsFunc(strings.Fields(first), func(word string) bool {
+		return strings.HasSuffix(word, "sh")
+	})
 	switch {
-	case ecosystem.IsShellScript(file) || hasShebang && strings.HasSuffix(strings.TrimSpace(first), "sh"):
+	case isShell && !hasShebang, ecosystem.IsShellScript(file), hasShebang && namesShell:
 		m.follow(m.programsIn(text, dir, filepath.Dir(file)), dir, depth+1)
 	case hasShebang && extension == "":
 		m.programsIn(first, dir, dir)
@@ -122,37 +165,46 @@ func (m *mentions) readScript(file, dir string, depth int) {
 	}
 }
 
-// readTasks reads a task runner's file. Of a package.json, it reads the scripts that the arguments name.
-func (m *mentions) readTasks(file string, arguments []Word, depth int) {
-	text, err := checkout.ReadSmall(file, maxScriptBytes)
-	dir := filepath.Dir(file)
-	if err != nil {
-		return
+// readTasks reads a task runner's file, and says whether it is there. Of a package's manifest, it reads the scripts
+// that the arguments name.
+func (m *mentions) readTasks(file, dir string, arguments []Word, depth int) bool {
+	text, known := m.taskFiles[file]
+	if !known {
+		text, _ = checkout.ReadSmall(file, maxScriptBytes)
+		m.taskFiles[file] = text
 	}
-	if filepath.Base(file) != "package.json" {
-		// Most targets are not the check's, so their talk of git says nothing of it.
-		if mentionedGit := m.git; !m.read[file] {
-			m.read[file] = true
-			m.follow(m.programsIn(text, dir, dir), dir, depth+1)
-			m.git = mentionedGit
-		}
-		return
+	switch {
+	case text == "":
+	case filepath.Ext(file) == ".json":
+		m.readPackageScripts(file, text, arguments, depth)
+	case !known:
+		mentionedGit := m.git // most targets are not the check's, so their talk of git says nothing of it
+		m.follow(m.programsIn(text, dir, filepath.Dir(file)), dir, depth+1)
+		m.git = mentionedGit
 	}
-	scripts := gjson.Get(text, "scripts").Map()
+	return text != ""
+}
+
+func (m *mentions) readPackageScripts(file, manifest string, arguments []Word, depth int) {
+	scripts, dir := gjson.Get(manifest, "scripts").Map(), filepath.Dir(file)
 	for _, argument := range arguments {
-		for _, name := range [...]string{"pre" + argument.Text, argument.Text, "post" + argument.Text} {
-			if script, exists := scripts[name]; exists && !m.read[file+" "+name] {
-				m.read[file+" "+name] = true
-				m.follow(m.programsIn(script.Str, dir, dir), dir, depth+1)
+		for _, name := range ecosystem.PackageScripts(argument.Text) {
+			if !scripts[name].Exists() || m.read[file+" "+name] {
+				continue
+			}
+			m.read[file+" "+name] = true
+			for _, line := range scripts[name].Array() { // Composer takes a list too
+				m.follow(m.programsIn(line.Str, dir, dir), dir, depth+1)
 			}
 		}
 	}
 }
 
-// programsIn notes the scripts and programs that a script's text names by a path, from the folder in which it
-// runs or from its own. It returns the text's words, with those paths made absolute.
+// programsIn notes the scripts and programs that a script's text names by a path: from the folder in which it
+// runs, from its own, or from where its latest cd led. It returns the text's words, with those paths made absolute.
 func (m *mentions) programsIn(text, dir, ownDir string) []Word {
 	var words []Word
+	latestDir := dir
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "#!") {
@@ -162,21 +214,28 @@ func (m *mentions) programsIn(text, dir, ownDir string) []Word {
 			m.notePathFolders(value, dir)
 		}
 		for i, word := range splitWords(nil, m.expand(line), "") {
-			name := strings.TrimLeft(strings.TrimPrefix(word.Text, "#!"), "@")
-			if !strings.Contains(name, "/") && !ecosystem.IsScript(name) {
-				words = append(words, Word{Text: name})
-				if i == 0 {
-					words[len(words)-1].Role = Program
-				}
+			word.Text = strings.TrimLeft(strings.TrimPrefix(word.Text, "#!"), "@")
+			word.After = strings.TrimLeft(word.After, "@")
+			if word.After == "cd" {
+				latestDir = within(dir, word.Text)
+			}
+			m.git = m.git || isGit(word.Text)
+			isPath := strings.Contains(word.Text, "/") || ecosystem.IsScript(word.Text)
+			if i == 0 {
+				word.Role = Program
+			}
+			if !isPath || word.isFolder() {
+				words = append(words, word)
+			}
+			if !isPath && !runsAsShell(word.After) {
 				continue
 			}
-			m.git = m.git || isGit(name)
 			// What stood before the slash may have been the script's own folder, as in $(dirname "$0")/lib.sh.
-			for _, file := range [...]string{within(dir, name), filepath.Join(ownDir, name)} {
-				if isProgram(file) {
+			files := []string{filepath.Join(ownDir, word.Text), within(dir, word.Text), within(latestDir, word.Text)}
+			for _, file := range slices.Compact(files) {
+				if isProgram(file) || runsAsShell(word.After) && isRegular(file) {
 					m.noteMentioned(file)
-					words = append(words, Word{Text: file})
-					break
+					words = append(words, Word{Text: file, After: word.After})
 				}
 			}
 		}

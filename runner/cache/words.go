@@ -14,6 +14,8 @@ type Word struct {
 	Text string
 	Dir  string // where an earlier cd led, relative to the check's folder
 	Role Role
+	// After is the word or the option that stands before it. Options themselves are no Words.
+	After string
 }
 
 // A Role is what a Word is to its command.
@@ -56,11 +58,12 @@ type wordReader struct {
 	env       []string
 	functions map[string]bool
 	dir       string
+	previous  string
 	words     []Word
 }
 
 func (r *wordReader) add(text string, role Role) {
-	r.words = append(r.words, Word{Text: text, Dir: r.dir, Role: role})
+	r.words = append(r.words, Word{Text: text, Dir: r.dir, Role: role, After: r.previous})
 }
 
 func (r *wordReader) readCall(call *syntax.CallExpr) {
@@ -69,9 +72,9 @@ func (r *wordReader) readCall(call *syntax.CallExpr) {
 			r.add(literal(assignment.Value.Parts, r.env), Argument)
 		}
 	}
-	role, program := Program, ""
+	role, program, text := Program, "", ""
 	for _, arg := range call.Args {
-		text := literal(arg.Parts, r.env)
+		r.previous, text = text, literal(arg.Parts, r.env)
 		// A function, or a name that comes from a variable, is no program that must be on PATH.
 		isIndirect := r.functions[text] || arg.Lit() == ""
 		switch {
@@ -127,10 +130,12 @@ func literal(parts []syntax.WordPart, env []string) string {
 // splitWords looks inside text that some other program will parse: sh -c '...', --config=FILE.
 func splitWords(words []Word, text, dir string) []Word {
 	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\n=;&|()<>'\"`", r) }
+	previous := ""
 	for field := range strings.FieldsFuncSeq(text, isSeparator) {
 		if field[0] != '-' {
-			words = append(words, Word{Text: field, Dir: dir})
+			words = append(words, Word{Text: field, Dir: dir, After: previous})
 		}
+		previous = field
 	}
 	return words
 }
