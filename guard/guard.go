@@ -161,6 +161,8 @@ type Verdict struct {
 
 	// MayWrite is false only if the call provably changes no file in any checkout.
 	MayWrite bool
+	// NamesWrite says that it writes or removes files in a checkout by itself, and not through a program that it runs.
+	NamesWrite bool
 	// RunsProgram says that it runs a build, a test, a script or an unknown program, other than turngate.
 	RunsProgram bool
 	// Touched lists the tops of the checkouts, other than the root, that it writes or runs a program in.

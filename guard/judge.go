@@ -125,6 +125,10 @@ func (j *judge) judgeEffect(e shell.Effect) {
 	if e.Op != shell.Push && !inNoCheckout {
 		j.verdict.MayWrite = true
 	}
+	changesFiles := e.Op == shell.Write || e.Op == shell.Remove || e.Op == shell.WriteUnder
+	if changesFiles && !inNoCheckout {
+		j.verdict.NamesWrite = true
+	}
 	if e.Op == shell.Install || e.Op == shell.Run && !isTurngate(e) {
 		j.verdict.RunsProgram = true
 	}

@@ -3,6 +3,7 @@ package journal
 import (
 	"context"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -16,6 +17,13 @@ func journalFile(c checkout.Checkout) string { return filepath.Join(c.StateDir()
 
 // runningFile is locked, shared, by every process whose checks may be writing in the checkout.
 func runningFile(c checkout.Checkout) string { return filepath.Join(c.StateDir(), "running.lock") }
+
+// aloneFile is there from the start of a run until something else is known to be writing in the checkout.
+func aloneFile(c checkout.Checkout) string { return filepath.Join(c.StateDir(), "running.alone") }
+
+// NoteOtherWriter records that an agent is about to write in a checkout. Whatever changes from now until the next
+// run begins is then a change, and not the output of checks that happen to be running.
+func NoteOtherWriter(c checkout.Checkout) { _ = os.Remove(aloneFile(c)) }
 
 // Exists says whether a checkout's ignored files have been stamped before.
 func Exists(c checkout.Checkout) bool { return state.Exists(journalFile(c)) }
@@ -36,12 +44,14 @@ func Update(ctx context.Context, c checkout.Checkout, snapshot *tree.Snapshot, r
 	if err != nil {
 		return nil, err
 	}
+	// Asked after them, as a writer says so before it writes.
+	checksAlone := duringRun && state.Exists(aloneFile(c))
 	counted := stamps.Differences
 	switch {
 	case stamps.First:
 		j.Position, j.Changes = Position{Journal: rand.Uint64() | 1}, nil
 		counted = slices.DeleteFunc(counted, func(d tree.Difference) bool { return now.Sub(d.Time) > retention })
-	case duringRun:
+	case checksAlone:
 		counted = j.dropOutputs(counted, snapshot.ID(), now)
 	default:
 		j.shareOutputs(counted)
@@ -88,6 +98,9 @@ func BeginRun(ctx context.Context, c checkout.Checkout) *Run {
 	unlock, err := state.LockShared(ctx, runningFile(c))
 	if err != nil {
 		unlock = func() {} // what the checks write then counts as a change
+	}
+	if !state.Exists(aloneFile(c)) {
+		_ = state.WriteFile(aloneFile(c), nil, 0o600) // likewise
 	}
 	return &Run{checkout: c, start: time.Now(), unlock: unlock}
 }

@@ -10,6 +10,7 @@ import (
 	"turngate/checks/checkout"
 	"turngate/hookio"
 	"turngate/runner/background"
+	"turngate/runner/journal"
 	"turngate/runner/report"
 	"turngate/runner/turn"
 )
@@ -78,10 +79,11 @@ func beforeTool(event hookio.Event, session turn.Session, reply *hookio.Reply) {
 	if verdict.MayWrite {
 		session.NoteWrite()
 	}
-	// What the agent writes beside a background run could be taken for that run's own output.
-	editsFiles := verdict.MayWrite && event.Tool.Action == hookio.EditsFiles
-	if verdict.RunsProgram || editsFiles {
+	// What the agent writes beside a run could be taken for that run's own output.
+	writesFiles := verdict.RunsProgram || verdict.NamesWrite
+	if writesFiles {
 		background.ControlOf(session.Root).Yield(event.Tool.CallID)
+		journal.NoteOtherWriter(session.Root)
 	}
 	if verdict.RunsProgram && len(verdict.Touched) == 0 {
 		session.NoteProgram()
@@ -94,6 +96,9 @@ func beforeTool(event hookio.Event, session turn.Session, reply *hookio.Reply) {
 		// A worktree that the call adds does not exist yet.
 		other, exists := checkout.At(top)
 		other.Top = top
+		if exists && writesFiles {
+			journal.NoteOtherWriter(other)
+		}
 		if !exists || session.MayRunChecksOf(other) {
 			_ = session.Enter(context.Background(), other, event.Plan, true)
 		}
