@@ -40,8 +40,8 @@ func SavedPath(c checkout.Checkout) string {
 	return path
 }
 
-// sharedEnvironment is what every check inherits from env.
-func sharedEnvironment(env []string, savedPath string) []string {
+// sharedEnvironment is what every check of the checkout at top inherits from env.
+func sharedEnvironment(env []string, top, savedPath string) []string {
 	underMake := cache.Getenv(env, "MAKELEVEL") != ""
 	shared := slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
 		switch name, _, _ := strings.Cut(entry, "="); name {
@@ -57,16 +57,22 @@ func sharedEnvironment(env []string, savedPath string) []string {
 			return unportable || isGits || strings.EqualFold(name, "PATH")
 		}
 	})
-	path := searchPath(cache.Getenv(env, "PATH"), savedPath, cache.Getenv(env, "GIT_EXEC_PATH"))
+	// What git, husky and npm put in front would keep their runs from sharing passes. ownEnvironment adds the
+	// packages' programs in any case.
+	launchers := []string{"node_modules/.bin", "./node_modules/.bin", filepath.Join(top, "node_modules", ".bin")}
+	if gitPrograms := cache.Getenv(env, "GIT_EXEC_PATH"); gitPrograms != "" {
+		launchers = append(launchers, gitPrograms)
+	}
+	path := searchPath(cache.Getenv(env, "PATH"), savedPath, launchers)
 	return append(shared, "PATH="+path)
 }
 
 // searchPath falls back on the saved PATH. It comes first if the current one is the bare one of a desktop
 // program, whose system python would otherwise hide the user's.
-func searchPath(current, saved, gitExecPath string) string {
-	// What git and husky put in front for a hook would keep a commit from sharing passes.
-	isHooks := func(dir string) bool { return gitExecPath != "" && (dir == gitExecPath || dir == "node_modules/.bin") }
-	first, second := slices.DeleteFunc(filepath.SplitList(current), isHooks), filepath.SplitList(saved)
+func searchPath(current, saved string, leftOut []string) string {
+	isLeftOut := func(dir string) bool { return slices.Contains(leftOut, dir) }
+	first := slices.DeleteFunc(filepath.SplitList(current), isLeftOut)
+	second := slices.DeleteFunc(filepath.SplitList(saved), isLeftOut)
 	isUsers := func(dir string) bool { return !isSystemFolder(dir) && !cache.IsClientFolder(dir) }
 	if !slices.ContainsFunc(first, isUsers) {
 		first, second = second, first
@@ -109,9 +115,14 @@ func ownEnvironment(shared []string, top string, check checks.Check) []string {
 	dir := filepath.Join(top, check.Dir)
 	env := slices.Concat(shared, check.Env)
 	var path []string
-	for _, tools := range [...]string{"node_modules/.bin", ".venv/bin", ".venv/Scripts"} {
-		if _, err := os.Stat(filepath.Join(dir, tools)); err == nil {
-			path = append(path, filepath.Join(dir, tools))
+	// A workspace keeps its packages' programs at the top.
+	tools := [...]string{
+		dir + "/node_modules/.bin", dir + "/.venv/bin", dir + "/.venv/Scripts", top + "/node_modules/.bin",
+	}
+	for _, folder := range tools {
+		folder = filepath.Clean(folder)
+		if _, err := os.Stat(folder); err == nil && !slices.Contains(path, folder) {
+			path = append(path, folder)
 		}
 	}
 	// Values are literal, but nobody who writes PATH = "bin:$PATH" means a folder of that name.
@@ -122,7 +133,7 @@ func ownEnvironment(shared []string, top string, check checks.Check) []string {
 
 // MissingPrograms lists the programs that a check's command starts and that it would not find.
 func MissingPrograms(top string, check checks.Check, savedPath string) []string {
-	env := ownEnvironment(sharedEnvironment(os.Environ(), savedPath), top, check)
+	env := ownEnvironment(sharedEnvironment(os.Environ(), top, savedPath), top, check)
 	var missing []string
 	for _, word := range cache.Words(check, env) {
 		if word.Role != cache.Program || cache.IsBuiltin(word.Text) || slices.Contains(missing, word.Text) {

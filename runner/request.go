@@ -52,7 +52,9 @@ func (r *Request) workplace() checkout.Checkout {
 
 // place describes where the request's checks run. shared gives the variables that all of them get.
 func (r *Request) place() (place cache.Place, shared func() []string) {
-	shared = sync.OnceValue(func() []string { return sharedEnvironment(os.Environ(), SavedPath(r.Checkout)) })
+	shared = sync.OnceValue(func() []string {
+		return sharedEnvironment(os.Environ(), r.Checkout.Top, SavedPath(r.Checkout))
+	})
 	return cache.Place{
 		Checkout:    r.workplace(),
 		Home:        r.Checkout,

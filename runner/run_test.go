@@ -87,7 +87,7 @@ func TestSearchPath(t *testing.T) {
 		{"/git/core:/usr/bin:/usr/bin", "", "/usr/bin"},
 	} {
 		list := strings.NewReplacer(":", string(filepath.ListSeparator)).Replace
-		if got := searchPath(list(c.current), list(c.saved), "/git/core"); got != list(c.want) {
+		if got := searchPath(list(c.current), list(c.saved), []string{"/git/core"}); got != list(c.want) {
 			t.Errorf("%+v: got %s", c, got)
 		}
 	}

@@ -69,7 +69,7 @@ func setUpOnce(ctx context.Context, request Request, setup worktree.Setup) Resul
 // an exit code is a failure: the agent is the one who can install what is missing.
 func runSetup(ctx context.Context, request Request, setup worktree.Setup) Result {
 	check, top := setup.Check(), request.Checkout.Top
-	env := ownEnvironment(sharedEnvironment(os.Environ(), SavedPath(request.Checkout)), top, check)
+	env := ownEnvironment(sharedEnvironment(os.Environ(), top, SavedPath(request.Checkout)), top, check)
 	env = append(env, setup.Env(env)...)
 	env = append(env, insideVariable+"="+strings.TrimSpace(os.Getenv(insideVariable)+" "+request.Checkout.ID()))
 	script, err := check.Run.Script()

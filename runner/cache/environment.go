@@ -23,7 +23,7 @@ var incidental = [...]string{
 	"TERM", "TERM_*", "COLORTERM", "COLORFGBG", "COLUMNS", "LINES", "NO_COLOR", "LS_COLORS", "LSCOLORS", "TTY",
 	"GPG_TTY", "WINDOWID", "TMUX", "TMUX_PANE", "STY", "WINDOW", "ITERM_*", "KITTY_*", "WEZTERM_*", "ALACRITTY_*",
 	"GHOSTTY_*", "KONSOLE_*", "VTE_VERSION", "WT_SESSION", "WT_PROFILE_ID", "SSH_TTY", "SSH_CLIENT", "SSH_CONNECTION",
-	"GNOME_TERMINAL_*", "VSCODE_*", "ZELLIJ*", "PAGER", "GIT_PAGER", "GH_PAGER", "MANPATH",
+	"GNOME_TERMINAL_*", "VSCODE_*", "ZELLIJ*", "PAGER", "GIT_PAGER", "GH_PAGER", "MANPATH", "EDITOR",
 	// The shell.
 	"_", "PWD", "OLDPWD", "SHLVL", "SHELL", "PS1", "PS2", "PROMPT_COMMAND", "HISTFILE", "HISTSIZE", "HISTCONTROL",
 	"STARSHIP_*", "ATUIN_*", "HYPERFINE_*",
@@ -48,6 +48,23 @@ var clientSettings = [...]string{
 	"*TELEMETRY*", "DO_NOT_TRACK", "MCP_*", "MAX_*_TOKENS", "BASH_*_TIMEOUT_MS", "API_TIMEOUT_MS",
 }
 
+// What npm, pnpm, yarn or bun sets when it starts turngate, as in "npx turngate run". The second list spells out
+// files that count anyway, and is treated like clientSettings.
+var (
+	packageManagerCall = [...]string{
+		"NODE", "COLOR", "INIT_CWD", "npm_command", "npm_execpath", "npm_node_execpath", "npm_lifecycle_*",
+		"npm_config_user_agent", "*npm_config_verify_deps_before_run", "PNPM_PACKAGE_NAME", "PNPM_SCRIPT_SRC_DIR",
+		"YARN_WRAP_OUTPUT", "BUN_INTERNAL_*",
+	}
+	packageManagerSettings = [...]string{"npm_config_*", "npm_package_*"}
+)
+
+// scriptOptions change what a check's own npm would run, and so count if they are set.
+var scriptOptions = [...]string{
+	"npm_config_if_present", "npm_config_ignore_scripts", "npm_config_workspace*", "npm_config_script_shell",
+	"npm_config_node_options",
+}
+
 func matchesName(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		if !strings.Contains(pattern, "*") {
@@ -68,15 +85,21 @@ type variables struct {
 // mentions them.
 func sortVariables(env, ignored []string, command string) variables {
 	sorted := variables{clients: map[string]uint32{}}
+	neverCount, countIfNamed := incidental[:], clientSettings[:]
+	if Getenv(env, "npm_config_user_agent") != "" {
+		neverCount = slices.Concat(neverCount, packageManagerCall[:])
+		countIfNamed = slices.Concat(countIfNamed, packageManagerSettings[:])
+	}
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		value = withoutDefaults(name, value)
 		mentioned := strings.Contains(command, "$"+name) || strings.Contains(command, "${"+name)
+		changesScripts := value != "" && matchesName(scriptOptions[:], name)
 		switch {
 		case name == "PWD" || name == "_" || value == "" && !strings.HasSuffix(entry, "="):
 		case matchesName(ignored, name):
-		case !mentioned && matchesName(incidental[:], name):
-		case !mentioned && matchesName(clientSettings[:], name):
+		case !mentioned && matchesName(neverCount, name):
+		case !mentioned && matchesName(countIfNamed, name) && !changesScripts:
 			sorted.clients[name] = hashOf(value)
 		default:
 			sorted.counted = append(sorted.counted, name+"="+value)
@@ -114,8 +137,9 @@ func withoutDefaults(name, value string) string {
 	return strings.Join(slices.DeleteFunc(filepath.SplitList(value), isDefault), "\n")
 }
 
-// IsClientFolder knows a folder on PATH in which a client keeps helpers of its own: any inside its home or its
-// package, but for the worktrees that it keeps there. Checks get these last, where they hide no other program.
+// IsClientFolder knows a folder on PATH in which a client or a package manager keeps helpers of its own: any inside
+// its home or its package, but for the worktrees that it keeps there. Checks get these last, where they hide no
+// other program.
 func IsClientFolder(dir string) bool {
 	parts := strings.Split(filepath.ToSlash(dir), "/")
 	if strings.Contains(filepath.ToSlash(dir), "/copilot/pkg/") {
@@ -123,10 +147,10 @@ func IsClientFolder(dir string) bool {
 	}
 	return !slices.Contains(parts, "worktrees") && slices.ContainsFunc(parts, func(part string) bool {
 		switch part {
-		case ".claude", ".codex", ".gemini", ".cursor", ".copilot", ".opencode", "codex-path":
+		case ".claude", ".codex", ".gemini", ".cursor", ".copilot", ".opencode", "codex-path", "node-gyp-bin":
 			return true
 		}
-		return strings.HasPrefix(part, "codex-arg0")
+		return strings.HasPrefix(part, "codex-arg0") || strings.HasPrefix(part, "yarn--")
 	})
 }
 
