@@ -5,6 +5,21 @@ import (
 	"slices"
 )
 
+// WithDependents is the set of the matching checks' names, and of those that need one of them, however indirectly.
+func (c Config) WithDependents(matches func(Check) bool) map[string]bool {
+	found := map[string]bool{}
+	isFound := func(name string) bool { return found[name] }
+	for known := -1; len(found) > known; {
+		known = len(found)
+		for _, check := range c.Checks {
+			if matches(check) || slices.ContainsFunc(check.Needs, isFound) {
+				found[check.Name] = true
+			}
+		}
+	}
+	return found
+}
+
 // Select returns the named checks whatever their "on" says, or else those for the occasion.
 func (c Config) Select(names []string, occasion Occasion) ([]Check, error) {
 	if len(names) == 0 {

@@ -72,13 +72,7 @@ func Uncommitted(ctx context.Context, c checkout.Checkout, list []checks.Check) 
 	}
 	theirs := Theirs(ctx, c)
 	own := slices.DeleteFunc(slices.Clone(changed), func(path string) bool { return theirs[path] })
-	jobs := Narrowed(list, changed)
-	for i, job := range jobs {
-		if job.Check.Run.TakesFiles() {
-			jobs[i].Changed = own
-		}
-	}
-	return jobs, nil
+	return NarrowedInMerge(list, changed, own), nil
 }
 
 // Since makes jobs that look at what differs from a commit, whether that is committed or not.

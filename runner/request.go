@@ -105,6 +105,18 @@ func Narrowed(list []checks.Check, changed []string) []Job {
 	return jobs
 }
 
+// NarrowedInMerge is Narrowed with only the authored paths in {files}. What a merge takes from the other side is not
+// the committer's to lint, but the merged project must work.
+func NarrowedInMerge(list []checks.Check, changed, authored []string) []Job {
+	jobs := Narrowed(list, changed)
+	for i, job := range jobs {
+		if job.Check.Run.TakesFiles() {
+			jobs[i].Changed = authored
+		}
+	}
+	return jobs
+}
+
 // A Status is how a check ended. Its values are part of the JSON report.
 type Status string
 
@@ -123,8 +135,8 @@ const (
 // Unchecked says that the check gave no verdict although one was due.
 func (s Status) Unchecked() bool { return s != Passed && s != Failed && s != Skipped }
 
-// isAdverse says that the check has ended, and in neither a pass nor a skip. One on standby has no Status.
-func (s Status) isAdverse() bool { return s != "" && s != Passed && s != Skipped }
+// IsAdverse says that the check has ended, and in neither a pass nor a skip. One on standby has no Status.
+func (s Status) IsAdverse() bool { return s != "" && s != Passed && s != Skipped }
 
 // A Result is what became of one check.
 type Result struct {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sourcegraph/conc"
 
+	"turngate/checks"
 	"turngate/runner/cache"
 	"turngate/runner/journal"
 	"turngate/runner/process"
@@ -89,7 +90,11 @@ func Run(ctx context.Context, request Request) []Result {
 	}
 	r.endJournalRun(ctx, tasks)
 	r.remember(context.WithoutCancel(ctx), tasks)
-	return r.end(append(results, r.latestResults(tasks)...))
+	var ofTasks []Result
+	for _, t := range tasks {
+		ofTasks = append(ofTasks, t.get().result)
+	}
+	return r.end(append(results, Latest(r.Config, ofTasks)...))
 }
 
 // WithoutSetup gives the results of a run whose setup did not pass.
@@ -122,22 +127,22 @@ func (r *run) scanFirst(ctx context.Context) {
 	}
 }
 
-// latestResults takes each check's result from its last round. A failure stands even if the check, needed
-// again, then passes.
-func (r *run) latestResults(tasks []*task) []Result {
-	latest := map[string]Result{}
-	for _, t := range tasks {
-		if result := t.get().result; result.Status != "" && latest[t.Check.Name].Status != Failed {
-			latest[t.Check.Name] = result
+// Latest takes each check's last result, in the config's order. A failure stands even if the check, needed again,
+// then passes.
+func Latest(config checks.Config, results []Result) []Result {
+	byName := map[string]Result{}
+	for _, result := range results {
+		if result.Status != "" && byName[result.Check.Name].Status != Failed {
+			byName[result.Check.Name] = result
 		}
 	}
-	var results []Result
-	for _, name := range r.Config.Names() {
-		if latest[name].Status != "" {
-			results = append(results, latest[name])
+	var latest []Result
+	for _, name := range config.Names() {
+		if result, ran := byName[name]; ran {
+			latest = append(latest, result)
 		}
 	}
-	return results
+	return latest
 }
 
 // overtaken lists the jobs whose files changed after they had passed or been skipped, as when another
@@ -159,7 +164,7 @@ func (r *run) overtaken(ctx context.Context, tasks []*task) []Job {
 		if _, known := changesSince[seen]; !known {
 			changesSince[seen] = last.Tree.Diff(seen.Tree)
 		}
-		stands := job.CachedOnly || s.result.Status.isAdverse() || s.result.FilesDisturbed()
+		stands := job.CachedOnly || s.result.Status.IsAdverse() || s.result.FilesDisturbed()
 		jobs[i].Standby = stands || !r.scope(ctx, job.Check).ConcernsAny(changesSince[seen])
 		if !jobs[i].Standby {
 			jobs[i].Changed, someAgain = slices.Concat(job.Changed, changesSince[r.first]), true

@@ -27,7 +27,7 @@ func (r *run) startTask(ctx context.Context, t *task) {
 // runNeed really runs a check that another needs, even if it is cached: what it builds may have been deleted since.
 func (r *run) runNeed(ctx context.Context, t *task, neededBy string) {
 	t.ranForNeed.Do(func() {
-		if s := t.get(); !s.executed && !s.result.Status.isAdverse() {
+		if s := t.get(); !s.executed && !s.result.Status.IsAdverse() {
 			r.resolveTask(ctx, t, neededBy)
 		}
 	})
@@ -138,7 +138,7 @@ func (r *run) unmetNeed(t *task) (name, problem string) {
 		switch name := need.Check.Name; {
 		case slices.Contains(r.Skip, name):
 			return name, fmt.Sprintf("it needs %s, which SKIP names; skip both, or neither", name)
-		case need.get().result.Status.isAdverse():
+		case need.get().result.Status.IsAdverse():
 			return name, fmt.Sprintf("it needs %s, which did not pass", name)
 		}
 	}

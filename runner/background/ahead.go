@@ -117,14 +117,11 @@ func (c Control) Run(ctx context.Context, call string, pending func() runner.Req
 
 // Eligible names the checks that may run in the background, with all that they need, and leave a pass behind.
 func Eligible(config checks.Config) map[string]bool {
+	barred := config.WithDependents(func(check checks.Check) bool { return !check.Ahead || !check.Cache })
 	eligible := map[string]bool{}
-	for known := -1; len(eligible) > known; {
-		known = len(eligible)
-		for _, check := range config.Checks {
-			lacksNeed := slices.ContainsFunc(check.Needs, func(name string) bool { return !eligible[name] })
-			if check.Ahead && check.Cache && !lacksNeed {
-				eligible[check.Name] = true
-			}
+	for _, name := range config.Names() {
+		if !barred[name] {
+			eligible[name] = true
 		}
 	}
 	return eligible

@@ -2,11 +2,9 @@ package cache
 
 import (
 	"context"
-	"errors"
 	"hash/fnv"
 	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -175,10 +173,8 @@ func (p *Project) mayUse(ctx context.Context, names []string) bool {
 		args = append(args, "--", ":!*.md", ":!.claude", ":!.codex", ":!.gemini", ":!.cursor", ":!.opencode")
 		cmd := git.Command(ctx, p.Checkout.Top, args...)
 		cmd.Env = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0")
-		_, err := git.Output(cmd)
-		const noMatch = 1
-		exit, exited := errors.AsType[*exec.ExitError](err)
-		return !exited || exit.ExitCode() != noMatch, nil
+		_, found, err := git.Search(cmd)
+		return found || err != nil, nil
 	})
 	return used
 }

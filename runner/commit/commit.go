@@ -123,20 +123,8 @@ func (c *commit) read(ctx context.Context) (hasConfig bool, err error) {
 		return false, err
 	}
 	selected, err := c.request.Config.Select(c.options.Names, checks.OnCommit)
-	c.request.Jobs = narrowed(selected, c.index.Staged(), c.index.Authored())
+	c.request.Jobs = runner.NarrowedInMerge(selected, c.index.Staged(), c.index.Authored())
 	return true, err
-}
-
-// narrowed makes jobs that look at the changed paths, with only the authored ones in {files}. What a merge takes
-// from the other side is not the committer's to lint, but the merged project must work.
-func narrowed(list []checks.Check, changed, authored []string) []runner.Job {
-	jobs := runner.Narrowed(list, changed)
-	for i, job := range jobs {
-		if job.Check.Run.TakesFiles() {
-			jobs[i].Changed = authored
-		}
-	}
-	return jobs
 }
 
 // judge runs in place the checks for which that is sound, and the others in the copy.
@@ -151,7 +139,7 @@ func (c *commit) judge(ctx context.Context) (Outcome, error) {
 	default:
 		outcome, err = c.runInCopy(ctx, remaining)
 	}
-	outcome.Results = combine(c.request.Config, results, outcome.Results)
+	outcome.Results = runner.Latest(c.request.Config, slices.Concat(results, outcome.Results))
 	outcome.Notes = appendNote(outcome.Notes,
 		"not checked, as they are outside the sparse checkout: ", c.index.OutsideSparseCheckout())
 	return outcome, err
@@ -161,23 +149,6 @@ func (c *commit) withJobs(jobs []runner.Job) runner.Request {
 	request := c.request
 	request.Jobs = jobs
 	return request
-}
-
-// combine puts results in the config's order. Of two for one check, a failure stands, and otherwise the later.
-func combine(config checks.Config, earlier, later []runner.Result) []runner.Result {
-	byName := map[string]runner.Result{}
-	for _, result := range slices.Concat(earlier, later) {
-		if byName[result.Check.Name].Status != runner.Failed {
-			byName[result.Check.Name] = result
-		}
-	}
-	var all []runner.Result
-	for _, name := range config.Names() {
-		if result, ran := byName[name]; ran {
-			all = append(all, result)
-		}
-	}
-	return all
 }
 
 // confirmed says that no verdict can have been swayed by a change of files: the runner scans again after each pass.

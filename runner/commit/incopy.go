@@ -115,7 +115,7 @@ func retryWithDeferred(
 		isSameCheck := func(later runner.Result) bool { return later.Check.Name == result.Check.Name }
 		return slices.ContainsFunc(second, isSameCheck)
 	})
-	return combine(request.Config, first, second), nil
+	return runner.Latest(request.Config, slices.Concat(first, second)), nil
 }
 
 // notesOnCopy says how the copy may have differed from the commit and, after a failure, from the working tree.

@@ -21,10 +21,11 @@ func (c *commit) runInPlace(ctx context.Context) (results []runner.Result, remai
 			usesGit[check.Name] = runner.UsesGit(c.request.Checkout, check)
 		}
 	}
-	seesWrongIndex := func(check checks.Check) bool { return dependsOn(c.request.Config, check, usesGit) }
-	needsCopy := func(job runner.Job) bool { return seesWrongIndex(job.Check) }
-
-	jobs := slices.DeleteFunc(slices.Clone(c.request.Jobs), needsCopy)
+	startsGit := func(check checks.Check) bool { return usesGit[check.Name] }
+	needsCopy := c.request.Config.WithDependents(startsGit)
+	jobs := slices.DeleteFunc(slices.Clone(c.request.Jobs), func(job runner.Job) bool {
+		return needsCopy[job.Check.Name]
+	})
 	if len(jobs) == 0 {
 		return nil, c.request.Jobs
 	}
@@ -32,20 +33,17 @@ func (c *commit) runInPlace(ctx context.Context) (results []runner.Result, remai
 	if !sound {
 		return nil, c.request.Jobs
 	}
+
+	// A check's first run is how it is found to start git.
 	for _, result := range results {
 		usesGit[result.Check.Name] = result.UsedGit && c.index.IsTemporary()
 	}
-	results = slices.DeleteFunc(results, func(result runner.Result) bool { return seesWrongIndex(result.Check) })
-	remaining = slices.DeleteFunc(slices.Clone(c.request.Jobs), func(job runner.Job) bool { return !needsCopy(job) })
-	return results, remaining
-}
-
-// dependsOn says whether a check is one of the named, or needs one.
-func dependsOn(config checks.Config, check checks.Check, named map[string]bool) bool {
-	return named[check.Name] || slices.ContainsFunc(check.Needs, func(name string) bool {
-		need, _ := config.Check(name) // validated when the config was read
-		return dependsOn(config, need, named)
+	needsCopy = c.request.Config.WithDependents(startsGit)
+	results = slices.DeleteFunc(results, func(result runner.Result) bool { return needsCopy[result.Check.Name] })
+	remaining = slices.DeleteFunc(slices.Clone(c.request.Jobs), func(job runner.Job) bool {
+		return !needsCopy[job.Check.Name]
 	})
+	return results, remaining
 }
 
 // runInTree is sound if the working tree equalled the index from start to end, or the config asks for that tree.
@@ -72,6 +70,5 @@ func (c *commit) runInTree(ctx context.Context, request runner.Request) (results
 	if err != nil {
 		return nil, false
 	}
-	meanwhile := runner.Result{Disturbed: before.Disturbed(after, nil)}
-	return results, !meanwhile.FilesDisturbed()
+	return results, !tree.AnyFile(before.Disturbed(after, nil))
 }

@@ -101,7 +101,7 @@ func (c commit) judgePushed(ctx context.Context) (Outcome, error) {
 		return Outcome{}, nil
 	}
 	if t.base != "" {
-		c.request.Jobs = narrowed(config.On(checks.OnPush), t.changed, t.authored)
+		c.request.Jobs = runner.NarrowedInMerge(config.On(checks.OnPush), t.changed, t.authored)
 	}
 	setup, ran := runner.SetUp(ctx, c.request)
 	if ran && setup.Status != runner.Passed {
@@ -123,7 +123,7 @@ func (c commit) judgePushed(ctx context.Context) (Outcome, error) {
 	return c.judge(ctx)
 }
 
-func isAdverse(r runner.Result) bool { return r.Status == runner.Failed || r.Status.Unchecked() }
+func isAdverse(r runner.Result) bool { return r.Status.IsAdverse() }
 
 func blocks(r runner.Result) bool { return isAdverse(r) && !r.Check.Advisory }
 

@@ -4,6 +4,7 @@ package git
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -55,6 +56,15 @@ func Output(cmd *exec.Cmd) ([]byte, error) {
 		return out, fmt.Errorf("git %s: %w: %s", subcommand, err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return out, nil
+}
+
+// Search is Output for a command such as grep, whose exit code 1 only says that it found nothing.
+func Search(cmd *exec.Cmd) (out []byte, found bool, err error) {
+	out, err = Output(cmd)
+	if exit, exited := errors.AsType[*exec.ExitError](err); exited && exit.ExitCode() == 1 {
+		return nil, false, nil
+	}
+	return out, err == nil, err
 }
 
 // Run is Output of Command.

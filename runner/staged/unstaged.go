@@ -3,11 +3,9 @@ package staged
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io/fs"
 	"maps"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -185,9 +183,8 @@ func (c *Copy) mentioned(ctx context.Context, words []string) pathSet {
 		"-I", "-h", "-o", "-w", "-F", "-f", "-", "--", ":(exclude)*.*ignore")
 	cmd.Env = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0")
 	cmd.Stdin = strings.NewReader(strings.Join(words, "\n") + "\n")
-	out, err := git.Output(cmd)
-	const noMatch = 1
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != noMatch) {
+	out, _, err := git.Search(cmd)
+	if err != nil {
 		return setOf(words)
 	}
 	found := setOf(strings.Split(string(out), "\n"))

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
-	"errors"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -162,9 +161,8 @@ func (r *repository) checkIgnore(ctx context.Context, paths []string, set map[st
 	}
 	cmd := r.command(ctx, "check-ignore", "-z", "--stdin", "--no-index")
 	cmd.Stdin = strings.NewReader(input.String())
-	out, err := git.Output(cmd)
-	const noneIgnored = 1
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != noneIgnored) {
+	out, _, err := git.Search(cmd)
+	if err != nil {
 		return err
 	}
 	answers := git.Fields(out)

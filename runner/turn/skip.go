@@ -12,16 +12,7 @@ const SkipVariable = "TURNGATE_SKIP"
 // SplitAtStop divides Stop's checks into those that it runs and those that it leaves out: the named ones, and
 // those that need one of them. A check that is left out gets no result, so nothing vouches for it.
 func SplitAtStop(config checks.Config, skip []string) (kept, left []checks.Check) {
-	out := map[string]bool{}
-	for known := -1; len(out) > known; {
-		known = len(out)
-		for _, check := range config.Checks {
-			lacksNeed := slices.ContainsFunc(check.Needs, func(name string) bool { return out[name] })
-			if lacksNeed || slices.Contains(skip, currentName(check)) {
-				out[check.Name] = true
-			}
-		}
-	}
+	out := config.WithDependents(func(check checks.Check) bool { return slices.Contains(skip, currentName(check)) })
 	for _, check := range config.On(checks.OnStop) {
 		if out[check.Name] {
 			left = append(left, check)
