@@ -28,12 +28,7 @@ func (r *run) startingPoint(ctx context.Context, t *task, v view) startingPoint 
 		return startingPoint{}
 	}
 	start := startingPoint{gitStamps: v.project.GitStamps(), history: History(r.Checkout, t.Check.Name)}
-	// A copy has the ignored files as they were when the run began.
-	stamped := v.project
-	if r.Copy.Top != "" && r.first != nil {
-		stamped = r.first
-	}
-	if record, err := stamped.Journal(ctx); err == nil {
+	if record, err := v.project.Journal(ctx); err == nil {
 		start.position = record.Position
 	}
 	if n := len(start.history); n > 0 && start.history[n-1].UsedGit {

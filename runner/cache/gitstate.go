@@ -42,7 +42,7 @@ func (p Place) index() string {
 
 // SeesWrongIndex says that git, started by a check, reads another index than the one being committed.
 func (p Place) SeesWrongIndex() bool {
-	return p.Checkout.Top == p.Home.Top && filepath.Base(p.index()) != "index"
+	return !p.isCopy() && filepath.Base(p.index()) != "index"
 }
 
 // GitStamps move with nearly every change to git's state, and cost a few system calls.

@@ -30,6 +30,8 @@ type Place struct {
 	Environment func(checks.Check) []string
 }
 
+func (p Place) isCopy() bool { return p.Checkout.Top != p.Home.Top }
+
 // A Project is a Place at one moment. It works out each thing once, when first asked, and is safe for
 // concurrent use.
 type Project struct {
@@ -46,6 +48,8 @@ type Project struct {
 
 	// earlier, unless nil, is a scan of the same files in the same run.
 	earlier *Project
+	// stamped, unless nil, is the first scan of the same copy in the same run.
+	stamped *Project
 }
 
 // Scan fingerprints a place. It fails outside git.
@@ -60,7 +64,12 @@ func Scan(ctx context.Context, place Place) (*Project, error) {
 // Follow lets a new scan, before it is used, take from an earlier one of the same files what the checks read
 // outside them. Otherwise each check's end would read every check's scripts again. A root that is missed so
 // counts as a change when a later run finds it.
+//
+// A copy also keeps the first scan's journal, since it has the ignored files as they were then.
 func (p *Project) Follow(earlier *Project) {
+	if p.isCopy() {
+		p.stamped = cmp.Or(earlier.stamped, earlier)
+	}
 	if p.Tree.ID() == earlier.Tree.ID() {
 		p.earlier = cmp.Or(earlier.earlier, earlier)
 	}
@@ -85,6 +94,9 @@ func (p *Project) Marks(ctx context.Context) map[string]Mark {
 
 // Journal stamps Home's ignored files and what the checks read outside it, once for all of them.
 func (p *Project) Journal(ctx context.Context) (*journal.Journal, error) {
+	if p.stamped != nil {
+		return p.stamped.Journal(ctx)
+	}
 	return p.journal.get("", func() (*journal.Journal, error) {
 		roots := p.outsideRoots(ctx)
 		home, err := p.homeTree(ctx)
@@ -132,7 +144,7 @@ func (p *Project) allOutside(ctx context.Context) outside {
 
 // homeTree gives a scan that knows what Home ignores. Under a copy, what its files hold does not matter.
 func (p *Project) homeTree(ctx context.Context) (*tree.Snapshot, error) {
-	if p.Home.Top == p.Checkout.Top {
+	if !p.isCopy() {
 		return p.Tree, nil
 	}
 	return tree.ScanTrusting(ctx, p.Home, func(string) bool { return true })
