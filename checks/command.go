@@ -112,3 +112,13 @@ func argument(call *syntax.CallExpr, index int) string {
 }
 
 func offset(position syntax.Pos) int { return int(position.Offset()) }
+
+// ShellWord quotes text for sh, if it needs quotes. Installed hooks are written with it, and clients
+// approve those by their text, so its output must not change.
+func ShellWord(text string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+@:"
+	if strings.Trim(text, plain) == "" {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

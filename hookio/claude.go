@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"turngate/checks/fspath"
+
 	"github.com/tidwall/gjson"
 )
 
@@ -161,7 +163,7 @@ func (e *Event) claudeSharesRoot(agent string) bool {
 	if worktree, _ := e.claudeRecordedWorktree(agent); worktree != "" {
 		return worktree == e.Root
 	}
-	return !e.Isolated && !exists(filepath.Join(e.Root, ".claude", "worktrees", "agent-"+agent))
+	return !e.Isolated && !fspath.Exists(filepath.Join(e.Root, ".claude", "worktrees", "agent-"+agent))
 }
 
 // claudeSessionDir holds the session's subagent records and workflow scripts. It is "" without a transcript.

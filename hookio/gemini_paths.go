@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
+
+	"turngate/checks/fspath"
 )
 
 // geminiTargets returns the file that write_file or replace will open: Gemini rewrites the path after the hook.
@@ -17,7 +19,7 @@ func (e *Event) geminiTargets(path string) []string {
 	relative := !filepath.IsAbs(path)
 	path = withoutMention(e.Root, path)
 	targets := []string{joinUnlessAbs(e.Root, path)}
-	if e.Tool.Name == "replace" && relative && !exists(targets[0]) {
+	if e.Tool.Name == "replace" && relative && !fspath.Exists(targets[0]) {
 		if found := filesEndingIn(path, append([]string{e.Root}, e.AddedDirs()...)); len(found) > 0 {
 			targets = found
 		}
@@ -32,10 +34,10 @@ func (e *Event) geminiTargets(path string) []string {
 func withoutMention(root, path string) string {
 	rest, mentioned := strings.CutPrefix(path, "@")
 	stripped := strings.TrimLeft(rest, `/\`)
-	if !mentioned || stripped == "" || exists(filepath.Join(root, path)) {
+	if !mentioned || stripped == "" || fspath.Exists(filepath.Join(root, path)) {
 		return path
 	}
-	if end := strings.IndexAny(rest, `/\`); end > 0 && exists(filepath.Join(root, "@"+rest[:end])) {
+	if end := strings.IndexAny(rest, `/\`); end > 0 && fspath.Exists(filepath.Join(root, "@"+rest[:end])) {
 		return path
 	}
 	return stripped
@@ -68,7 +70,7 @@ func filesEndingIn(suffix string, roots []string) (found []string) {
 		queue := []string{root}
 		for i := 0; i < len(queue) && i < foldersPerRoot; i++ {
 			// Once a file is found, its copies in nested checkouts are ignored ones or make the call fail.
-			if i > 0 && len(found) > 0 && exists(filepath.Join(queue[i], ".git")) {
+			if i > 0 && len(found) > 0 && fspath.Exists(filepath.Join(queue[i], ".git")) {
 				continue
 			}
 			entries, _ := os.ReadDir(queue[i]) // Gemini skips an unreadable folder too

@@ -43,11 +43,6 @@ func home() string {
 	return dir
 }
 
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 // absolute returns path cleaned, or "" if it is not absolute.
 func absolute(path string) string {
 	if !filepath.IsAbs(path) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 )
 
 // maxObject bounds what is read of one object. A folder of half a million files is smaller.
@@ -28,11 +29,7 @@ func (s *store) read(id ID) ([]byte, error) {
 	}
 	alternates, _ := checkout.ReadSmall(filepath.Join(s.dir, "info", "alternates"), 1<<16)
 	for line := range strings.Lines(alternates) {
-		dir := strings.TrimSpace(line)
-		if !filepath.IsAbs(dir) {
-			dir = filepath.Join(s.dir, dir)
-		}
-		if data, err := s.readIn(dir, id); err == nil {
+		if data, err := s.readIn(fspath.From(s.dir, strings.TrimSpace(line)), id); err == nil {
 			return data, nil
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 
+	"turngate/checks/fspath"
 	"turngate/runner/git"
 	"turngate/runner/tree"
 )
@@ -37,7 +38,7 @@ func (p *Project) GitState(ctx context.Context) (tree.Digest, error) {
 }
 
 func (p Place) index() string {
-	return within(p.Home.Top, cmp.Or(p.IndexFile, filepath.Join(p.Home.GitDir, "index")))
+	return fspath.From(p.Home.Top, cmp.Or(p.IndexFile, filepath.Join(p.Home.GitDir, "index")))
 }
 
 // SeesWrongIndex says that git, started by a check, reads another index than the one being committed.

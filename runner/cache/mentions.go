@@ -12,6 +12,7 @@ import (
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
+	"turngate/checks/fspath"
 )
 
 // Only so much of a script is read, and scripts are followed only so far.
@@ -42,7 +43,7 @@ func readMentions(top string, check checks.Check, env []string) *mentions {
 		if word.Text == "" {
 			continue
 		}
-		file := within(within(dir, word.Dir), word.Text)
+		file := fspath.From(fspath.From(dir, word.Dir), word.Text)
 		if parent := filepath.Dir(file); strings.ContainsAny(filepath.Base(file), "*?") {
 			m.folders = append(m.folders, parent)
 		}
@@ -62,11 +63,11 @@ func (m *mentions) follow(words []Word, dir string, depth int) {
 		if depth > maxScriptDepth {
 			continue
 		}
-		from := within(dir, word.Dir)
+		from := fspath.From(dir, word.Dir)
 		isShellInput := runsAsShell(word.After) && !ecosystem.IsScript(word.Text)
 		mayBeScript := strings.Contains(word.Text, "/") || ecosystem.IsShellScript(word.Text)
 		if word.Role == Script || isShellInput || mayBeScript {
-			m.readScript(within(from, word.Text), from, isShellInput, depth)
+			m.readScript(fspath.From(from, word.Text), from, isShellInput, depth)
 		}
 		// A program on PATH may be a wrapper for one that is not.
 		if word.Role == Program && m.env != nil && !strings.Contains(word.Text, "/") {
@@ -83,7 +84,7 @@ func foldersEntered(words []Word, dir string) []string {
 	var folders []string
 	for _, word := range words {
 		if word.isFolder() {
-			folders = append(folders, within(within(dir, word.Dir), word.Text))
+			folders = append(folders, fspath.From(fspath.From(dir, word.Dir), word.Text))
 		}
 	}
 	return folders
@@ -107,7 +108,7 @@ func (m *mentions) followRunner(names []string, arguments []Word, dir string, en
 		}
 	}
 	if len(arguments) > 0 && arguments[0].After == "-f" {
-		if file := within(dir, arguments[0].Text); m.readTasks(file, dir, arguments, depth) {
+		if file := fspath.From(dir, arguments[0].Text); m.readTasks(file, dir, arguments, depth) {
 			m.noteMentioned(file)
 		}
 	}
@@ -217,7 +218,7 @@ func (m *mentions) programsIn(text, dir, ownDir string) []Word {
 			word.Text = strings.TrimLeft(strings.TrimPrefix(word.Text, "#!"), "@")
 			word.After = strings.TrimLeft(word.After, "@")
 			if word.After == "cd" {
-				latestDir = within(dir, word.Text)
+				latestDir = fspath.From(dir, word.Text)
 			}
 			m.git = m.git || isGit(word.Text)
 			isPath := strings.Contains(word.Text, "/") || ecosystem.IsScript(word.Text)
@@ -231,9 +232,10 @@ func (m *mentions) programsIn(text, dir, ownDir string) []Word {
 				continue
 			}
 			// What stood before the slash may have been the script's own folder, as in $(dirname "$0")/lib.sh.
-			files := []string{filepath.Join(ownDir, word.Text), within(dir, word.Text), within(latestDir, word.Text)}
+			besideScript := filepath.Join(ownDir, word.Text)
+			files := []string{besideScript, fspath.From(dir, word.Text), fspath.From(latestDir, word.Text)}
 			for _, file := range slices.Compact(files) {
-				if isProgram(file) || runsAsShell(word.After) && isRegular(file) {
+				if isProgram(file) || runsAsShell(word.After) && fspath.IsRegular(file) {
 					m.noteMentioned(file)
 					words = append(words, Word{Text: file, After: word.After})
 				}
@@ -248,7 +250,7 @@ func (m *mentions) notePathFolders(value, dir string) {
 	value, _, _ = strings.Cut(value, " ")
 	for folder := range strings.SplitSeq(strings.Trim(value, `"'`), ":") {
 		if strings.Contains(folder, "/") {
-			m.folders = append(m.folders, within(dir, m.expand(folder)))
+			m.folders = append(m.folders, fspath.From(dir, m.expand(folder)))
 		}
 	}
 }

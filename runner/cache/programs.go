@@ -1,11 +1,12 @@
 package cache
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"turngate/checks/fspath"
 )
 
 // LookPath finds the program that a shell in dir would start for a name. It returns "" if there is none.
@@ -18,9 +19,9 @@ func LookPath(name, dir string, env []string) string {
 		folders = []string{""}
 	}
 	for _, folder := range folders {
-		file := within(within(dir, folder), name)
+		file := fspath.From(fspath.From(dir, folder), name)
 		// Windows itself starts only names such as *.exe, but sh there starts a script of any name.
-		if runtime.GOOS == "windows" && isRegular(file) {
+		if runtime.GOOS == "windows" && fspath.IsRegular(file) {
 			return file
 		}
 		if found, err := exec.LookPath(file); err == nil {
@@ -28,18 +29,6 @@ func LookPath(name, dir string, env []string) string {
 		}
 	}
 	return ""
-}
-
-func isRegular(file string) bool {
-	info, err := os.Stat(file)
-	return err == nil && info.Mode().IsRegular()
-}
-
-func within(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }
 
 // interpreterIn returns the program on a script's first line, looking past env.

@@ -9,6 +9,7 @@ import (
 
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
+	"turngate/checks/fspath"
 	"turngate/runner/tree"
 )
 
@@ -21,7 +22,7 @@ func toolchainRoots(top, dir string, env []string) []tree.Root {
 		}
 	}
 	for _, folder := range slices.DeleteFunc(filepath.SplitList(Getenv(env, "PATH")), IsClientFolder) {
-		folder = within(dir, folder)
+		folder = fspath.From(dir, folder)
 		switch name, inside := checkout.Within(top, folder); {
 		case inside && (name == "." || ecosystem.InDependencies(name)):
 		case ecosystem.IsPackagedFolder(folder):

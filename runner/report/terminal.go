@@ -8,6 +8,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"turngate/checks"
 	"turngate/runner"
 	"turngate/runner/excerpt"
 	"turngate/runner/tree"
@@ -174,10 +175,7 @@ func failingLines(text string, exitCode int) string {
 // fixHint keeps a fix to the files that were checked, so that following it rewrites no others.
 // base is as in Report.
 func fixHint(e Entry, base string) string {
-	name := e.Name
-	if strings.ContainsFunc(name, func(r rune) bool { return strings.ContainsRune(" \"'`$&|;<>()[]{}*?!#~\\", r) }) {
-		name = "'" + strings.ReplaceAll(name, "'", `'\''`) + "'"
-	}
+	name := checks.ShellWord(e.Name)
 	if e.Narrow && base != "" {
 		name = fmt.Sprintf("--since %.12s %s", base, name)
 	} else if e.Narrow {

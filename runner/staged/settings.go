@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"turngate/checks"
 	"turngate/runner/git"
 )
 
@@ -80,19 +81,15 @@ func (r *repository) asUser(s setting) setting {
 	if s.value == "" || !isFilter && !isTextConversion {
 		return s
 	}
-	prefix := "unset GIT_INDEX_FILE; export GIT_DIR=" + quoteForShell(r.source.GitDir)
+	prefix := "unset GIT_INDEX_FILE; export GIT_DIR=" + checks.ShellWord(filepath.ToSlash(r.source.GitDir))
 	if isFilter {
 		// A text conversion stays where it is, as it is given a file of the copy.
-		prefix += " GIT_WORK_TREE=" + quoteForShell(r.source.Top) + `; cd "$GIT_WORK_TREE" || exit`
+		prefix += " GIT_WORK_TREE=" + checks.ShellWord(filepath.ToSlash(r.source.Top)) + `; cd "$GIT_WORK_TREE" || exit`
 	}
 	if name == "clean" || name == "smudge" {
 		prefix = strings.ReplaceAll(prefix, "%", "%%") // git expands %f in these
 	}
 	return setting{key: s.key, value: prefix + "; " + s.value}
-}
-
-func quoteForShell(path string) string {
-	return "'" + strings.ReplaceAll(filepath.ToSlash(path), "'", `'\''`) + "'"
 }
 
 // filterPathspecs select the files that a filter may decrypt. Git LFS only fetches, and its files are large.

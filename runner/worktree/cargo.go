@@ -8,6 +8,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/cache"
 )
 
@@ -21,7 +22,7 @@ func (c command) cargoRoutes() []string {
 	}
 	var env []string
 	for _, dir := range c.projectFolders() {
-		if exists(filepath.Join(dir, "Cargo.toml")) {
+		if fspath.Exists(filepath.Join(dir, "Cargo.toml")) {
 			env = appendNew(env, c.OwnCargoFolders(dir, c.env, c.here.StateDir())...)
 		}
 	}
@@ -44,7 +45,7 @@ func (p Place) OwnCargoFolders(dir string, env []string, private string) []strin
 }
 
 func (p Place) isShared(folder string) bool {
-	_, inside := checkout.Within(p.here.Top, resolve(folder))
+	_, inside := checkout.Within(p.here.Top, fspath.Resolve(folder))
 	givenToCopy := p.isCopy() && filepath.Base(folder) == CargoTarget
 	return !inside && !givenToCopy
 }
@@ -57,13 +58,13 @@ func cargoFolders(dir string, env []string) (target, build string) {
 		case value[0] == '{': // a template
 			*folder = value
 		default:
-			*folder = from(base, value)
+			*folder = fspath.From(base, value)
 		}
 	}
 	settle(&target, dir, cmp.Or(cache.Getenv(env, "CARGO_TARGET_DIR"), cache.Getenv(env, "CARGO_BUILD_TARGET_DIR")))
 	settle(&build, dir, cache.Getenv(env, "CARGO_BUILD_BUILD_DIR"))
 	var homes []string
-	for _, above := range upwards(dir) {
+	for _, above := range fspath.Upwards(dir) {
 		homes = append(homes, filepath.Join(above, ".cargo"))
 	}
 	homes = append(homes, cmp.Or(cache.Getenv(env, "CARGO_HOME"), filepath.Join(cache.Getenv(env, "HOME"), ".cargo")))

@@ -9,6 +9,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/ecosystem"
+	"turngate/checks/fspath"
 )
 
 // A language is a set of the kinds of project whose code a program may load.
@@ -211,9 +212,9 @@ func (c call) script() (text, dir string) {
 	case ecosystem.IsShell(name) && len(c.args) > 1 && c.args[0] == "-c":
 		return c.args[1], c.dir
 	case ecosystem.IsShell(name) && len(c.args) > 0:
-		return readText(from(c.dir, c.args[0])), c.dir
+		return readText(fspath.From(c.dir, c.args[0])), c.dir
 	case strings.Contains(c.program, "/"):
-		text = readText(from(c.dir, c.program))
+		text = readText(fspath.From(c.dir, c.program))
 		first, _, _ := strings.Cut(text, "\n")
 		_, known := loadedBy(name)
 		runsShell := slices.ContainsFunc(strings.Fields(first), ecosystem.IsShell)
@@ -258,7 +259,7 @@ func parseCalls(text, dir string) (calls []call, readable bool) {
 		}
 		calls = append(calls, call{program: words[0], args: words[1:], dir: dir})
 		if words[0] == "cd" && len(words) > 1 {
-			dir = from(dir, words[1])
+			dir = fspath.From(dir, words[1])
 		}
 	}
 	return calls, true

@@ -12,6 +12,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"turngate/checks/fspath"
 	"turngate/runner/cache"
 	"turngate/runner/state"
 )
@@ -54,7 +55,7 @@ func readDirenvUser(env []string) direnvUser {
 // allows says whether direnv would load some content from a path. "direnv allow" names its record by a hash of both.
 func (u direnvUser) allows(file string, content []byte) bool {
 	recorded := func(verdict, key string) bool {
-		return exists(filepath.Join(u.dataDir, verdict, fmt.Sprintf("%x", sha256.Sum256([]byte(key)))))
+		return fspath.Exists(filepath.Join(u.dataDir, verdict, fmt.Sprintf("%x", sha256.Sum256([]byte(key)))))
 	}
 	listed := slices.Contains(u.whitelist.Exact, file) || slices.Contains(u.whitelist.Exact, filepath.Dir(file))
 	for _, prefix := range u.whitelist.Prefix {
@@ -67,14 +68,17 @@ func (u direnvUser) allows(file string, content []byte) bool {
 // checkout. It names a folder of settings, made in private, that are the user's with a longer whitelist.
 func (p Place) DirenvTrust(env, dirs []string, private string) []string {
 	u := readDirenvUser(env)
-	if u.settings == "" && !exists(u.dataDir) {
+	if u.settings == "" && !fspath.Exists(u.dataDir) {
 		return nil
 	}
 	var allowed []string
 	for _, dir := range dirs {
 		for _, name := range []string{dir + "/.envrc", dir + "/.env"} {
-			content, isFile := readRegular(p.own(name))
-			if isFile && u.allows(under(p.user.Top, name), content) {
+			if !fspath.IsRegular(p.own(name)) { // a password manager may serve a .env as a pipe
+				continue
+			}
+			content, err := os.ReadFile(p.own(name))
+			if err == nil && u.allows(under(p.user.Top, name), content) {
 				allowed = append(allowed, p.own(name))
 			}
 		}
@@ -84,16 +88,6 @@ func (p Place) DirenvTrust(env, dirs []string, private string) []string {
 		return nil // direnv then says that the file is blocked
 	}
 	return []string{"DIRENV_CONFIG=" + settings}
-}
-
-// readRegular does not open the pipe as which a password manager serves a .env.
-func readRegular(name string) (content []byte, isFile bool) {
-	info, err := os.Stat(name)
-	if err != nil || !info.Mode().IsRegular() {
-		return nil, false
-	}
-	content, err = os.ReadFile(name)
-	return content, err == nil
 }
 
 func (u direnvUser) writeSettings(dir string, allowed []string) error {
@@ -109,7 +103,7 @@ func (u direnvUser) writeSettings(dir string, allowed []string) error {
 	}
 	err = errors.Join(os.RemoveAll(dir), state.WriteFile(filepath.Join(dir, "direnv.toml"), text, 0o600))
 	for _, name := range []string{"direnvrc", "lib"} {
-		if extension := filepath.Join(u.configDir, name); exists(extension) {
+		if extension := filepath.Join(u.configDir, name); fspath.Exists(extension) {
 			err = errors.Join(err, os.Symlink(extension, filepath.Join(dir, name)))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 )
 
 // workFolders lists the folders here that the check works in or names, with those above them up to the top.
@@ -17,15 +18,15 @@ func (c command) workFolders() []string {
 			continue
 		}
 		for _, arg := range each.args {
-			named := from(each.dir, arg[strings.IndexByte(arg, '=')+1:])
-			if exists(named) {
+			named := fspath.From(each.dir, arg[strings.IndexByte(arg, '=')+1:])
+			if fspath.Exists(named) {
 				starts = appendNew(starts, named)
 			}
 		}
 	}
 	var dirs []string
 	for _, start := range starts {
-		for _, dir := range upwards(start) {
+		for _, dir := range fspath.Upwards(start) {
 			if _, inside := checkout.Within(c.here.Top, dir); inside {
 				dirs = appendNew(dirs, dir)
 			}
@@ -39,7 +40,7 @@ func (c command) workFolders() []string {
 func (c command) projectFolders() []string {
 	dirs := appendNew(c.workFolders(), subfolders(c.own(c.check.Dir))...)
 	for _, dir := range slices.Clone(dirs) {
-		if exists(filepath.Join(dir, packageManifest)) || dir == c.here.Top {
+		if fspath.Exists(filepath.Join(dir, packageManifest)) || dir == c.here.Top {
 			dirs = appendNew(dirs, workspaceMembers(dir)...)
 		}
 	}
@@ -52,7 +53,7 @@ func subfolders(dir string) []string {
 	for _, entry := range readFolder(dir) {
 		sub := filepath.Join(dir, entry.Name())
 		isProjects := entry.IsDir() && entry.Name()[0] != '.' && entry.Name() != nodeModules
-		if isProjects && !exists(filepath.Join(sub, ".git")) {
+		if isProjects && !fspath.Exists(filepath.Join(sub, ".git")) {
 			found = append(found, sub)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"turngate/checks/fspath"
 	"turngate/runner/state"
 )
 
@@ -53,13 +54,13 @@ func (p Place) moveWorkspace(text, dir string) (moved string, changed bool) {
 			lines = append(lines, line)
 			continue
 		}
-		module := from(dir, written)
+		module := fspath.From(dir, written)
 		if found, away := p.leadsAway(p.outsideCopy(module)); away {
 			module = p.own(found.Rel)
 			changed = changed || !p.isCopy() || found.Top != p.user.Top
 		}
 		isUse := !strings.Contains(lead, "=>")
-		if isUse && (used[module] || !exists(filepath.Join(module, "go.mod"))) {
+		if isUse && (used[module] || !fspath.Exists(filepath.Join(module, "go.mod"))) {
 			continue
 		}
 		used[module] = used[module] || isUse
@@ -71,7 +72,7 @@ func (p Place) moveWorkspace(text, dir string) (moved string, changed bool) {
 // outsideCopy gives the real folder for one that merely leads down to the copy. The copy lies at the end of
 // its checkout's whole path, and the folders on the way hold links to what the real ones do.
 func (p Place) outsideCopy(dir string) string {
-	actual, mirrored := upwards(p.user.Top), upwards(p.here.Top)
+	actual, mirrored := fspath.Upwards(p.user.Top), fspath.Upwards(p.here.Top)
 	for i := 1; i < min(len(actual), len(mirrored)); i++ {
 		if mirrored[i] == dir {
 			return actual[i]

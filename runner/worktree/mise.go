@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/cache"
 )
 
@@ -61,7 +62,7 @@ func (p Place) MiseTrust(ctx context.Context, env, dirs []string) []string {
 	const variable = "MISE_TRUSTED_CONFIG_PATHS"
 	var configured []string
 	for _, dir := range dirs {
-		for _, above := range upwards(under(p.user.Top, dir)) {
+		for _, above := range fspath.Upwards(under(p.user.Top, dir)) {
 			if !slices.Contains(configured, above) && len(miseFiles(p.mirror(above))) > 0 {
 				configured = append(configured, above)
 			}
@@ -134,7 +135,7 @@ func findMise(env []string) string {
 			continue
 		}
 		for _, shim := range readFolder(dir) {
-			if program := resolve(filepath.Join(dir, shim.Name())); filepath.Base(program) == "mise" {
+			if program := fspath.Resolve(filepath.Join(dir, shim.Name())); filepath.Base(program) == "mise" {
 				return program
 			}
 		}
@@ -152,7 +153,7 @@ func readMiseAnswer(answer, home string, trusted map[string]bool) {
 		}
 		name := line[:end]
 		if rest, inHome := strings.CutPrefix(name, "~"); inHome {
-			name = resolve(home) + rest
+			name = fspath.Resolve(home) + rest
 		}
 		if dir, isFile := IsTrustedByPath(filepath.ToSlash(name)); isFile {
 			name = filepath.FromSlash(dir)

@@ -13,6 +13,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/cache"
 )
 
@@ -47,7 +48,7 @@ var installers = [...]struct {
 
 func installerIn(dir string, wanted language) string {
 	for _, installer := range installers {
-		if installer.language == wanted && exists(filepath.Join(dir, installer.file)) {
+		if installer.language == wanted && fspath.Exists(filepath.Join(dir, installer.file)) {
 			return installer.command
 		}
 	}
@@ -82,7 +83,7 @@ func (c command) needs(wanted language, toolFolder string) bool {
 		manifest := readPackage(each.dir)
 		declared := wanted == node && manifest.DevDependencies[each.program] != ""
 		tool := filepath.Join(each.dir, toolFolder, filepath.Base(each.program))
-		return (declared || exists(c.inMain(tool))) && !exists(tool)
+		return (declared || fspath.Exists(c.inMain(tool))) && !fspath.Exists(tool)
 	})
 }
 
@@ -94,7 +95,7 @@ func (c command) missingPackages() string {
 	for _, dir := range slices.Clone(dirs) {
 		dirs = appendNew(dirs, workspaceMembers(dir)...)
 	}
-	if !slices.ContainsFunc(dirs, func(dir string) bool { return exists(filepath.Join(dir, packageManifest)) }) {
+	if !slices.ContainsFunc(dirs, func(dir string) bool { return fspath.Exists(filepath.Join(dir, packageManifest)) }) {
 		dirs = c.projectFolders()
 	}
 	for _, dir := range dirs {
@@ -119,7 +120,7 @@ func (c command) lackingPackage(dir string) string {
 		return hasPackages(filepath.Join(folder, nodeModules))
 	})
 	// A worktree inside the main checkout finds its packages, but not their programs.
-	borrowed := slices.Contains(upwards(dir), c.inMain(dir)) && !c.lacksProgram(dir, "node_modules/.bin")
+	borrowed := slices.Contains(fspath.Upwards(dir), c.inMain(dir)) && !c.lacksProgram(dir, "node_modules/.bin")
 	if hasPackages(c.inMain(filepath.Join(dir, nodeModules))) && !installed && !borrowed {
 		return nodeModules
 	}
@@ -130,7 +131,7 @@ func (c command) lackingPackage(dir string) string {
 func (c command) lacksProgram(dir, toolFolder string) bool {
 	return slices.ContainsFunc(c.calls, func(each call) bool {
 		tool := filepath.Join(dir, toolFolder, filepath.Base(each.program))
-		onlyInMain := each.program != "" && exists(c.inMain(tool)) && !exists(tool)
+		onlyInMain := each.program != "" && fspath.Exists(c.inMain(tool)) && !fspath.Exists(tool)
 		return onlyInMain && !each.indirect && cache.LookPath(each.program, each.dir, c.env) == ""
 	})
 }
@@ -150,7 +151,7 @@ func (c command) missingEnvironment() string {
 			}
 			lacks = lacks || isVirtualEnv(c.inMain(environment)) || c.lacksProgram(dir, name+"/bin")
 		}
-		declares := installerIn(dir, python) != "" || exists(filepath.Join(dir, "pyproject.toml"))
+		declares := installerIn(dir, python) != "" || fspath.Exists(filepath.Join(dir, "pyproject.toml"))
 		lacks = lacks || declares && c.lacksPythonProgram() || c.lacksPoetryEnvironment(dir)
 	}
 	if !lacks {
@@ -177,7 +178,7 @@ func (c command) lacksPoetryEnvironment(dir string) bool {
 		// "poetry run" makes one that has nothing but pip.
 		return len(matches(environments, "*-"+hash+"-py*/lib/py*/site-packages/*.dist-info")) > 1
 	}
-	return exists(filepath.Join(dir, "poetry.lock")) && installed(c.inMain(dir)) && !installed(dir)
+	return fspath.Exists(filepath.Join(dir, "poetry.lock")) && installed(c.inMain(dir)) && !installed(dir)
 }
 
 func (c command) missingFolder() string {
@@ -187,7 +188,7 @@ func (c command) missingFolder() string {
 				continue
 			}
 			folder := under(dir, installer.folder)
-			if exists(filepath.Join(dir, installer.file)) && exists(c.inMain(folder)) && !exists(folder) {
+			if fspath.Exists(filepath.Join(dir, installer.file)) && fspath.Exists(c.inMain(folder)) && !fspath.Exists(folder) {
 				return fmt.Sprintf("this worktree lacks %s; install it with `%s` %s",
 					installer.folder, installer.command, c.inFolder(dir))
 			}
@@ -205,7 +206,7 @@ func (c command) missingSubmodule() string {
 			continue
 		}
 		marker := c.own(name + "/.git")
-		if exists(c.inMain(marker)) && !exists(marker) {
+		if fspath.Exists(c.inMain(marker)) && !fspath.Exists(marker) {
 			return fmt.Sprintf("this worktree lacks the submodule %s; install it with `%s` %s",
 				name, "git submodule update --init --recursive", c.inFolder(c.here.Top))
 		}

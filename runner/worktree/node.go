@@ -13,6 +13,7 @@ import (
 
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
+	"turngate/checks/fspath"
 )
 
 const (
@@ -56,7 +57,7 @@ func (c command) foreignPackages() []foreignPackage {
 		// Nothing is borrowed for the main checkout. It is led astray only by an install through a link to its top.
 	case isWholeInstall(c.own(nodeModules)):
 		for _, dir := range c.projectFolders() {
-			if isLink(filepath.Join(dir, nodeModules)) {
+			if fspath.IsLink(filepath.Join(dir, nodeModules)) {
 				folders = appendNew(folders, dir)
 			}
 		}
@@ -82,21 +83,16 @@ func (c command) foreignPackages() []foreignPackage {
 // usual one, and is spared a search of every member's packages.
 func isWholeInstall(modules string) bool {
 	records := []string{".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"}
-	return !isLink(modules) && slices.ContainsFunc(records, func(name string) bool {
+	return !fspath.IsLink(modules) && slices.ContainsFunc(records, func(name string) bool {
 		info, err := os.Lstat(filepath.Join(modules, name))
 		return err == nil && info.Mode().IsRegular()
 	})
 }
 
-func isLink(name string) bool {
-	_, err := os.Readlink(name)
-	return err == nil
-}
-
 // outerModules lists the node_modules folders above this place, and those of other checkouts that variables name.
 func (c command) outerModules() []string {
 	var folders []string
-	for _, dir := range upwards(c.here.Top)[1:] {
+	for _, dir := range fspath.Upwards(c.here.Top)[1:] {
 		folders = append(folders, filepath.Join(dir, nodeModules))
 	}
 	for _, dir := range filepath.SplitList(c.getenv("NODE_PATH") + listSeparator + c.getenv("PATH")) {
@@ -118,8 +114,8 @@ func (c command) foreignCopies(dir string) []foreignPackage {
 	declared := readPackage(dir).declared()
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
 		folder, isLocal := strings.CutPrefix(declared[name], "file:")
-		rel, inside := checkout.Within(c.here.Top, from(dir, folder))
-		if !isLocal || !inside || !exists(filepath.Join(c.own(rel), packageManifest)) {
+		rel, inside := checkout.Within(c.here.Top, fspath.From(dir, folder))
+		if !isLocal || !inside || !fspath.Exists(filepath.Join(c.own(rel), packageManifest)) {
 			continue
 		}
 		installed := nearest(dir, filepath.Join(nodeModules, name))
@@ -134,13 +130,13 @@ func (c command) foreignCopies(dir string) []foreignPackage {
 
 func (c command) foreignPackagesIn(modules, part string) []foreignPackage {
 	dir := under(modules, part)
-	if !exists(dir) {
+	if !fspath.Exists(dir) {
 		return nil
 	}
 	_, isOwn := checkout.Within(c.here.Top, modules)
 	var found []foreignPackage
-	for _, name := range c.linksOut(resolve(dir), "") {
-		hidden := !isOwn && exists(filepath.Join(c.own(nodeModules), part, name))
+	for _, name := range c.linksOut(fspath.Resolve(dir), "") {
+		hidden := !isOwn && fspath.Exists(filepath.Join(c.own(nodeModules), part, name))
 		if hidden {
 			continue
 		}
@@ -160,7 +156,7 @@ func (p Place) linksOut(dir, scope string) []string {
 		linked := entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 // a junction is irregular
 		switch {
 		case name[0] == '@' && scope == "" && linked:
-			found = append(found, p.linksOut(resolve(filepath.Join(dir, name)), name+"/")...)
+			found = append(found, p.linksOut(fspath.Resolve(filepath.Join(dir, name)), name+"/")...)
 		case name[0] == '@' && scope == "":
 			found = append(found, p.linksOut(filepath.Join(dir, name), name+"/")...)
 		case name[0] != '.' && linked && !p.staysNear(dir, name):
@@ -185,10 +181,10 @@ func (c command) standsIn(found foreignPackage) bool {
 	_, isOwn := checkout.Within(c.here.Top, found.modules)
 	own := c.own(found.code.Rel)
 	if isOwn || !hasPackages(c.own(nodeModules)) {
-		return exists(own)
+		return fspath.Exists(own)
 	}
 	// A whole install links every member at the top, unless it is pnpm's.
-	return slices.Contains(workspaceMembers(c.here.Top), own) && !exists(c.own(nodeModules+"/.pnpm"))
+	return slices.Contains(workspaceMembers(c.here.Top), own) && !fspath.Exists(c.own(nodeModules+"/.pnpm"))
 }
 
 // hasPackages overlooks the caches that tools leave in node_modules.
@@ -227,9 +223,9 @@ func (c command) describePackage(found foreignPackage) string {
 	install := c.installNode(dir)
 	modules := filepath.Join(dir, nodeModules)
 	switch {
-	case resolve(modules) != modules:
+	case fspath.Resolve(modules) != modules:
 		return fmt.Sprintf("%s; remove the link %s %s, and %s", problem, nodeModules, c.inFolder(dir), install)
-	case !exists(c.own(found.code.Rel)):
+	case !fspath.Exists(c.own(found.code.Rel)):
 		return fmt.Sprintf("%s, since it is not in this one; restore it, or stop importing it", problem)
 	}
 	return problem + "; " + install
@@ -238,7 +234,7 @@ func (c command) describePackage(found foreignPackage) string {
 // installNode words how to install the packages of a folder, by the nearest lock file.
 func (p Place) installNode(dir string) string {
 	const advice = "install the dependencies with `%s` %s"
-	for _, root := range upwards(dir) {
+	for _, root := range fspath.Upwards(dir) {
 		if _, inside := checkout.Within(p.here.Top, root); !inside {
 			break
 		}

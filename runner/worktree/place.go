@@ -9,12 +9,12 @@
 package worktree
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 )
 
 // A Place is the folder in which checks run, among the other checkouts of its repository.
@@ -55,7 +55,7 @@ func (p Place) foreign(absolute string) (Foreign, bool) {
 	}
 	holder := p.holder(absolute)
 	if holder.Top == "" {
-		holder = p.holder(resolve(absolute))
+		holder = p.holder(fspath.Resolve(absolute))
 	}
 	return holder, holder.Top != "" && holder.Top != p.here.Top
 }
@@ -67,7 +67,7 @@ func (p Place) mayBeNamedIn(text string) bool {
 
 // leadsAway says which other checkout a path ends in, once its links are followed.
 func (p Place) leadsAway(absolute string) (Foreign, bool) {
-	holder := p.holder(resolve(absolute))
+	holder := p.holder(fspath.Resolve(absolute))
 	return holder, holder.Top != "" && holder.Top != p.here.Top
 }
 
@@ -93,91 +93,4 @@ func (f Foreign) isInstalled() bool {
 		}
 	}
 	return false
-}
-
-func under(top, rel string) string { return filepath.Join(top, filepath.FromSlash(rel)) }
-
-// from resolves a path that may be relative to a folder.
-func from(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(dir, name)
-}
-
-// resolve follows links, and leaves a path that leads nowhere as it is.
-func resolve(name string) string {
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		return resolved
-	}
-	return name
-}
-
-func exists(name string) bool {
-	_, err := os.Stat(name)
-	return err == nil
-}
-
-// readFolder takes what cannot be read for empty, as it is for a check too.
-func readFolder(dir string) []os.DirEntry {
-	entries, _ := os.ReadDir(dir)
-	return entries
-}
-
-// matches is filepath.Glob below a folder whose own name is no pattern.
-func matches(dir, pattern string) []string {
-	found := []string{dir}
-	for part := range strings.SplitSeq(pattern, "/") {
-		var next []string
-		for _, parent := range found {
-			if !strings.ContainsAny(part, "*?[") {
-				next = append(next, filepath.Join(parent, part))
-				continue
-			}
-			for _, entry := range readFolder(parent) {
-				if matched, _ := filepath.Match(part, entry.Name()); matched {
-					next = append(next, filepath.Join(parent, entry.Name()))
-				}
-			}
-		}
-		found = next
-	}
-	return slices.DeleteFunc(found, func(name string) bool { return !exists(name) })
-}
-
-// readText gives a manifest or a script without its byte order mark, or "" if there is none.
-func readText(name string) string {
-	const largest = 4 << 20
-	text, _ := checkout.ReadSmall(name, largest)
-	return strings.TrimPrefix(text, "\ufeff")
-}
-
-// upwards lists a folder and all above it, nearest first.
-func upwards(dir string) []string {
-	dirs := []string{dir}
-	for dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-		dirs = append(dirs, dir)
-	}
-	return dirs
-}
-
-// nearest finds a name in a folder or above it, as tools find their manifests. It returns "" if there is none.
-func nearest(dir, name string) string {
-	for _, above := range upwards(dir) {
-		if found := filepath.Join(above, name); exists(found) {
-			return found
-		}
-	}
-	return ""
-}
-
-// appendNew adds the items that a list does not have yet.
-func appendNew(list []string, items ...string) []string {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/cache"
 	"turngate/runner/git"
 )
@@ -99,7 +100,7 @@ func (c command) firstImported(ctx context.Context, install Install, modules []s
 			parent, name := splitModule(module)
 			parentDir := path.Join(install.Root.Rel, strings.ReplaceAll(parent, ".", "/"))
 			_, inParent := checkout.Within(c.own(parentDir), c.own(file))
-			isNeighbour := parent == "" && exists(c.own(path.Join(path.Dir(file), name+".py")))
+			isNeighbour := parent == "" && fspath.Exists(c.own(path.Join(path.Dir(file), name+".py")))
 			if strings.Contains(text, name) && !isNeighbour && importPattern(module, inParent).MatchString(text) {
 				return module
 			}
@@ -121,7 +122,7 @@ func (c command) describeFixed(install Install) string {
 // modulesOnlyThere lists the modules that an install offers and that nothing here hides.
 func (c command) modulesOnlyThere(ctx context.Context, install Install) ([]string, error) {
 	root := install.Root.path()
-	if !exists(root) {
+	if !fspath.Exists(root) {
 		return nil, nil
 	}
 	out, err := git.Run(ctx, root, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "*.py")
@@ -130,7 +131,7 @@ func (c command) modulesOnlyThere(ctx context.Context, install Install) ([]strin
 		name := strings.TrimSuffix(strings.TrimSuffix(file, ".py"), "/__init__")
 		own := c.own(path.Join(install.Root.Rel, name))
 		// A deleted package's folder often stays, for its __pycache__.
-		if exists(own+".py") || exists(own+"/__init__.py") || !exists(under(root, file)) {
+		if fspath.Exists(own+".py") || fspath.Exists(own+"/__init__.py") || !fspath.Exists(under(root, file)) {
 			continue
 		}
 		module := strings.ReplaceAll(name, "/", ".")
@@ -150,7 +151,7 @@ func (c command) offers(install Install, module string) bool {
 	dir := c.own(install.Root.Rel)
 	for part := range strings.SplitSeq(module, ".") {
 		dir = filepath.Join(dir, part)
-		if exists(filepath.Join(dir, "__init__.py")) {
+		if fspath.Exists(filepath.Join(dir, "__init__.py")) {
 			return false
 		}
 	}
@@ -192,7 +193,7 @@ func (c command) installPython() string {
 func (p Place) linkedFolder(dirs []string, name string) string {
 	for _, dir := range dirs {
 		folder := filepath.Join(dir, name)
-		if !exists(folder) {
+		if !fspath.Exists(folder) {
 			continue
 		}
 		if _, away := p.leadsAway(folder); away {

@@ -12,6 +12,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/cache"
 )
 
@@ -25,7 +26,7 @@ type repository struct {
 // checkout.
 func newRepository(t *testing.T, committed, then string) repository {
 	t.Helper()
-	main := filepath.Join(resolve(t.TempDir()), "my app")
+	main := filepath.Join(fspath.Resolve(t.TempDir()), "my app")
 	r := repository{T: t, main: main, task: filepath.Join(main, ".trees", "task")}
 	const start = `set -e; put() { mkdir -p "$(dirname "$1")"; printf '%b\n' "$2" >"$1"; }
 		mkdir "$MAIN"; cd "$MAIN"; git init -q; put .gitignore 'node_modules\n.venv\n.trees\ngo.work'`

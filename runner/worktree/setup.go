@@ -13,6 +13,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/cache"
 	"turngate/runner/git"
 	"turngate/runner/state"
@@ -55,8 +56,8 @@ func (s Setup) Due() bool {
 	if !found || last.Command != s.config.Worktree.Setup {
 		return true
 	}
-	lost := slices.ContainsFunc(last.Installed, func(rel string) bool { return !exists(under(s.checkout.Top, rel)) })
-	return lost || last.Digest != s.digest(last.Locks)
+	isLost := func(rel string) bool { return !fspath.Exists(under(s.checkout.Top, rel)) }
+	return slices.ContainsFunc(last.Installed, isLost) || last.Digest != s.digest(last.Locks)
 }
 
 // Lock lets one process at a time set the worktree up.
@@ -77,7 +78,7 @@ func (s Setup) Succeed(ctx context.Context) {
 	for _, dir := range s.folders() {
 		for _, name := range dependencyFolders() {
 			rel := path.Join(dir, name)
-			if exists(p.own(rel)) {
+			if fspath.Exists(p.own(rel)) {
 				record.Installed = append(record.Installed, rel)
 			}
 			if p.linkedFolder([]string{p.own(dir)}, name) != "" {
@@ -129,7 +130,7 @@ func (s Setup) digest(known []string) string {
 	hash := sha256.New()
 	for _, name := range slices.Compact(locks) {
 		full := under(s.checkout.Top, name)
-		if info, err := os.Stat(full); err != nil || !info.Mode().IsRegular() {
+		if !fspath.IsRegular(full) {
 			continue
 		}
 		if file, err := os.Open(full); err == nil {
@@ -164,7 +165,7 @@ func (s Setup) Refusal() string {
 			madeBySetup := last.Command == s.config.Worktree.Setup && slices.Contains(last.Links, link)
 			if link != "" && !madeBySetup {
 				return fmt.Sprintf("%s is a link to %s, so the worktree's setup would install into another checkout; "+
-					"remove the link, and the setup will install this worktree's own", link, resolve(link))
+					"remove the link, and the setup will install this worktree's own", link, fspath.Resolve(link))
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"turngate/checks/fspath"
 	"turngate/runner/cache"
 )
 
@@ -47,7 +48,7 @@ func (p Place) pathInstalls(hook string) []Install {
 		if line == "" || line[0] == '#' || strings.HasPrefix(line, "import ") {
 			continue
 		}
-		root, away := p.foreign(from(resolve(filepath.Dir(hook)), line))
+		root, away := p.foreign(fspath.From(fspath.Resolve(filepath.Dir(hook)), line))
 		if away && !root.isInstalled() {
 			found = append(found, Install{Hook: hook, Root: root})
 		}
@@ -89,7 +90,7 @@ func SitePackages(prefix string) []string {
 	return slices.Concat(matches(prefix, "lib/py*/*-packages"), matches(prefix, "Lib/site-packages"))
 }
 
-func isVirtualEnv(dir string) bool { return exists(filepath.Join(dir, "pyvenv.cfg")) }
+func isVirtualEnv(dir string) bool { return fspath.Exists(filepath.Join(dir, "pyvenv.cfg")) }
 
 func virtualEnvNames() []string { return []string{".venv", "venv", "env"} }
 
@@ -99,7 +100,7 @@ func (c command) sites() []string {
 	var prefixes []string
 	for _, name := range []string{"VIRTUAL_ENV", "UV_PROJECT_ENVIRONMENT", "CONDA_PREFIX"} {
 		if value := c.getenv(name); value != "" {
-			prefixes = appendNew(prefixes, from(c.here.Top, value))
+			prefixes = appendNew(prefixes, fspath.From(c.here.Top, value))
 		}
 	}
 	for _, dir := range c.workFolders() {
@@ -134,7 +135,7 @@ func (c command) prefixesOf(program string) []string {
 	prefixes := []string{
 		prefix,
 		filepath.Join(prefix, "local"), // where Debian's pip installs
-		filepath.Dir(filepath.Dir(resolve(program))),
+		filepath.Dir(filepath.Dir(fspath.Resolve(program))),
 		cmp.Or(c.getenv("PYTHONUSERBASE"), filepath.Join(home, ".local")),
 	}
 	if filepath.Base(filepath.Dir(program)) == "shims" {

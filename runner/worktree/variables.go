@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"turngate/checks/ecosystem"
+	"turngate/checks/fspath"
 	"turngate/runner/cache"
 )
 
@@ -18,7 +19,7 @@ func (p Place) moveFromOtherCheckouts(env []string) []string {
 		switch {
 		case found.Top == p.user.Top:
 			return keepPath
-		case exists(p.own(found.Rel)), loadsCode(name) && !found.holdsPackages():
+		case fspath.Exists(p.own(found.Rel)), loadsCode(name) && !found.holdsPackages():
 			return movePath
 		}
 		return ruleForAbsent(name)

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"turngate/checks"
 	"turngate/hookio"
 )
 
@@ -68,11 +69,11 @@ func claudeCommand(l Launcher, _ hookio.Client, kind hookio.Kind) (command strin
 	switch {
 	case l.Portable():
 		return claudePortableCommand(l, "hook", fmt.Sprintf("echo '%s'", answerIfAbsent(kind))), nil
-	case l.Windows || ShellWord(l.Program) == l.Program:
+	case l.Windows || checks.ShellWord(l.Program) == l.Program:
 		// With args Claude starts no shell. Copilot ignores them and gives the path to one, so it must need no quotes.
 		return l.Program, []string{"hook"}
 	default:
-		return "exec " + ShellWord(l.Program) + " hook", nil
+		return "exec " + checks.ShellWord(l.Program) + " hook", nil
 	}
 }
 
@@ -84,7 +85,7 @@ func claudeBackgroundCommand(l Launcher) (command string, args []string) {
 	case l.Windows:
 		return l.Program, []string{"hook", backgroundFlag}
 	default:
-		return "exec " + ShellWord(l.Program) + " hook " + backgroundFlag, nil
+		return "exec " + checks.ShellWord(l.Program) + " hook " + backgroundFlag, nil
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"turngate/checks"
 	"turngate/cmd/internal/jsonedit"
 	"turngate/hookio"
 )
@@ -161,7 +162,8 @@ func relayCommand(p *Profile, l Launcher, ifBroken string) string {
 		return commandWithAnswers(l, client, noAnswer, noAnswer)
 	}
 	entries := `"$(git rev-parse --git-common-dir 2>/dev/null)/../` + p.Folder + "/" + p.SettingsFile + `"`
-	return fmt.Sprintf("%s hook --client %s || test ! -e %s || echo '%s'", ShellWord(l.Program), client, entries, ifBroken)
+	program := checks.ShellWord(l.Program)
+	return fmt.Sprintf("%s hook --client %s || test ! -e %s || echo '%s'", program, client, entries, ifBroken)
 }
 
 // indented writes a new file's JSON as the project's package.json is indented, if it has one.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"turngate/checks"
 	"turngate/hookio"
 )
 
@@ -75,7 +76,7 @@ func commandWithAnswers(l Launcher, client hookio.Client, ifBroken, ifAbsent str
 		program := strings.ReplaceAll(l.Program, "'", "''")
 		return powerShellStart + fmt.Sprintf(rest, program, hook, ifBroken)
 	default:
-		return fmt.Sprintf("%s %s || echo '%s'", ShellWord(l.Program), hook, ifBroken)
+		return fmt.Sprintf("%s %s || echo '%s'", checks.ShellWord(l.Program), hook, ifBroken)
 	}
 }
 

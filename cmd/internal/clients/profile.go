@@ -3,12 +3,12 @@
 package clients
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/hookio"
 )
 
@@ -125,14 +125,9 @@ func InUse(root checkout.Checkout, scope Scope) []*Profile {
 
 func (p *Profile) hasFolder(root checkout.Checkout, scope Scope) bool {
 	if scope == User {
-		return isFolder(hookio.UserFolder(p.Client))
+		return fspath.IsDir(hookio.UserFolder(p.Client))
 	}
-	return isFolder(filepath.Join(root.Top, p.Folder)) || isFolder(filepath.Join(root.Main().Top, p.Folder))
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+	return fspath.IsDir(filepath.Join(root.Top, p.Folder)) || fspath.IsDir(filepath.Join(root.Main().Top, p.Folder))
 }
 
 // Name is the client as --client takes it.

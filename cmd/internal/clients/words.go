@@ -2,15 +2,6 @@ package clients
 
 import "strings"
 
-// ShellWord quotes text for sh, if it needs quotes.
-func ShellWord(text string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-+@:"
-	if strings.Trim(text, plain) == "" {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-}
-
 // FirstWord splits the program off a shell command, and removes its quotes.
 func FirstWord(command string) (word, rest string) {
 	command = strings.TrimPrefix(strings.TrimSpace(command), "exec ")

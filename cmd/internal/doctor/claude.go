@@ -1,12 +1,12 @@
 package doctor
 
 import (
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
 	"turngate/hookio"
 )
@@ -80,9 +80,7 @@ func (c clientExam) examineDenyRules() {
 // denyRule spells a pattern for Claude, where one leading slash means the project and two the file system.
 func (c clientExam) denyRule(line string) string {
 	pattern := strings.TrimSuffix(line, "/")
-	info, err := os.Stat(filepath.Join(c.Root.Top, pattern))
-	namesFolder := pattern != line || err == nil && info.IsDir()
-	if namesFolder {
+	if pattern != line || fspath.IsDir(filepath.Join(c.Root.Top, pattern)) {
 		pattern += "/**"
 	}
 	switch {

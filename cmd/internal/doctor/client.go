@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
 	"turngate/cmd/internal/install"
 	"turngate/hookio"
@@ -266,7 +267,7 @@ func (e *exam) examineBinary(program, file, fix string) bool {
 func (c clientExam) otherWorktreesWithout(loads func(top string) bool) string {
 	var tops []string
 	for _, other := range c.Root.Worktrees() {
-		isOther := other.Top != c.Root.Top && exists(filepath.Join(other.Top, ".git"))
+		isOther := other.Top != c.Root.Top && fspath.Exists(filepath.Join(other.Top, ".git"))
 		if isOther && !loads(other.Top) {
 			tops = append(tops, c.show(other.Top))
 		}
@@ -276,11 +277,6 @@ func (c clientExam) otherWorktreesWithout(loads func(top string) bool) string {
 		tops = append(tops[:shown], "and more")
 	}
 	return strings.Join(tops, ", ")
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 func (c clientExam) reportSandbox(on bool, setting string) {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
 	"turngate/hookio"
 )
@@ -45,7 +46,7 @@ func (c clientExam) examineCodex() {
 	}
 	// A teammate who has never started Codex has nothing to mend.
 	level := Fault
-	if !exists(hookio.UserFolder(hookio.Codex)) {
+	if !fspath.Exists(hookio.UserFolder(hookio.Codex)) {
 		level = Warning
 	}
 	installed := c.installed()
@@ -54,7 +55,7 @@ func (c clientExam) examineCodex() {
 	} else {
 		c.examineApproval(user, level)
 	}
-	hasFolder := func(top string) bool { return exists(filepath.Join(top, ".codex")) }
+	hasFolder := func(top string) bool { return fspath.Exists(filepath.Join(top, ".codex")) }
 	if installed && !hasFolder(c.Root.Top) {
 		c.report(Fault, "mkdir .codex", "this worktree has no .codex folder, so Codex loads no project hooks in it")
 	}

@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
+	"iter"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"turngate/checks"
+	"turngate/checks/fspath"
 	"turngate/runner"
 	"turngate/runner/git"
 )
@@ -34,7 +35,7 @@ func (e *exam) examineConfig(ctx context.Context) {
 	}
 	e.config = config
 	for _, check := range config.Checks {
-		if info, err := os.Stat(filepath.Join(e.Root.Top, check.Dir)); err != nil || !info.IsDir() {
+		if !fspath.IsDir(filepath.Join(e.Root.Top, check.Dir)) {
 			e.report(Fault, "correct its dir", "check %q: there is no folder %s", check.Name, check.Dir)
 			continue
 		}
@@ -93,7 +94,7 @@ func (e *exam) examinePatterns(ctx context.Context, key string, patterns checks.
 }
 
 // eachPattern yields each line that selects files, compiled by itself.
-func eachPattern(patterns checks.Patterns) func(yield func(string, checks.Patterns) bool) {
+func eachPattern(patterns checks.Patterns) iter.Seq2[string, checks.Patterns] {
 	return func(yield func(string, checks.Patterns) bool) {
 		for _, line := range patterns.Lines() {
 			pattern, err := checks.Compile(line)
@@ -108,13 +109,7 @@ func eachPattern(patterns checks.Patterns) func(yield func(string, checks.Patter
 }
 
 func (e *exam) matchesOnDisk(pattern checks.Patterns, root string) bool {
-	start := filepath.FromSlash(root)
-	if !filepath.IsAbs(start) {
-		start = filepath.Join(e.Root.Top, start)
-	}
-	if resolved, err := filepath.EvalSymlinks(start); err == nil {
-		start = resolved
-	}
+	start := fspath.Resolve(fspath.From(e.Root.Top, root))
 	found, budget := false, 200_000
 	// What cannot be read shows no match.
 	_ = filepath.WalkDir(start, func(file string, entry fs.DirEntry, err error) error {

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"turngate/checks"
 	"turngate/checks/checkout"
-	"turngate/cmd/internal/clients"
 	"turngate/hookio"
 	"turngate/runner"
 	"turngate/runner/turn"
@@ -77,9 +77,9 @@ func environmentAfter(ctx context.Context, scripts []string, dir string) ([]stri
 	}
 	var text strings.Builder
 	for _, script := range scripts {
-		fmt.Fprintf(&text, ". %s >/dev/null\n", clients.ShellWord(filepath.ToSlash(script)))
+		fmt.Fprintf(&text, ". %s >/dev/null\n", checks.ShellWord(filepath.ToSlash(script)))
 	}
-	fmt.Fprintf(&text, "exec %s hook %s\n", clients.ShellWord(filepath.ToSlash(self)), EnvironmentFlag)
+	fmt.Fprintf(&text, "exec %s hook %s\n", checks.ShellWord(filepath.ToSlash(self)), EnvironmentFlag)
 
 	ctx, cancel := context.WithTimeout(ctx, scriptLimit)
 	defer cancel()

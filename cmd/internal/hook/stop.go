@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
 	"turngate/hookio"
 	"turngate/runner"
@@ -53,8 +54,10 @@ func verifyTurn(
 		Worker:     worker,
 		Sight:      func(fired bool) turn.Sight { return sightOf(root, event.Client, fired) },
 		IsPlanFile: func(top, file string) bool {
-			path := filepath.Join(top, file)
-			return slices.ContainsFunc(plans(), func(plan string) bool { return isWithin(plan, path) })
+			return slices.ContainsFunc(plans(), func(plan string) bool {
+				_, inside := checkout.Within(fspath.Resolve(plan), filepath.Join(top, file))
+				return inside
+			})
 		},
 	})
 	reply := replyToStop(outcome)
@@ -77,12 +80,4 @@ func sightOf(root checkout.Checkout, client hookio.Client, fired bool) turn.Sigh
 	default:
 		return turn.SeesEveryWrite
 	}
-}
-
-func isWithin(dir, path string) bool {
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = resolved
-	}
-	_, inside := checkout.Within(dir, path)
-	return inside
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
 	"turngate/runner/state"
 )
@@ -38,9 +39,7 @@ func copiesRecord(root checkout.Checkout) string {
 func copiedFolders(root checkout.Checkout) []string {
 	folders, _ := state.Load[[]string](copiesRecord(root))
 	for i, folder := range folders {
-		if !filepath.IsAbs(folder) {
-			folders[i] = filepath.Join(root.Main().Top, folder)
-		}
+		folders[i] = fspath.From(root.Main().Top, folder)
 	}
 	return folders
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
 	"turngate/runner/state"
 )
@@ -97,7 +98,7 @@ func (e *edit) noteEmptyFolder() {
 func (e *edit) removeEmptyFolders() {
 	folder := filepath.Dir(e.file)
 	for range cmp.Or(e.receipt.Above, e.depth) {
-		if isLink(folder) || os.Remove(folder) != nil { // it fails, rightly, unless the folder is empty
+		if fspath.IsLink(folder) || os.Remove(folder) != nil { // it fails, rightly, unless the folder is empty
 			return
 		}
 		folder = filepath.Dir(folder)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
 	"turngate/runner/state"
 )
@@ -30,9 +31,7 @@ func writeText(path string, text *string, newMode fs.FileMode) error {
 func followLinks(path string) string {
 	const mostLinks = 40
 	for range mostLinks {
-		if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-			path = filepath.Join(dir, filepath.Base(path))
-		}
+		path = filepath.Join(fspath.Resolve(filepath.Dir(path)), filepath.Base(path))
 		target, err := os.Readlink(path)
 		if err != nil {
 			break
@@ -43,11 +42,6 @@ func followLinks(path string) string {
 		path = target
 	}
 	return path
-}
-
-func isLink(path string) bool {
-	_, err := os.Readlink(path)
-	return err == nil
 }
 
 func fileContains(path, part string) bool {

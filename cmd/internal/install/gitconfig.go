@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"turngate/checks"
 	"turngate/cmd/internal/clients"
 	"turngate/runner/git"
 )
@@ -37,7 +38,7 @@ func (h ConfigHook) Trouble() (problem, fix string) {
 			fmt.Sprintf("upgrade to git 2.%d or later", minorWithConfigHooks)
 	case h.DisabledBy != "":
 		return fmt.Sprintf("%s in git's config names turngate, but is disabled", h.Name),
-			"git config " + clients.ShellWord(h.DisabledBy) + " true"
+			"git config " + checks.ShellWord(h.DisabledBy) + " true"
 	}
 	return "", ""
 }

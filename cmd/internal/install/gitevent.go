@@ -75,7 +75,7 @@ func (e GitEvent) chain() string {
 func (e GitEvent) block(program string) string {
 	call := e.either(`"$turngate" run --staged`,
 		`[ -z "${pushed_refs=$(cat)}" ] || printf '%s\n' "$pushed_refs" | "$turngate" run --push -- "$@"`)
-	return blockStart + programStart + clients.ShellWord(filepath.ToSlash(program)) + `
+	return blockStart + programStart + checks.ShellWord(filepath.ToSlash(program)) + `
 [ -x "$turngate" ] || turngate=$(command -v turngate) || {
 	echo 'turngate has moved or is gone: run "turngate install" again, or ` + e.Action() + ` with --no-verify' >&2
 	exit 1

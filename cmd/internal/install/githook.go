@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
 	"turngate/runner/git"
 	"turngate/runner/state"
@@ -44,10 +45,7 @@ func FindGitHook(ctx context.Context, root checkout.Checkout, event GitEvent) (G
 	if err != nil {
 		return GitHook{}, err
 	}
-	dir := filepath.FromSlash(strings.TrimRight(string(out), "\r\n"))
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(root.Top, dir)
-	}
+	dir := fspath.From(root.Top, strings.TrimRight(string(out), "\r\n"))
 	hook := readHook(filepath.Join(dir, string(event)), event)
 	hook.Config = findConfigHook(ctx, root.Top, event)
 	if hook.Own {
@@ -72,7 +70,7 @@ func readHook(path string, event GitEvent) GitHook {
 	}
 	before, block, _, hasBlock := splitHook(hook.text)
 	// One event's hook may be a link to the other's.
-	isOtherEvents := !event.isServedBy(block) && isLink(path)
+	isOtherEvents := !event.isServedBy(block) && fspath.IsLink(path)
 	if hasBlock && !isOtherEvents {
 		hook.Own, hook.Bypassed = true, alwaysEnds(before)
 		line, _, _ := strings.Cut(strings.TrimPrefix(block, programStart), "\n")

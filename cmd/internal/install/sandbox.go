@@ -13,6 +13,7 @@ import (
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
 	"turngate/runner/state"
 )
@@ -121,10 +122,7 @@ func protectedPaths(top string, patterns checks.Patterns) []string {
 			found = append(found, root)
 			continue
 		}
-		start := filepath.FromSlash(root)
-		if !filepath.IsAbs(start) {
-			start = filepath.Join(top, start)
-		}
+		start := fspath.From(top, root)
 		// What cannot be read shows no match.
 		_ = fs.WalkDir(os.DirFS(start), ".", func(rel string, entry fs.DirEntry, err error) error {
 			if err != nil || rel == "." {

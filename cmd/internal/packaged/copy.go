@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/state"
 )
 
@@ -28,9 +29,7 @@ type Copy struct {
 
 // CopyOf plans a copy of a binary inside dir. It reports false for a binary that came in no package.
 func CopyOf(binary, dir string, root checkout.Checkout) (Copy, bool) {
-	if resolved, err := filepath.EvalSymlinks(binary); err == nil {
-		binary = resolved
-	}
+	binary = fspath.Resolve(binary)
 	from := folderOf(binary)
 	if from.sum() == "" {
 		return Copy{}, false

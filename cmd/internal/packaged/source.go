@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
 	"turngate/hookio"
 )
@@ -21,13 +22,13 @@ type source struct {
 
 // sourceOf works out how to find the package in a folder again.
 func sourceOf(own folder, root checkout.Checkout) source {
-	if _, err := os.Stat(own.file(clients.PluginManifest)); err == nil {
+	if fspath.Exists(own.file(clients.PluginManifest)) {
 		plugin, _ := clients.Of(hookio.Claude).EnabledPlugin(root)
 		return source{Plugin: plugin.ID}
 	}
 	// In a pnpm workspace the files are at the top, and only the project that depends on them has a link.
 	workingDir, _ := os.Getwd() // without one, the other folders remain
-	for _, project := range slices.Concat(upFrom(workingDir), upFrom(string(own))) {
+	for _, project := range slices.Concat(fspath.Upwards(workingDir), fspath.Upwards(string(own))) {
 		if found, ok := inProject(project); ok && found.sum() == own.sum() {
 			return source{Projects: withMainCheckout(project, root)}
 		}
@@ -37,11 +38,9 @@ func sourceOf(own folder, root checkout.Checkout) source {
 
 // withMainCheckout adds the same project in the main checkout, for when a worktree has been removed.
 func withMainCheckout(project string, root checkout.Checkout) []string {
-	if resolved, err := filepath.EvalSymlinks(project); err == nil {
-		project = resolved
-	}
-	rel, err := filepath.Rel(root.Top, project)
-	if err != nil || !filepath.IsLocal(rel) || !root.Linked() {
+	project = fspath.Resolve(project)
+	rel, inside := checkout.Within(root.Top, project)
+	if !inside || !root.Linked() {
 		return []string{project}
 	}
 	return []string{project, filepath.Join(root.Main().Top, rel)}
@@ -67,20 +66,10 @@ func inProject(project string) (folder, bool) {
 	if err != nil {
 		return "", false
 	}
-	for _, dir := range upFrom(dependency) {
+	for _, dir := range fspath.Upwards(dependency) {
 		if found := folder(filepath.Join(dir, "node_modules", Here().Package())); found.sum() != "" {
 			return found, true
 		}
 	}
 	return "", false
-}
-
-// upFrom lists a folder and all that hold it, the nearest first.
-func upFrom(dir string) []string {
-	dirs := []string{dir}
-	for filepath.Dir(dir) != dir {
-		dir = filepath.Dir(dir)
-		dirs = append(dirs, dir)
-	}
-	return dirs
 }
