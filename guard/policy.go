@@ -9,7 +9,7 @@ import (
 	"turngate/guard/shell"
 )
 
-// decide returns the first row of the policy that fits an effect. docs/guard.md has the rows as a table.
+// decide returns the first row of the policy that fits an effect. docs/development.md has their order.
 func (j *judge) decide(e shell.Effect, at location) Ruling {
 	switch {
 	case e.Op == shell.Run:

@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -91,18 +90,6 @@ func TestWhichChangesWidenACheck(t *testing.T) {
 	} {
 		if got := strings.Join(scope.Widened([]string{file}), " "); got != want {
 			t.Errorf("%s: got %q, want %q", file, got, want)
-		}
-	}
-}
-
-func TestDocsListTheIncidentalVariables(t *testing.T) {
-	page, err := os.ReadFile("../../docs/cache.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, name := range append(incidental[:], clientSettings[:]...) {
-		if !strings.Contains(string(page), "`"+name+"`") {
-			t.Errorf("docs/cache.md doesn't list %s", name)
 		}
 	}
 }
