@@ -30,6 +30,8 @@ type traits struct {
 	client Client
 	// runsHooksOf is another client whose settings this one loads unasked, or "".
 	runsHooksOf Client
+	// canAsk says that it puts a hook's question to the user.
+	canAsk bool
 	// processVariable holds the client's process id. Without one, the client is the hook's parent.
 	processVariable string
 	// attendedVariable is "1" in a session that a person is watching. It is empty for a client that does not say.

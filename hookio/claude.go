@@ -18,6 +18,7 @@ type claudeAdapter struct{}
 
 var claudeTraits = traits{
 	client:              Claude,
+	canAsk:              true,
 	processVariable:     "CLAUDE_PID",
 	attendedVariable:    "CLAUDE_CODE_SESSION_ATTENDED",
 	environmentVariable: "CLAUDE_ENV_FILE",
@@ -138,15 +139,15 @@ func (e *Event) countClaudeTasks(tasks gjson.Result) {
 	if !tasks.IsArray() {
 		return
 	}
-	tasks.ForEach(func(_, task gjson.Result) bool {
+	for _, task := range tasks.ForEach {
 		id := task.Get("id").Str
 		switch task.Get("status").Str {
 		case "completed", "failed", "killed", "stopped":
-			return true
+			continue
 		}
 		isSelf := id != "" && id == e.Agent
 		if !task.IsObject() || isSelf {
-			return true
+			continue
 		}
 		e.Ending.Background = true
 		kind := task.Get("type").Str
@@ -154,8 +155,7 @@ func (e *Event) countClaudeTasks(tasks gjson.Result) {
 		if isAgent && e.claudeSharesRoot(id) {
 			e.Ending.Subagents++
 		}
-		return true
-	})
+	}
 }
 
 // claudeSharesRoot says whether another agent of the session works in this event's Root.

@@ -36,9 +36,7 @@ func (codexAdapter) recognize(p *payload) sign {
 func (codexAdapter) kindOf(string) Kind { return Ignored }
 
 // answer adds no key to the common ones, since a stray key makes Codex drop the whole answer.
-func (codexAdapter) answer(kind Kind, r Reply) []byte {
-	return jsonLine(commonAnswer(kind, r.withoutAsk()))
-}
+func (codexAdapter) answer(kind Kind, r Reply) []byte { return jsonLine(commonAnswer(kind, r)) }
 
 func (codexAdapter) userFolder() string {
 	return cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home(), ".codex"))

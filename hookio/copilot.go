@@ -17,6 +17,7 @@ const copilotSessionVariable = "COPILOT_AGENT_SESSION_ID"
 var copilotTraits = traits{
 	client:          Copilot,
 	runsHooksOf:     Claude,
+	canAsk:          true,
 	sessionVariable: copilotSessionVariable,
 	userSettings:    []string{"hooks", "settings.json", "config.json"},
 	projectSettings: []string{".github/hooks", ".github/copilot/settings.json", ".github/copilot/settings.local.json"},

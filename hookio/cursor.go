@@ -93,7 +93,6 @@ type cursorAnswer struct {
 }
 
 func (cursorAdapter) answer(kind Kind, r Reply) []byte {
-	r = r.withoutAsk()
 	common := commonAnswer(kind, r)
 	a := cursorAnswer{verdict: common.verdict, SystemMessage: common.SystemMessage, Nested: common.Nested}
 	switch {

@@ -54,7 +54,7 @@ func jsonLine[T comparable](answer T) []byte {
 	return line.Bytes()
 }
 
-// fit drops the parts of a reply that this event cannot carry, and shortens the rest.
+// fit drops or replaces the parts of a reply that this event cannot carry, and shortens the rest.
 func (e *Event) fit(r Reply) Reply {
 	blocksStop := e.Kind.endsTurn() && r.Decision == Refuse
 	if e.Kind != BeforeTool && !blocksStop {
@@ -65,25 +65,17 @@ func (e *Event) fit(r Reply) Reply {
 	}
 	// Codex ignores a refusal that has no reason.
 	r.Reason = cmp.Or(strings.TrimSpace(r.Reason), "refused by turngate")
+	if r.Decision == Ask && !e.CanAsk() {
+		r.Decision = Refuse
+		r.Reason += "\nThis needs the user's approval, which a hook cannot request in this client, " +
+			"so it was refused. Ask the user to do it."
+	}
 	r.Notice, r.Context = shorten(r.Notice), shorten(r.Context)
 	return r
 }
 
 // CanAsk says whether the client puts a hook's question to the user.
-func (e Event) CanAsk() bool {
-	question := Reply{Decision: Ask}
-	return !bytes.Equal(e.adapter().answer(BeforeTool, question), e.adapter().answer(BeforeTool, question.withoutAsk()))
-}
-
-// withoutAsk turns a request for approval into a refusal, for a client that cannot ask.
-func (r Reply) withoutAsk() Reply {
-	if r.Decision == Ask {
-		r.Decision = Refuse
-		r.Reason += "\nThis needs the user's approval, which a hook cannot request in this client, " +
-			"so it was refused. Ask the user to do it."
-	}
-	return r
-}
+func (e Event) CanAsk() bool { return e.adapter().traits().canAsk }
 
 // shorten keeps both ends of a message: the start says what happened and the end what to do.
 func shorten(message string) string {
@@ -118,7 +110,7 @@ func topLevelAnswer(kind Kind, r Reply) answer {
 	if r.Decision != NoOpinion {
 		kind = Stop
 	}
-	return commonAnswer(kind, r.withoutAsk())
+	return commonAnswer(kind, r)
 }
 
 func nest(event string, v verdict) nestedVerdict {

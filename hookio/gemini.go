@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -69,10 +68,7 @@ func (e *Event) readGeminiTool(p *payload) {
 		path, _ := p.text("file_path")
 		t.edits(e.geminiTargets(path)...)
 	case "run_shell_command":
-		t.runs(p)
-		if runtime.GOOS == "windows" { // where the shell is PowerShell
-			t.Action = RunsForeign
-		}
+		t.runsSystemShell(p)
 		e.Cwd = joinUnlessAbs(e.Root, p.path("dir_path"))
 	case "read_file", "read_many_files", "list_directory", "glob", "grep_search", "search_file_content",
 		"google_web_search", "web_fetch", "get_internal_docs", "list_mcp_resources", "read_mcp_resource",

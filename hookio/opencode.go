@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 )
 
@@ -77,10 +76,7 @@ func (e *Event) readOpenCodeTool(p *payload) {
 		t.Action = EditsFiles
 		t.Writes, t.Removes = patchPaths(withTrimmedPaths(patch))
 	case "bash":
-		t.runs(p)
-		if runtime.GOOS == "windows" { // where the shell may be PowerShell
-			t.Action = RunsForeign
-		}
+		t.runsSystemShell(p)
 		e.Cwd = joinUnlessAbs(e.Root, p.path("workdir"))
 	case "read", "glob", "grep", "list", "lsp", "skill", "task", "question", "todoread", "todowrite",
 		"webfetch", "websearch", "codesearch", "plan_enter", "plan_exit", "invalid":

@@ -2,6 +2,7 @@ package hookio
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 )
 
@@ -63,5 +64,13 @@ func (t *Tool) runs(p *payload) {
 	t.Action = RunsForeign
 	if command, ok := p.text("command"); ok {
 		t.Action, t.Command = RunsShell, command
+	}
+}
+
+// runsSystemShell is runs for a tool whose shell is PowerShell on Windows, whatever the tool is called.
+func (t *Tool) runsSystemShell(p *payload) {
+	t.runs(p)
+	if runtime.GOOS == "windows" {
+		t.Action = RunsForeign
 	}
 }

@@ -46,10 +46,9 @@ func readPayload(data string) (*payload, error) {
 		return nil, errors.New("the input is not a JSON object; a client sends one event on stdin")
 	}
 	p := new(payload)
-	gjson.Parse(text).ForEach(func(key, value gjson.Result) bool {
+	for key, value := range gjson.Parse(text).ForEach {
 		p.set(key.Str, value)
-		return true
-	})
+	}
 	if p.event == "" && p.hasAgentName {
 		p.event = "SubagentStart" // the one event that Copilot CLI does not name
 	}
@@ -141,10 +140,9 @@ func (p *payload) field(name string) []string {
 func stringsAt(value gjson.Result, keys []string, lists int) (found []string) {
 	switch {
 	case value.IsArray() && lists > 0:
-		value.ForEach(func(_, element gjson.Result) bool {
+		for _, element := range value.ForEach {
 			found = append(found, stringsAt(element, keys, lists-1)...)
-			return true
-		})
+		}
 	case value.IsObject() && len(keys) > 0:
 		return stringsAt(value.Get(gjson.Escape(keys[0])), keys[1:], lists)
 	case value.Type == gjson.String && len(keys) == 0:

@@ -1,7 +1,6 @@
 package hookio
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 
@@ -25,11 +24,8 @@ func (t *Tool) readUnverified(p *payload) {
 	case "Delete":
 		t.Removes = p.anyPaths()
 	case "Shell", "Bash", "run_in_terminal":
-		if command, ok := p.text("command"); ok {
-			t.Action, t.Command = RunsShell, command
-			if runtime.GOOS == "windows" { // where the shell is PowerShell, whatever the tool is called
-				t.Action = RunsForeign
-			}
+		if _, ok := p.text("command"); ok {
+			t.runsSystemShell(p)
 		}
 	case "read_file", "list_dir", "file_search", "grep_search", "semantic_search", "get_errors", "manage_todo_list",
 		"read_bash", "list_bash", "stop_bash", "read_agent", "list_agents", "write_agent", "skill", "sql",
