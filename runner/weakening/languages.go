@@ -7,10 +7,11 @@ type language struct {
 	testFiles  string // patterns for a file's name without its extension; any file in a test folder counts too
 	inline     bool   // tests stand in the same files as the code
 
-	comment  string // starts a comment that ends with its line
-	blocks   bool   // /* */ is a comment
-	strings  []quote
-	patterns bool // /.../ is a regular expression
+	comment   string // starts a comment that ends with its line
+	blocks    bool   // /* */ is a comment
+	strings   []quote
+	patterns  bool // /.../ is a regular expression
+	lifetimes bool // a single quote may start a name, as in Rust's 'a
 
 	// test and suite are regular expressions for the start of a test and of a group of tests.
 	// The last group that matches is the name. Comments and the insides of strings are blank to them.
@@ -84,7 +85,7 @@ var languages = [...]language{
 	},
 	{
 		extensions: ".rs", testFiles: "tests test *_test *_tests", inline: true,
-		comment: "//", blocks: true,
+		comment: "//", blocks: true, lifetimes: true,
 		strings: []quote{
 			{open: `r##"`, close: `"##`, long: true, raw: true},
 			{open: `r#"`, close: `"#`, long: true, raw: true},

@@ -26,11 +26,11 @@ func onlyChecking(edits []change, check checks.Check, r reach) Finding {
 	var found Finding
 	for _, edit := range edits {
 		kind := kindOf(edit, r)
-		if kind == 0 && !check.Covers(edit.path) && !check.Inputs.Match(edit.path) {
+		if kind == codeChanged && !check.Covers(edit.path) && !check.Inputs.Match(edit.path) {
 			continue
 		}
 		// To a linter or a formatter, a test is code like any other.
-		isSubject := kind == 0 || kind == OnlyTests && !runsTests(check, r)
+		isSubject := kind == codeChanged || kind == OnlyTests && !runsTests(check, r)
 		undoesSlip := edit.restored && len(edit.after.Tests) >= len(edit.before.Tests)
 		if isSubject || undoesSlip {
 			return Finding{}
@@ -38,7 +38,7 @@ func onlyChecking(edits []change, check checks.Check, r reach) Finding {
 		if kind == OnlyTests && asksNoLess(edit) {
 			continue
 		}
-		if found.Kind != 0 && found.Kind != kind {
+		if len(found.Paths) > 0 && found.Kind != kind {
 			kind = OnlyChecking
 		}
 		found = Finding{Kind: kind, Paths: append(found.Paths, edit.path)}
@@ -46,7 +46,7 @@ func onlyChecking(edits []change, check checks.Check, r reach) Finding {
 	return found
 }
 
-// kindOf is what a change would be if it were the only one. It is zero for a change to the code.
+// kindOf is what a change would be if it were the only one.
 func kindOf(edit change, r reach) Kind {
 	before, after := edit.before, edit.after
 	// A manifest holds much besides the scripts that the check runs.
@@ -65,7 +65,7 @@ func kindOf(edit change, r reach) Kind {
 	case belongsToTests(edit.path), inlineTestsOnly:
 		return OnlyTests
 	}
-	return 0
+	return codeChanged
 }
 
 // asksNoLess says that a test file was only formatted, or only gained tests, as for a coverage check.

@@ -78,7 +78,7 @@ func (lang *language) literalLength(raw string, at int, quotes []quote) int {
 
 // isLifetime tells Rust's 'a from its 'a'.
 func isLifetime(lang *language, rest string) bool {
-	if !lang.inline || len(rest) < 3 || rest[0] != '\'' {
+	if !lang.lifetimes || len(rest) < 3 || rest[0] != '\'' {
 		return false
 	}
 	return rest[1] != '\\' && rest[2] != '\''

@@ -27,9 +27,10 @@ type Finding struct {
 // A Kind is a way to weaken a check.
 type Kind int
 
-// InTurn finds the first four kinds, and InRetry the others.
+// InTurn finds the kinds from TestSkipped to ScriptEmptied, and InRetry the others.
 const (
-	TestSkipped Kind = iota + 1
+	codeChanged Kind = iota // which is no weakening
+	TestSkipped
 	TestFocused
 	TestDeleted
 	ScriptEmptied
