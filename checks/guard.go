@@ -193,9 +193,7 @@ func readRule(table value) Rule {
 	case rule.Paths.Empty() && len(rule.Commands)+len(rule.Tools) == 0:
 		table.fail(`the rule is about nothing; add paths, commands or tools, like paths = "migrations/**"`)
 	case rule.Paths.Empty() && rule.Only != AnyChange:
-		entries := table.table()
-		only := entries[slices.IndexFunc(entries, func(v value) bool { return v.name == "only" })]
-		only.fail("this narrows paths, and the rule has none; remove it")
+		table.entry("only").fail("this narrows paths, and the rule has none; remove it")
 	}
 	return rule
 }

@@ -16,8 +16,9 @@ const guardCacheTag = "turngate guard 1"
 // GuardCache is where a checkout's [guard] table is kept in a form that is quick to read.
 func GuardCache(c checkout.Checkout) string { return filepath.Join(c.StateDir(), "guard") }
 
-// GuardOf is LoadGuard for a checkout. Parsing TOML would be the larger part of a tool call's own work, so it
-// keeps the result beside the text that gave it, and parses again only when that text differs.
+// GuardOf reads only a checkout's [guard] table. If there is no checks.toml, the error matches fs.ErrNotExist.
+// Parsing TOML would be the larger part of a tool call's own work, so it keeps the result beside the text that gave
+// it, and parses again only when that text differs.
 func GuardOf(c checkout.Checkout) (Guard, error) {
 	path := c.ConfigPath()
 	text, err := checkout.ReadSmall(path, maxSize)

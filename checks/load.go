@@ -57,16 +57,7 @@ func Parse(path, text string) (Config, error) {
 	return config, nil
 }
 
-// LoadGuard reads only the [guard] table, so that a mistake in a check does not stop the agent's edits.
-// If there is no file, the error matches fs.ErrNotExist.
-func LoadGuard(path string) (Guard, error) {
-	text, err := checkout.ReadSmall(path, maxSize)
-	if err != nil {
-		return Guard{}, err
-	}
-	return parseGuard(path, text)
-}
-
+// parseGuard reads only the [guard] table, so that a mistake in a check does not stop the agent's edits.
 func parseGuard(path, text string) (Guard, error) {
 	doc, top, err := parseDocument(path, text)
 	if err != nil {

@@ -139,8 +139,8 @@ func TestMistakes(t *testing.T) {
 		if !saysOnlyThat || config.Checks != nil {
 			t.Errorf("%.80q:\n got %v\nwant %s", c.text, err, c.want)
 		}
-		if _, err := LoadGuard(path); (err != nil) != c.guard {
-			t.Errorf("%.80q: LoadGuard: %v", c.text, err)
+		if _, err := parseGuard(path, c.text); (err != nil) != c.guard {
+			t.Errorf("%.80q: parseGuard: %v", c.text, err)
 		}
 	}
 }

@@ -49,13 +49,13 @@ func (s *needsSearch) visit(i int) {
 		switch j, known := s.index[name]; {
 		case len(s.tables[i].doc.mistakes) == maxMistakes:
 		case !known:
-			s.needsKey(i).fail("%s", NoSuchCheck(name, Config{Checks: s.checks}.Names()))
+			s.tables[i].entry("needs").fail("%s", NoSuchCheck(name, Config{Checks: s.checks}.Names()))
 		case s.progress[j] == visiting:
 			cycle := strings.Join(s.trail[slices.Index(s.trail, name):], " -> ") + " -> " + name
-			s.needsKey(i).fail("the checks wait for each other in a cycle (%s); remove one of these needs", cycle)
+			s.tables[i].entry("needs").fail("the checks wait for each other in a cycle (%s); remove one of these needs", cycle)
 		case s.checks[j].Advisory && !s.checks[i].Advisory:
 			// To hold this check back would block, and to run it on a failed build could pass falsely.
-			s.needsKey(i).fail("%q is advisory, so nothing that blocks can depend on it; "+
+			s.tables[i].entry("needs").fail("%q is advisory, so nothing that blocks can depend on it; "+
 				"make both checks advisory or neither, or remove the need", name)
 		case s.progress[j] == unvisited:
 			s.visit(j)
@@ -63,12 +63,6 @@ func (s *needsSearch) visit(i int) {
 	}
 	s.progress[i] = visited
 	s.trail = s.trail[:len(s.trail)-1]
-}
-
-// needsKey is the "needs" key of a check that has one.
-func (s *needsSearch) needsKey(i int) value {
-	keys := s.tables[i].entries("")
-	return keys[slices.IndexFunc(keys, func(v value) bool { return v.name == "needs" })]
 }
 
 // NoSuchCheck words the complaint about a name that is not among the checks' names.

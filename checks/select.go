@@ -3,6 +3,7 @@ package checks
 import (
 	"errors"
 	"slices"
+	"strings"
 )
 
 // WithDependents is the set of the matching checks' names, and of those that need one of them, however indirectly.
@@ -32,4 +33,15 @@ func (c Config) Select(names []string, occasion Occasion) ([]Check, error) {
 	}
 	isUnnamed := func(check Check) bool { return !slices.Contains(names, check.Name) }
 	return slices.DeleteFunc(slices.Clone(c.Checks), isUnnamed), nil
+}
+
+// SplitNames reads a list of checks' names that commas separate, as in SKIP.
+func SplitNames(list string) []string {
+	var names []string
+	for name := range strings.SplitSeq(list, ",") {
+		if trimmed := strings.TrimSpace(name); trimmed != "" {
+			names = append(names, trimmed)
+		}
+	}
+	return names
 }

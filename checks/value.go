@@ -178,10 +178,17 @@ func (v value) entries(example string) []value {
 	return entries
 }
 
+// entry returns a key that the table is known to have.
+func (v value) entry(name string) value {
+	entries := v.entries("")
+	return entries[slices.IndexFunc(entries, func(entry value) bool { return entry.name == name })]
+}
+
 // table lists a table whose keys are ours, and so may be written in any letter case, once.
 func (v value) table() []value {
 	entries := v.entries("[" + v.key.String() + "]")
-	for i, entry := range entries[:min(len(entries), 64)] {
+	const mostCompared = 64 // more than any table has keys, and the comparison is quadratic
+	for i, entry := range entries[:min(len(entries), mostCompared)] {
 		if j := slices.IndexFunc(entries[:i], func(e value) bool { return e.name == entry.name }); j >= 0 {
 			entry.fail("the same key as %q; keep one of them", entries[j].spelling())
 		}

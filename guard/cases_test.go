@@ -60,7 +60,7 @@ func policyAt(t testing.TB, root string) guard.Policy {
 		}
 	}
 	if policy.Root.InGit() {
-		policy.Rules, _ = checks.LoadGuard(policy.Root.ConfigPath()) // the unrelated repository has none
+		policy.Rules, _ = checks.GuardOf(policy.Root) // the unrelated repository has none
 	}
 	return policy
 }

@@ -61,7 +61,7 @@ func newNeighbourhood(t *testing.T) neighbourhood {
 func (n neighbourhood) policy(start string) guard.Policy {
 	policy := policyAt(n, "app")
 	policy.Root = checkout.Find(filepath.Join(n.base, start))
-	policy.Rules, _ = checks.LoadGuard(policy.Root.ConfigPath()) // a plain folder has none
+	policy.Rules, _ = checks.GuardOf(policy.Root) // a plain folder has none
 	policy.Temporary = func() []string { return []string{n.base + "/tmp"} }
 	policy.AddedDirs = func() []string { return []string{n.base + "/added"} }
 	return policy

@@ -34,7 +34,7 @@ func doctorCommand(args []string) (exitCode, error) {
 	if err != nil {
 		return exitUnchecked, err
 	}
-	request := doctor.Request{Root: chosen.Root, Clients: chosen.Clients, Git: chosen.Git, Required: f.clients != ""}
+	request := doctor.Request{Root: chosen.Root, Clients: chosen.Clients, Git: chosen.Git, Required: f.clients != nil}
 	if !request.Required {
 		request.Clients = clients.Installable()
 	}

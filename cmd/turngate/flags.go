@@ -46,3 +46,12 @@ func currentCheckout() (checkout.Checkout, error) {
 	}
 	return checkout.Find(dir), nil
 }
+
+// parseOnlyFlags is parseFlags for a command that takes no operands.
+func parseOnlyFlags(flags *flag.FlagSet, help string, args []string) error {
+	operands, err := parseFlags(flags, help, args)
+	if err == nil && len(operands) > 0 {
+		return fmt.Errorf(`unexpected argument %q; see "turngate %s --help"`, operands[0], flags.Name())
+	}
+	return err
+}

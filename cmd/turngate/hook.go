@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mattn/go-isatty"
-
 	"turngate/cmd/internal/clients"
 	"turngate/cmd/internal/hook"
 	"turngate/hookio"
@@ -34,19 +32,24 @@ Example:
 // maxPayload bounds an event. Clients send at most what a model can write in one answer, which is far less.
 const maxPayload = 64 << 20
 
+// hookFlags say which of a client's entries started the hook.
+type hookFlags struct {
+	client                    string
+	background, relay, plugin bool
+}
+
 func hookCommand(args []string) (exitCode, error) {
 	if slices.Equal(args, []string{hook.EnvironmentFlag}) {
 		_, err := fmt.Print(strings.Join(os.Environ(), "\x00") + "\x00")
 		return exitOK, err
 	}
-	var client string
-	var inBackground, relayed, isPlugin bool
+	var f hookFlags
 	if len(args) > 0 {
 		flags := flag.NewFlagSet("hook", flag.ContinueOnError)
-		flags.StringVar(&client, "client", "", "")
-		flags.BoolVar(&inBackground, "background", false, "")
-		flags.BoolVar(&relayed, "relay", false, "")
-		flags.BoolVar(&isPlugin, "plugin", false, "")
+		flags.StringVar(&f.client, "client", "", "")
+		flags.BoolVar(&f.background, "background", false, "")
+		flags.BoolVar(&f.relay, "relay", false, "")
+		flags.BoolVar(&f.plugin, "plugin", false, "")
 		operands, err := parseFlags(flags, hookHelp(), args)
 		if err != nil {
 			return exitUnchecked, err
@@ -59,70 +62,58 @@ func hookCommand(args []string) (exitCode, error) {
 	if err != nil {
 		return exitFailed, err
 	}
-	if inBackground {
-		return answerInBackground(payload, hookio.Client(client), isPlugin)
-	}
-	return answerPayload(payload, hookio.Client(client), relayed, isPlugin)
+	return f.answer(payload)
 }
 
-// answerInBackground wakes the agent in the one way that a client offers: with exit code 2, and words on stderr.
-func answerInBackground(payload string, client hookio.Client, isPlugin bool) (exitCode, error) {
-	event, err := hookio.Parse(payload, client)
+func (f hookFlags) answer(payload string) (exitCode, error) {
+	event, err := hookio.Parse(payload, hookio.Client(f.client))
 	if err != nil {
 		return exitFailed, err
 	}
-	respond := hook.AnswerInBackground
-	if isPlugin {
+	respond := hook.Answer
+	if f.background {
+		respond = hook.AnswerInBackground
+	} else if !clients.Of(event.Client).Answers(f.origin(event.Client), event) {
+		return exitOK, nil
+	}
+	if f.plugin {
 		respond = hook.ForPlugin(respond)
 	}
 	reply := respond(event)
-	if reply.Decision == hookio.Refuse {
+	if f.background && reply.Decision == hookio.Refuse {
+		// The one way that a client offers to wake the agent is exit code 2, with words on stderr.
 		fmt.Fprintln(os.Stderr, reply.Reason)
 		return exitWake, nil
 	}
-	if reply.Notice != "" {
-		_, err = os.Stdout.Write(event.Encode(reply))
+	if answer := event.Encode(reply); len(answer) > 0 {
+		_, err = os.Stdout.Write(answer)
 	}
 	return exitOK, err
 }
 
+func (f hookFlags) origin(sender hookio.Client) clients.Origin {
+	switch {
+	case f.relay:
+		return clients.FromRelay
+	case hookio.Client(f.client) == sender:
+		return clients.FromOwn
+	}
+	return clients.FromHost
+}
+
 // bareCommand is turngate with no arguments. Some clients drop a hook's, so an event on stdin is enough.
 func bareCommand() (exitCode, error) {
-	if !isatty.IsTerminal(os.Stdin.Fd()) && !isatty.IsCygwinTerminal(os.Stdin.Fd()) {
+	if !stdinIsTerminal() {
 		payload, err := readPayload(os.Stdin)
 		if err != nil {
 			return exitFailed, err
 		}
 		if len(payload) > 0 {
-			return answerPayload(payload, "", false, os.Getenv(clients.PluginVariable) != "")
+			return hookFlags{plugin: os.Getenv(clients.PluginVariable) != ""}.answer(payload)
 		}
 	}
 	fmt.Print(usage())
 	return exitOK, nil
-}
-
-func answerPayload(payload string, client hookio.Client, relayed, isPlugin bool) (exitCode, error) {
-	event, err := hookio.Parse(payload, client)
-	if err != nil {
-		return exitFailed, err
-	}
-	origin := clients.FromHost
-	if relayed {
-		origin = clients.FromRelay
-	} else if client == event.Client {
-		origin = clients.FromOwn
-	}
-	if !clients.Of(event.Client).Answers(origin, event) {
-		return exitOK, nil
-	}
-	respond := hook.Answer
-	if isPlugin {
-		respond = hook.ForPlugin(respond)
-	}
-	if answer := event.Encode(respond(event)); len(answer) > 0 {
-		_, err = os.Stdout.Write(answer)
-	}
-	return exitOK, err
 }
 
 // readPayload reads the event. It takes one large step past a small one: doubling up to a megabyte would touch

@@ -13,7 +13,6 @@ import (
 	"turngate/cmd/internal/clients"
 	"turngate/cmd/internal/install"
 	"turngate/hookio"
-	"turngate/runner/excerpt"
 	"turngate/runner/staged"
 )
 
@@ -67,13 +66,13 @@ func joinNames(profiles []*clients.Profile, separator string) string {
 
 // installFlags are the flags of install and uninstall. Doctor shares --client.
 type installFlags struct {
-	clients              string // every --client given, each after a comma
+	clients              []string // the names in every --client; nil if there is none
 	shared, user, dryRun bool
 	sandbox              bool
 }
 
 func (f *installFlags) addClients(list string) error {
-	f.clients += "," + list
+	f.clients = append(f.clients, strings.Split(list, ",")...)
 	return nil
 }
 
@@ -91,18 +90,10 @@ func parseInstallFlags(command, help string, args []string) (installFlags, error
 	return f, err
 }
 
-func parseOnlyFlags(flags *flag.FlagSet, help string, args []string) error {
-	operands, err := parseFlags(flags, help, args)
-	if err == nil && len(operands) > 0 {
-		return fmt.Errorf(`unexpected argument %q; see "turngate %s --help"`, operands[0], flags.Name())
-	}
-	return err
-}
-
 // request leaves Clients empty, and Git set where it applies, if --client was not given.
 func (f installFlags) request() (install.Request, error) {
 	root, err := currentCheckout()
-	request := install.Request{Root: root, Git: f.clients == "" && !f.user}
+	request := install.Request{Root: root, Git: f.clients == nil && !f.user}
 	switch {
 	case err != nil:
 		return request, err
@@ -113,7 +104,7 @@ func (f installFlags) request() (install.Request, error) {
 	case f.user:
 		request.Scope = clients.User
 	}
-	for _, name := range strings.Split(f.clients, ",")[1:] {
+	for _, name := range f.clients {
 		plainName := strings.ToLower(strings.TrimSpace(name))
 		client := clients.Of(hookio.Client(plainName))
 		switch {
@@ -147,7 +138,7 @@ func (f installFlags) install() error {
 	if err != nil {
 		return err
 	}
-	if f.clients == "" {
+	if f.clients == nil {
 		request.Clients = clients.InUse(request.Root, request.Scope)
 	}
 	hasSandbox := func(client *clients.Profile) bool { return client.HasSandbox }
@@ -192,7 +183,7 @@ func (f installFlags) uninstall() error {
 	if err != nil {
 		return err
 	}
-	if f.clients == "" {
+	if f.clients == nil {
 		request.Clients = clients.Installable()
 	}
 	plan, err := install.Uninstall(context.Background(), request)
@@ -239,17 +230,4 @@ func (f installFlags) carryOut(plan *install.Plan) error {
 		show(step)
 	}
 	return nil
-}
-
-// printEntry prints text after a label, with its further lines under the first.
-func printEntry(label, text string) {
-	label = fmt.Sprintf("%-6s  ", label)
-	fmt.Println(label + strings.ReplaceAll(excerpt.Clean(text), "\n", "\n"+strings.Repeat(" ", len(label))))
-}
-
-func doneUnless(err error) (exitCode, error) {
-	if err != nil {
-		return exitUnchecked, err
-	}
-	return exitOK, nil
 }

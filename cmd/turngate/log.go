@@ -44,10 +44,7 @@ func logCommand(args []string) (exitCode, error) {
 	}
 	if len(names) == 0 {
 		fmt.Println("last run:", last.Time.Local().Format(time.DateTime))
-		if err := newTerminal(false).Print(last.Report); err != nil {
-			return exitUnchecked, err
-		}
-		return exitOK, nil
+		return doneUnless(newTerminal(false).Print(last.Report))
 	}
 	execution, ok := last.Latest[names[0]]
 	if !ok {

@@ -22,6 +22,14 @@ const (
 	exitUnchecked exitCode = 3 // also for any command that cannot do its job
 )
 
+// doneUnless ends a command whose only way to fail is an error.
+func doneUnless(err error) (exitCode, error) {
+	if err != nil {
+		return exitUnchecked, err
+	}
+	return exitOK, nil
+}
+
 // version is set by the release build.
 var version string
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,24 +14,6 @@ import (
 	"turngate/runner/report"
 	"turngate/runner/tree"
 )
-
-func underGitHubActions() bool { return os.Getenv("GITHUB_ACTIONS") == "true" }
-
-// asPlainText returns a writer whose text no CI system takes for a command. Each write must begin a line.
-func asPlainText(w io.Writer) io.Writer {
-	if underGitHubActions() {
-		return workflowLog{out: w}
-	}
-	return w
-}
-
-// A workflowLog is a stream that GitHub's runner reads.
-type workflowLog struct{ out io.Writer }
-
-func (l workflowLog) Write(p []byte) (int, error) {
-	_, err := io.WriteString(l.out, report.WithoutWorkflowCommands(string(p)))
-	return len(p), err
-}
 
 // writeForPrograms gives a report to --json and --junit, if they were asked for.
 func (o runOptions) writeForPrograms(summary report.Report) error {

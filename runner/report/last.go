@@ -37,7 +37,7 @@ func (r Report) SaveAsLast(c checkout.Checkout) {
 	for _, e := range r.Checks {
 		stands := e.Status == runner.Skipped || e.Cached && last.Latest[e.Name].Status == runner.Passed
 		if !stands {
-			last.Latest[e.Name] = Execution{e.Status, e.Log}
+			last.Latest[e.Name] = Execution{Status: e.Status, Log: e.Log}
 		}
 	}
 	_ = state.Save(lastPath(c), last)

@@ -129,10 +129,7 @@ func (o Outcome) list(cases []Case, detail func(runner.Result) string) string {
 			names[i] += detail(cases[i].Result)
 		}
 	}
-	if len(cases) > maxListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), len(cases)-maxListed)
-	}
-	return strings.Join(names, ", ")
+	return joinShown(names, len(cases))
 }
 
 func (o Outcome) label(c Case) string { return oneLine(c.Result.Check.Name, 60) + o.elsewhere(c.Top) }
@@ -152,6 +149,6 @@ func logOf(result runner.Result) string {
 }
 
 func statusOf(result runner.Result) string {
-	word, _ := look(result.Status)
+	word, _ := wordAndColour(result.Status)
 	return " (" + word + ")"
 }

@@ -175,8 +175,13 @@ func Names(files []string) string {
 	for i := range shown {
 		shown[i] = fileName(files[i])
 	}
-	if len(files) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), len(files)-most)
+	return joinShown(shown, len(files))
+}
+
+// joinShown lists the first of some things, and counts the rest.
+func joinShown(shown []string, total int) string {
+	if total > len(shown) {
+		return fmt.Sprintf("%s and %d more", strings.Join(shown, ", "), total-len(shown))
 	}
 	return strings.Join(shown, ", ")
 }

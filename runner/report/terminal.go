@@ -31,7 +31,7 @@ func (t Terminal) paint(attribute color.Attribute, text string) string {
 	return c.Sprint(text)
 }
 
-func look(status runner.Status) (string, color.Attribute) {
+func wordAndColour(status runner.Status) (string, color.Attribute) {
 	switch status {
 	case runner.Passed:
 		return "passed", color.FgGreen
@@ -48,7 +48,7 @@ func look(status runner.Status) (string, color.Attribute) {
 
 // row is one check's line, with its name padded to width.
 func (t Terminal) row(e Entry, width int) string {
-	word, colour := look(e.Status)
+	word, colour := wordAndColour(e.Status)
 	var details []string
 	switch {
 	case e.Cached:
@@ -113,7 +113,7 @@ func (t Terminal) Print(r Report) error {
 }
 
 func (t Terminal) details(text *strings.Builder, e Entry, base string) {
-	_, colour := look(e.Status)
+	_, colour := wordAndColour(e.Status)
 	if e.Advisory {
 		colour = color.FgYellow
 	}

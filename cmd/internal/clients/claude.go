@@ -21,7 +21,7 @@ var claude = Profile{
 	SettingsFile:              "settings.json",
 	PersonalFile:              "settings.local.json",
 	PersonalInMainCheckout:    true,
-	PersonalTravelsSince:      Version{2, 1, 211},
+	PersonalInMainSince:       Version{2, 1, 211},
 	SharedFromProjectVariable: true,
 
 	format: &hookGroups{

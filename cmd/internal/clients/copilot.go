@@ -1,7 +1,6 @@
 package clients
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -32,12 +31,7 @@ var copilot = Profile{
 
 	format: copilotHooks{},
 	// Under these names it sends Claude Code's payloads. Its subagents share the checkout, and need no events.
-	events: []Event{
-		{Name: "SessionStart", Kind: hookio.SessionStart},
-		{Name: "UserPromptSubmit", Kind: hookio.Prompt},
-		{Name: "PreToolUse", Kind: hookio.BeforeTool},
-		{Name: "Stop", Kind: hookio.Stop},
-	},
+	events:    basicEvents[:],
 	offSwitch: offSwitch{key: "disableAllHooks", value: true},
 
 	ProjectVariable: "COPILOT_PROJECT_DIR",
@@ -110,21 +104,21 @@ func (f copilotHooks) rewrite(p *Profile, text *string, want Registration, recei
 	}
 	handlers := len(old.JSON.Get("hooks.@values.@flatten").Array())
 	switch {
-	case len(want.Events) == 0 && len(old.Hooks) == 0:
+	case len(want.Events) == 0 && !old.HasHooks():
 		return text, nil
 	case handlers > len(old.Hooks):
 		return nil, errors.New("it has hooks that are not turngate's, which belong in another file of that folder")
 	case len(want.Events) == 0:
 		return receipt.Blank, nil
-	case len(old.Hooks) == 0:
+	case !old.HasHooks():
 		receipt.Blank = text
 	}
 	file := copilotFile{Version: 1, Projects: want.RelayFor, Hooks: map[string][]copilotHandler{}}
 	for _, event := range want.Events {
 		file.Hooks[event.Name] = []copilotHandler{copilotHandlerFor(p, want, event)}
 	}
-	wanted := indented(file, want.Manifest) + "\n"
-	if len(old.Hooks) > 0 && jsonedit.Equal(old.JSON.Raw, wanted) { // a formatter may have been over it
+	wanted := jsonedit.Encode(file, indentOf(want.Manifest)) + "\n"
+	if old.HasHooks() && jsonedit.Equal(old.JSON.Raw, wanted) { // a formatter may have been over it
 		return text, nil
 	}
 	return &wanted, nil
@@ -166,16 +160,10 @@ func relayCommand(p *Profile, l Launcher, ifBroken string) string {
 	return fmt.Sprintf("%s hook --client %s || test ! -e %s || echo '%s'", program, client, entries, ifBroken)
 }
 
-// indented writes a new file's JSON as the project's package.json is indented, if it has one.
-func indented[T any](value T, manifest string) string {
-	indent := "  "
+// indentOf is how a new JSON file is indented: as the project's package.json is, if it has one.
+func indentOf(manifest string) string {
 	if doc, err := jsonedit.Parse(manifest, jsonedit.Dialect{}); err == nil && doc.Indent() != "" {
-		indent = doc.Indent()
+		return doc.Indent()
 	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	_ = encoder.Encode(value) // plain fields into memory cannot fail
-	return strings.TrimSpace(text.String())
+	return "  "
 }

@@ -1,7 +1,6 @@
 package clients
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -178,11 +177,7 @@ func (f *hookGroups) entries(p *Profile, want Registration) []entry {
 			h.AsyncRewake, h.StatusMessage = true, Marker+": finishing slow checks"
 			handlers = append(handlers, h)
 		}
-		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(group{Matcher: e.Matcher, Hooks: handlers}) // plain fields into memory cannot fail
-		list = append(list, entry{event: e.Name, group: strings.TrimSpace(text.String())})
+		list = append(list, entry{event: e.Name, group: jsonedit.Encode(group{Matcher: e.Matcher, Hooks: handlers}, "")})
 	}
 	return list
 }

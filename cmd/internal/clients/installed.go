@@ -36,10 +36,10 @@ func (p *Profile) InstalledVersion(ctx context.Context) (Version, error) {
 	}
 }
 
-// WhyPersonalStaysAtTop says why the client will load the PersonalFile only of the folder in which it starts,
+// WhyMainIsNotLoaded says why the client will load the PersonalFile only of the folder in which it starts,
 // where it would otherwise load the main checkout's. It is "" if nothing is known to be in the way.
-func (p *Profile) WhyPersonalStaysAtTop(root checkout.Checkout, installed func() (Version, error)) string {
-	if p.PersonalTravelsSince == (Version{}) || !root.InGit() {
+func (p *Profile) WhyMainIsNotLoaded(root checkout.Checkout, installed func() (Version, error)) string {
+	if p.PersonalInMainSince == (Version{}) || !root.InGit() {
 		return ""
 	}
 	if runtime.GOOS == "windows" {
@@ -51,8 +51,8 @@ func (p *Profile) WhyPersonalStaysAtTop(root checkout.Checkout, installed func()
 			return "in a checkout that another user owns"
 		}
 	}
-	if version, err := installed(); err == nil && version.Before(p.PersonalTravelsSince) {
-		return fmt.Sprintf("before %v (this is %v)", p.PersonalTravelsSince, version)
+	if version, err := installed(); err == nil && version.Before(p.PersonalInMainSince) {
+		return fmt.Sprintf("before %v (this is %v)", p.PersonalInMainSince, version)
 	}
 	return ""
 }
@@ -60,7 +60,7 @@ func (p *Profile) WhyPersonalStaysAtTop(root checkout.Checkout, installed func()
 // HasHooksIn says whether a folder's own file for a scope has entries.
 func (p *Profile) HasHooksIn(folder string, scope Scope) bool {
 	s, _ := p.ReadSettings(scope, p.SettingsPath(checkout.Checkout{Top: folder}, scope))
-	return len(s.Hooks) > 0
+	return s.HasHooks()
 }
 
 // PersonalFileIn is the file that the client loads when it starts in a folder and looks no further.

@@ -21,12 +21,7 @@ var openCode = Profile{
 	SettingsFile: "plugins/turngate.js",
 
 	format: openCodePlugin{},
-	events: []Event{
-		{Name: "SessionStart", Kind: hookio.SessionStart},
-		{Name: "UserPromptSubmit", Kind: hookio.Prompt},
-		{Name: "PreToolUse", Kind: hookio.BeforeTool},
-		{Name: "Stop", Kind: hookio.Stop},
-	},
+	events: basicEvents[:],
 
 	VariablePrefix:  "OPENCODE",
 	HooksEveryWrite: true,
@@ -101,7 +96,7 @@ func (f openCodePlugin) rewrite(p *Profile, text *string, want Registration, rec
 		hooks[event.Name] = pluginHook{Command: command, TimeoutMs: event.Timeout.Milliseconds()}
 	}
 	// In a template literal, these two would end the text or start code. JSON has another spelling for them.
-	table := strings.NewReplacer("`", `\u0060`, "${", `\u0024{`).Replace(indented(hooks, ""))
+	table := strings.NewReplacer("`", `\u0060`, "${", `\u0024{`).Replace(jsonedit.Encode(hooks, "  "))
 	_, program := splitPlugin(openCodeSource)
 	plugin := strings.Replace(program, pluginTableStart, pluginTableStart+table, 1)
 	return &plugin, nil

@@ -69,7 +69,7 @@ func (p *Profile) EnabledPlugin(root checkout.Checkout) (Plugin, bool) {
 				continue
 			}
 			plugin := Plugin{ID: id.Str, Folder: PluginFolder(id.Str)}
-			if settings, _ := plugin.Settings(); len(settings.Hooks) > 0 {
+			if settings, _ := plugin.Settings(); settings.HasHooks() {
 				return plugin, true
 			}
 		}
@@ -79,11 +79,8 @@ func (p *Profile) EnabledPlugin(root checkout.Checkout) (Plugin, bool) {
 
 // PluginFolder is where the installed version of a plugin is, or "".
 func PluginFolder(id string) string {
-	text, _ := ReadText(filepath.Join(hookio.UserFolder(hookio.Claude), "plugins", "installed_plugins.json"))
-	if text == nil {
-		return ""
-	}
-	return gjson.Get(*text, "plugins."+gjson.Escape(id)+".0.installPath").Str
+	installed := TextOf(filepath.Join(hookio.UserFolder(hookio.Claude), "plugins", "installed_plugins.json"))
+	return gjson.Get(installed, "plugins."+gjson.Escape(id)+".0.installPath").Str
 }
 
 // Settings reads the plugin's entries, with its folder in place of the variable.

@@ -40,8 +40,9 @@ type Profile struct {
 	OtherSettings []string
 	// PersonalInMainCheckout says that every worktree loads the main checkout's personal settings.
 	PersonalInMainCheckout bool
-	// PersonalTravelsSince is the first release to do so, if it takes that and a checkout of the user's own.
-	PersonalTravelsSince Version
+	// PersonalInMainSince is the first release that does so, if earlier ones do not. Such a client also
+	// needs the checkout to be the user's own, and does not do so on Windows.
+	PersonalInMainSince Version
 	// WorktreeNeedsFolder says that a worktree loads none unless it has a Folder itself.
 	WorktreeNeedsFolder bool
 	// SharedFromProjectVariable says that it reads the shared file of the folder in ProjectVariable, and no other.
@@ -142,6 +143,14 @@ type Event struct {
 	// HasBackground says that a second handler goes with it, which the client does not wait for and which may
 	// wake the agent.
 	HasBackground bool
+}
+
+// basicEvents are the four that turngate cannot do without, under Claude Code's names, for a format without matchers.
+var basicEvents = [...]Event{
+	{Name: "SessionStart", Kind: hookio.SessionStart},
+	{Name: "UserPromptSubmit", Kind: hookio.Prompt},
+	{Name: "PreToolUse", Kind: hookio.BeforeTool},
+	{Name: "Stop", Kind: hookio.Stop},
 }
 
 // everyTool is the matcher before a call, as deny_tools may name any tool.

@@ -42,7 +42,7 @@ func (p *Profile) NeedsRelay(root checkout.Checkout) bool {
 		return false
 	}
 	personal, _ := p.ReadSettings(Personal, p.SettingsPath(root, Personal))
-	return len(personal.Hooks) > 0 && !personal.Portable()
+	return personal.HasHooks() && !personal.Portable()
 }
 
 // Answers says whether a hook is the one to answer an event. One that is not prints nothing and does nothing.

@@ -86,8 +86,7 @@ func (p *Profile) LoadedOthers(root checkout.Checkout) (all []Settings) {
 	folder := hookio.UserFolder(p.Client)
 	for _, name := range p.OtherSettings {
 		s := Settings{Path: filepath.Join(folder, name)}
-		text, _ := ReadText(s.Path) // a file that cannot be read sets nothing
-		if text != nil && (&hookGroups{allowsComments: true}).read(*text, &s) == nil {
+		if (&hookGroups{allowsComments: true}).read(TextOf(s.Path), &s) == nil {
 			all = append(all, Settings{Path: s.Path, JSON: s.JSON})
 		}
 		folder = root.Top
@@ -110,10 +109,16 @@ func (p *Profile) ReadSettings(scope Scope, file string) (Settings, bool) {
 	return s, true
 }
 
+// HasHooks says whether the file has entries of turngate's.
+func (s Settings) HasHooks() bool { return len(s.Hooks) > 0 }
+
+// HasProjectHooks is HasHooks for any file but the user's own.
+func (s Settings) HasProjectHooks() bool { return s.Scope != User && s.HasHooks() }
+
 // Portable says whether the file's entries name no full path, as those that --shared writes.
 func (s Settings) Portable() bool {
 	namesPath := func(h Hook) bool { return !strings.Contains(h.Command, lookUp) }
-	return len(s.Hooks) > 0 && !slices.ContainsFunc(s.Hooks, namesPath)
+	return s.HasHooks() && !slices.ContainsFunc(s.Hooks, namesPath)
 }
 
 // An offSwitch is a setting, with the value at which it turns every hook off.

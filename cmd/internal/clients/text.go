@@ -30,3 +30,11 @@ func ReadText(path string) (*string, error) {
 	text := string(data)
 	return &text, nil
 }
+
+// TextOf is ReadText for a file that is only looked into. One that is missing or cannot be read is empty.
+func TextOf(path string) string {
+	if text, _ := ReadText(path); text != nil {
+		return *text
+	}
+	return ""
+}

@@ -8,10 +8,7 @@ import (
 
 	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
-	"turngate/hookio"
 )
-
-var claudeExam = ownExam{client: hookio.Claude, examine: clientExam.examineClaude}
 
 // managedSettingsPath is the file in which an administrator sets rules for Claude Code.
 func managedSettingsPath() string {
@@ -34,7 +31,7 @@ func (c clientExam) examineClaude() {
 			}
 		}
 	}
-	hasSharedHooks := func(s clients.Settings) bool { return s.Scope == clients.Shared && hasHooks(s) }
+	hasSharedHooks := func(s clients.Settings) bool { return s.Scope == clients.Shared && s.HasHooks() }
 	if slices.ContainsFunc(c.settings, hasSharedHooks) {
 		c.report(Note, "",
 			"shared hooks load only if Claude starts at the top, and in a new worktree only once they are committed")

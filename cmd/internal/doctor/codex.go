@@ -1,10 +1,8 @@
 package doctor
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,10 +15,9 @@ import (
 
 	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
+	"turngate/cmd/internal/jsonedit"
 	"turngate/hookio"
 )
-
-var codexExam = ownExam{client: hookio.Codex, examine: clientExam.examineCodex}
 
 // codexConfig is the part of Codex's config.toml that bears on hooks.
 type codexConfig struct {
@@ -120,11 +117,7 @@ func approvalHash(h clients.Hook) string {
 		}},
 		Matcher: h.Matcher,
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(identity) // plain fields into memory cannot fail
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(text.Bytes())))
+	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(jsonedit.Encode(identity, ""))))
 }
 
 func snakeCase(name string) string {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"turngate/checks"
+	"turngate/checks/checkout"
 	"turngate/checks/fspath"
 	"turngate/runner"
 	"turngate/runner/git"
@@ -45,7 +46,7 @@ func (e *exam) examineConfig(ctx context.Context) {
 		}
 		e.examineFiles(check)
 		e.examinePipes(check)
-		e.examineNesting(check)
+		e.examineNestedWorktrees(check)
 		e.examinePatterns(ctx, "check "+quote(check.Name)+": inputs", check.Inputs)
 	}
 	for _, rule := range config.Guard.Rules {
@@ -127,4 +128,17 @@ func (e *exam) matchesOnDisk(pattern checks.Patterns, root string) bool {
 		return nil
 	})
 	return found
+}
+
+// examineNestedConfigs names each checks.toml in a subfolder, which looks as if it were in force and is not.
+func (e *exam) examineNestedConfigs() {
+	const fix = "move its checks, each with a dir, and its [guard] rules to the checks.toml at the top; then remove it"
+	for _, file := range e.Files {
+		if path.Base(file) != checkout.ConfigName {
+			continue
+		}
+		for _, unread := range checkout.PassedOver(e.Root, path.Dir(file)) {
+			e.report(Warning, fix, "%s is not read, so its checks never run and it protects nothing", unread)
+		}
+	}
 }

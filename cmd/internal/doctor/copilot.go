@@ -4,10 +4,7 @@ import (
 	"slices"
 
 	"turngate/cmd/internal/clients"
-	"turngate/hookio"
 )
-
-var copilotExam = ownExam{client: hookio.Copilot, examine: clientExam.examineCopilot}
 
 func (c clientExam) examineCopilot() {
 	if !c.installed() {

@@ -3,7 +3,6 @@ package doctor
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -12,8 +11,6 @@ import (
 	"turngate/cmd/internal/clients"
 	"turngate/hookio"
 )
-
-var geminiExam = ownExam{client: hookio.Gemini, examine: clientExam.examineGemini}
 
 func (c clientExam) examineGemini() {
 	if c.installed() {
@@ -24,10 +21,7 @@ func (c clientExam) examineGemini() {
 		}
 		c.report(Note, "", "started in a subfolder, Gemini loads no project hooks; %q keeps the guard there",
 			"turngate install --client gemini --user")
-		loadsHooks := func(top string) bool {
-			return slices.ContainsFunc(c.client.Loaded(checkout.Checkout{Top: top}), hasProjectHooks)
-		}
-		if others := c.otherWorktreesWithout(loadsHooks); others != "" {
+		if others := c.otherWorktreesWithout(c.hasOwnHooks); others != "" {
 			c.report(Warning, "turngate install --client gemini in each, or commit a --shared install",
 				"Gemini reads each worktree's own settings, and these have no hooks: %s", others)
 		}

@@ -2,13 +2,7 @@ package doctor
 
 import (
 	"os"
-	"slices"
-
-	"turngate/checks/checkout"
-	"turngate/hookio"
 )
-
-var openCodeExam = ownExam{client: hookio.OpenCode, examine: clientExam.examineOpenCode}
 
 func (c clientExam) examineOpenCode() {
 	for _, s := range c.settings {
@@ -21,10 +15,7 @@ func (c clientExam) examineOpenCode() {
 			c.report(Fault, "unset it", "with %s set, OpenCode does not load the project's plugin", name)
 		}
 	}
-	loadsPlugin := func(top string) bool {
-		return slices.ContainsFunc(c.client.Loaded(checkout.Checkout{Top: top}), hasProjectHooks)
-	}
-	if others := c.otherWorktreesWithout(loadsPlugin); c.installed() && others != "" {
+	if others := c.otherWorktreesWithout(c.hasOwnHooks); c.installed() && others != "" {
 		c.report(Warning, "turngate install --client opencode in each, or commit a --shared install",
 			"OpenCode reads each worktree's own plugins, and these have none: %s", others)
 	}

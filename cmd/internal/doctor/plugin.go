@@ -36,9 +36,7 @@ func (c clientExam) examinePlugin(ctx context.Context, ifAbsent Level) bool {
 		c.report(ifAbsent, c.reinstall(clients.Personal),
 			"the plugin %s is the guard alone here; it runs the checks once you have asked for that", plugin.ID)
 	}
-	if setting, file := c.client.Disabled(c.settings); setting != "" {
-		c.report(Fault, "remove that setting", "hooks are disabled by %s in %s", setting, c.show(file))
-	}
+	c.examineSwitches()
 	c.runProbes(ctx, c.pluginProbes(plugin))
 	c.examineClaude()
 	return true

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -106,18 +107,18 @@ func (s *scratch) try(ctx context.Context, p probe) (string, error) {
 	case hookio.BeforeTool:
 		answer, err := s.send(ctx, p, protectedFile)
 		if err != nil || !refuses(answer) {
-			return "", firstError(err, "it let a write to a protected file pass")
+			return "", cmp.Or(err, errors.New("it let a write to a protected file pass"))
 		}
 		answer, err = s.send(ctx, p, ordinaryFile)
 		if err != nil || refuses(answer) {
-			return "", firstError(err, "it refused an ordinary write: "+answer.Raw)
+			return "", cmp.Or(err, errors.New("it refused an ordinary write: "+answer.Raw))
 		}
 		return "refused a protected file", nil
 	case hookio.Stop:
 		answer, err := s.send(ctx, p, "")
 		blocked := refuses(answer) && strings.Contains(answer.Get("reason").Str, failureText)
 		if err != nil || !blocked {
-			return "", firstError(err, strings.TrimSpace("it did not block on a failing check "+answer.Raw))
+			return "", cmp.Or(err, errors.New(strings.TrimSpace("it did not block on a failing check "+answer.Raw)))
 		}
 		return "blocked on a failing check", nil
 	case hookio.AfterTool: // its answer is never read
@@ -128,23 +129,12 @@ func (s *scratch) try(ctx context.Context, p probe) (string, error) {
 	}
 }
 
-func firstError(err error, otherwise string) error {
-	if err != nil {
-		return err
-	}
-	return errors.New(otherwise)
-}
-
 func refuses(answer gjson.Result) bool {
 	decision, nested := answer.Get("decision").Str, answer.Get("hookSpecificOutput.permissionDecision").Str
 	return decision == "block" || decision == "deny" || nested == "deny"
 }
 
-type probeError string
-
-func (e probeError) Error() string { return string(e) }
-
-const errNotFound = probeError("turngate was not found")
+var errNotFound = errors.New("turngate was not found")
 
 // send runs a hook on an event, and returns its answer. A file makes the event a write to it.
 func (s *scratch) send(ctx context.Context, p probe, file string) (gjson.Result, error) {

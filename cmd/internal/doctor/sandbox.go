@@ -36,10 +36,10 @@ func (c clientExam) examineSandbox() {
 	}
 	const drifted = "the sandbox and checks.toml have drifted apart: "
 	if len(missing) > 0 {
-		c.report(Warning, fix, drifted+"denyWrite lacks %s", install.Some(missing))
+		c.report(Warning, fix, drifted+"denyWrite lacks %s", install.FirstFew(missing))
 	}
 	if len(stale) > 0 {
-		c.report(Warning, fix, drifted+"denyWrite still has %s", install.Some(stale))
+		c.report(Warning, fix, drifted+"denyWrite still has %s", install.FirstFew(stale))
 	}
 	if len(missing)+len(stale) == 0 && len(wanted) > 0 {
 		c.report(OK, "", "the sandbox denies writes to every protected file")
@@ -72,4 +72,13 @@ func (c clientExam) isUnder(entries []string, name string) bool {
 	return slices.ContainsFunc(entries, func(entry string) bool {
 		return entry != "" && strings.HasPrefix(absolute(name), absolute(entry))
 	})
+}
+
+func (c clientExam) reportSandbox(on bool, setting string) {
+	if on {
+		c.report(Note, "", "the sandbox is on")
+	} else {
+		c.report(Note, "",
+			"the sandbox is off, so a script can write where the guard cannot see; %s turns it on", setting)
+	}
 }

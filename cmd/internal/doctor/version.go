@@ -34,11 +34,11 @@ func (c clientExam) examineVersion() {
 
 // examineReach reports the folders from which the client would not load the personal entries.
 func (c clientExam) examineReach() {
-	isPersonal := func(s clients.Settings) bool { return s.Scope == clients.Personal && hasHooks(s) }
+	isPersonal := func(s clients.Settings) bool { return s.Scope == clients.Personal && s.HasHooks() }
 	if !slices.ContainsFunc(c.settings, isPersonal) {
 		return
 	}
-	why := c.client.WhyPersonalStaysAtTop(c.Root, c.version)
+	why := c.client.WhyMainIsNotLoaded(c.Root, c.version)
 	if why == "" {
 		return
 	}

@@ -11,16 +11,7 @@ import (
 )
 
 // skippedChecks lists the names in the user's switch. The agent's shell cannot change a hook's environment.
-func skippedChecks() []string {
-	var names []string
-	for name := range strings.SplitSeq(os.Getenv(turn.SkipVariable), ",") {
-		name = strings.TrimSpace(name)
-		if name != "" {
-			names = append(names, name)
-		}
-	}
-	return names
-}
+func skippedChecks() []string { return checks.SplitNames(os.Getenv(turn.SkipVariable)) }
 
 // skipNotice tells the user that the switch is on, and what it does to a project's checks. It is "" if it is off.
 func skipNotice(config checks.Config, skip []string) string {

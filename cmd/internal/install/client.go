@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"turngate/cmd/internal/clients"
 	"turngate/runner/state"
@@ -75,7 +76,7 @@ func (r Request) targetOf(ctx context.Context, client *clients.Profile) (target,
 	if !filepath.IsAbs(file) {
 		return target{}, fmt.Errorf("cannot tell where %s keeps your settings; set HOME", client.Name())
 	}
-	to := target{file: file, launcher: clients.Launcher{PinnedByNpm: r.pinnedByNpm()}}
+	to := target{file: file, launcher: clients.Launcher{PinnedByNpm: clients.PinsWithNpm(r.manifest())}}
 	if r.Scope != clients.User {
 		if r.isUserFile(client, file) {
 			return target{}, fmt.Errorf(
@@ -98,7 +99,7 @@ func (r Request) destination(client *clients.Profile) (file string, shared bool)
 	if r.Scope == clients.Personal {
 		for _, s := range client.Loaded(r.Root) {
 			hasPortableEntries := s.Scope != clients.User && s.Portable()
-			isUsedSharedFile := s.Scope == clients.Shared && len(s.Hooks) > 0
+			isUsedSharedFile := s.Scope == clients.Shared && s.HasHooks()
 			if hasPortableEntries || isUsedSharedFile {
 				return s.Path, true
 			}
@@ -185,7 +186,7 @@ func (r Request) uninstallClient(ctx context.Context, plan *Plan, client *client
 		// What is committed in another worktree is that branch's own.
 		for _, other := range r.Root.Worktrees() {
 			file := client.SettingsPath(other, clients.Personal)
-			if s, _ := client.ReadSettings(clients.Personal, file); len(s.Hooks) > 0 && !s.Portable() {
+			if s, _ := client.ReadSettings(clients.Personal, file); s.HasHooks() && !s.Portable() {
 				files = append(files, file)
 			}
 		}
@@ -207,7 +208,8 @@ func (r Request) uninstallClient(ctx context.Context, plan *Plan, client *client
 
 // clear plans the removal of turngate's entries from one file.
 func (r Request) clear(ctx context.Context, plan *Plan, client *clients.Profile, file string) error {
-	if s, _ := client.ReadSettings(r.Scope, file); s.Err != nil && !fileContains(file, clients.Marker) {
+	s, _ := client.ReadSettings(r.Scope, file)
+	if s.Err != nil && !strings.Contains(clients.TextOf(file), clients.Marker) {
 		return nil
 	}
 	edit, err := r.prepare(client, file, clients.Registration{})

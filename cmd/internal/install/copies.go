@@ -60,13 +60,13 @@ func recordCopy(root checkout.Checkout, folder string) error {
 func (r Request) updateCopies(
 	ctx context.Context, plan *Plan, client *clients.Profile, want clients.Registration,
 ) error {
-	if client.PersonalTravelsSince == (clients.Version{}) || r.Scope == clients.User {
+	if client.PersonalInMainSince == (clients.Version{}) || r.Scope == clients.User {
 		return nil
 	}
 	if want.Launcher.Portable() {
 		return r.clearCopies(ctx, plan, client)
 	}
-	why := client.WhyPersonalStaysAtTop(r.Root, func() (clients.Version, error) { return client.InstalledVersion(ctx) })
+	why := client.WhyMainIsNotLoaded(r.Root, func() (clients.Version, error) { return client.InstalledVersion(ctx) })
 	folders := StartingFolders(r.Root)
 	if why == "" {
 		copied := copiedFolders(r.Root)
@@ -111,7 +111,7 @@ func (r Request) addCopy(
 }
 
 func (r Request) clearCopies(ctx context.Context, plan *Plan, client *clients.Profile) error {
-	if client.PersonalTravelsSince == (clients.Version{}) {
+	if client.PersonalInMainSince == (clients.Version{}) {
 		return nil
 	}
 	for _, folder := range copiedFolders(r.Root) {

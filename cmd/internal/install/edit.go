@@ -26,14 +26,13 @@ type edit struct {
 func (r Request) prepare(client *clients.Profile, file string, want clients.Registration) (*edit, error) {
 	e := &edit{file: file, removal: len(want.Events) == 0, receiptFile: r.receiptFile(file)}
 	e.depth = client.Depth(r.Scope)
-	if settings, _ := client.ReadSettings(r.Scope, file); len(settings.Hooks) > 0 {
+	if settings, _ := client.ReadSettings(r.Scope, file); settings.HasHooks() {
 		e.receipt, _ = state.Load[clients.Receipt](e.receiptFile)
 	} else {
 		e.noteEmptyFolder()
 	}
-	manifest, _ := clients.ReadText(filepath.Join(r.Root.Top, "package.json"))
-	if manifest != nil && r.Scope != clients.User {
-		want.Manifest = *manifest
+	if r.Scope != clients.User {
+		want.Manifest = r.manifest()
 	}
 	var err error
 	e.before, err = clients.ReadText(file)

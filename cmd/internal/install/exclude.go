@@ -51,7 +51,7 @@ func excludeFile(root checkout.Checkout) string {
 }
 
 func isExcluded(root checkout.Checkout, rel string) bool {
-	return fileContains(excludeFile(root), exclusion(rel))
+	return strings.Contains(clients.TextOf(excludeFile(root)), exclusion(rel))
 }
 
 // setExcluded adds or removes a line of the repository's own ignore file, which is never committed.

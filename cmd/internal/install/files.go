@@ -8,7 +8,6 @@ import (
 
 	"turngate/checks/checkout"
 	"turngate/checks/fspath"
-	"turngate/cmd/internal/clients"
 	"turngate/runner/state"
 )
 
@@ -44,11 +43,6 @@ func followLinks(path string) string {
 	return path
 }
 
-func fileContains(path, part string) bool {
-	text, _ := clients.ReadText(path)
-	return text != nil && strings.Contains(*text, part)
-}
-
 // sameText compares the texts of two files, where nil is no file.
 func sameText(a, b *string) bool {
 	if a == nil || b == nil {
@@ -78,4 +72,13 @@ func SameFile(a, b string) bool {
 	}
 	second, err := os.Stat(b)
 	return err == nil && os.SameFile(first, second)
+}
+
+// FirstFew names the first few of a list.
+func FirstFew(names []string) string {
+	const most = 5
+	if len(names) > most {
+		return strings.Join(names[:most], ", ") + " and more"
+	}
+	return strings.Join(names, ", ")
 }

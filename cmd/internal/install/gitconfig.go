@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"turngate/checks"
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
 	"turngate/runner/git"
 )
@@ -107,11 +108,9 @@ func commandServes(top, command string, event GitEvent) bool {
 	if rest, inHome := strings.CutPrefix(program, "~/"); inHome {
 		home, _ := os.UserHomeDir()
 		program = filepath.Join(home, rest)
-	} else if !filepath.IsAbs(program) {
-		program = filepath.Join(top, program)
 	}
-	script, _ := clients.ReadText(program)
-	return script != nil && strings.HasPrefix(*script, "#!") && event.isServedBy(*script)
+	script := clients.TextOf(fspath.From(top, program))
+	return strings.HasPrefix(script, "#!") && event.isServedBy(script)
 }
 
 func isFalse(ctx context.Context, top, key string) bool {

@@ -63,11 +63,8 @@ func FindGitHook(ctx context.Context, root checkout.Checkout, event GitEvent) (G
 }
 
 func readHook(path string, event GitEvent) GitHook {
-	hook := GitHook{Path: path}
 	// One that cannot be read as text, such as a large program, is somebody else's all the same.
-	if text, _ := clients.ReadText(path); text != nil {
-		hook.text = *text
-	}
+	hook := GitHook{Path: path, text: clients.TextOf(path)}
 	before, block, _, hasBlock := splitHook(hook.text)
 	// One event's hook may be a link to the other's.
 	isOtherEvents := !event.isServedBy(block) && fspath.IsLink(path)

@@ -115,8 +115,7 @@ func (m manager) config(top string, event GitEvent) string {
 // serves says whether the manager's configuration runs turngate for an event.
 func (m manager) serves(top string, event GitEvent) bool {
 	return slices.ContainsFunc(m.configsFor(event), func(name string) bool {
-		text, _ := clients.ReadText(filepath.Join(top, name))
-		return text != nil && event.isServedBy(*text)
+		return event.isServedBy(clients.TextOf(filepath.Join(top, name)))
 	})
 }
 

@@ -41,7 +41,7 @@ func (r Request) keepProgram(plan *Plan) string {
 func (r Request) removeUserCopy() error {
 	hasHooks := func(client *clients.Profile) bool {
 		s, _ := client.ReadSettings(clients.User, client.SettingsPath(r.Root, clients.User))
-		return len(s.Hooks) > 0 || client.RelayFile != "" && state.Exists(client.RelayPath())
+		return s.HasHooks() || client.RelayFile != "" && state.Exists(client.RelayPath())
 	}
 	r.Scope = clients.User
 	if r.copyDir() == "" || slices.ContainsFunc(clients.Installable(), hasHooks) {
@@ -52,18 +52,13 @@ func (r Request) removeUserCopy() error {
 	return err
 }
 
-// pinnedByNpm says whether the project's package.json names the version that its team uses.
-func (r Request) pinnedByNpm() bool {
-	manifest, _ := clients.ReadText(filepath.Join(r.Root.Top, "package.json"))
-	return manifest != nil && clients.PinsWithNpm(*manifest)
-}
+// manifest is the text of the project's package.json, or "".
+func (r Request) manifest() string { return clients.TextOf(filepath.Join(r.Root.Top, "package.json")) }
 
 // leaveToPlugin says whether the plugin can serve the project, so that the client needs no entries.
 // Entries that are there already are kept up to date, and the plugin keeps quiet beside them.
 func (r Request) leaveToPlugin(plan *Plan, client *clients.Profile) bool {
-	hasOwnEntries := slices.ContainsFunc(client.Loaded(r.Root), func(s clients.Settings) bool {
-		return s.Scope != clients.User && len(s.Hooks) > 0
-	})
+	hasOwnEntries := slices.ContainsFunc(client.Loaded(r.Root), clients.Settings.HasProjectHooks)
 	needsEntries := r.Scope != clients.Personal || r.Sandbox || r.StopTimeout > clients.PluginStopTimeout
 	plugin, enabled := client.EnabledPlugin(r.Root)
 	if !enabled || hasOwnEntries || needsEntries {

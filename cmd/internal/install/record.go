@@ -39,8 +39,7 @@ func (r Request) leavesHooks(ctx context.Context) bool {
 		for _, client := range clients.Installable() {
 			for _, settings := range client.Loaded(worktree) {
 				// What is committed in another worktree is that branch's own.
-				counts := settings.Scope != clients.User && (worktree == root || !settings.Portable())
-				if counts && len(settings.Hooks) > 0 {
+				if settings.HasProjectHooks() && (worktree == root || !settings.Portable()) {
 					return true
 				}
 			}

@@ -27,14 +27,14 @@ func (r Request) updateRelay(plan *Plan, client *clients.Profile, want clients.R
 		r.Scope = clients.User
 		want.Launcher = personalLauncher(r.keepProgram(plan))
 		want.RelayFor = slices.Sorted(slices.Values(append(others, top)))
-		want.Events = atLeastAsPatient(want.Events, relay.Hooks, len(others) > 0)
+		want.Events = withLongerTimeouts(want.Events, relay.Hooks, len(others) > 0)
 	case !slices.Contains(listed, top):
 		return nil
-	case len(others) == 0 || len(relay.Hooks) == 0:
+	case len(others) == 0 || !relay.HasHooks():
 		want = clients.Registration{}
 	default:
 		want = clients.Registration{Launcher: personalLauncher(relay.Hooks[0].Program()), RelayFor: others}
-		want.Events = atLeastAsPatient(client.Events(0), relay.Hooks, true)
+		want.Events = withLongerTimeouts(client.Events(0), relay.Hooks, true)
 	}
 	r.Scope = clients.User // whose receipts no project holds
 	edit, err := r.prepare(client, client.RelayPath(), want)
@@ -44,8 +44,8 @@ func (r Request) updateRelay(plan *Plan, client *clients.Profile, want clients.R
 	return err
 }
 
-// atLeastAsPatient keeps a relay's timeouts where they are longer, if other projects may need them.
-func atLeastAsPatient(events []clients.Event, hooks []clients.Hook, inUse bool) []clients.Event {
+// withLongerTimeouts keeps a relay's timeouts where they are longer, if other projects may need them.
+func withLongerTimeouts(events []clients.Event, hooks []clients.Hook, inUse bool) []clients.Event {
 	events = slices.Clone(events)
 	for i, event := range events {
 		for _, hook := range hooks {

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"turngate/checks"
 	"turngate/checks/checkout"
@@ -33,10 +32,11 @@ func (r Request) sandboxFor(client *clients.Profile) *clients.Sandbox {
 // SandboxReceipt returns what install has changed of a client's sandbox in a project, or nil if it has not.
 func SandboxReceipt(root checkout.Checkout, client *clients.Profile) *clients.SandboxReceipt {
 	for _, settings := range client.Loaded(root) {
-		if settings.Scope == clients.User || len(settings.Hooks) == 0 {
+		if !settings.HasProjectHooks() {
 			continue
 		}
-		if receipt, _ := state.Load[clients.Receipt](Request{Root: root}.receiptFile(settings.Path)); receipt.Sandbox != nil {
+		receipt, _ := state.Load[clients.Receipt](Request{Root: root}.receiptFile(settings.Path))
+		if receipt.Sandbox != nil {
 			return receipt.Sandbox
 		}
 	}
@@ -51,20 +51,11 @@ func (r Request) noteSandbox(plan *Plan, client *clients.Profile, sandbox *clien
 		plan.add(client.Name(), nil, "the sandbox is on; checks.toml protects no file yet")
 	} else {
 		plan.add(client.Name(), nil, "the sandbox is on, and keeps commands from writing %s",
-			Some(sandbox.DenyWrite))
+			FirstFew(sandbox.DenyWrite))
 	}
 	if obstacle := SandboxObstacle(); obstacle != "" {
 		plan.add(client.Name(), nil, "next: %s", obstacle)
 	}
-}
-
-// Some names the first few of a list.
-func Some(names []string) string {
-	const most = 5
-	if len(names) > most {
-		return strings.Join(names[:most], ", ") + " and more"
-	}
-	return strings.Join(names, ", ")
 }
 
 // SandboxObstacle says what the user must do before the sandbox can start on this machine, or returns "".

@@ -98,3 +98,14 @@ func (d *Document) render(compact, indent string) string {
 	}
 	return strings.Join(lines, d.newline)
 }
+
+// Encode writes plain fields as JSON, compact if indent is empty. Unlike json.Marshal, it leaves <, > and & as
+// they are, which hooks' commands are full of.
+func Encode[T any](value T, indent string) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	_ = encoder.Encode(value) // plain fields into memory cannot fail
+	return strings.TrimSpace(text.String())
+}
