@@ -9,57 +9,57 @@ import (
 
 // confine puts the shell in a job, which all that it starts then belongs to. The job lets nothing break away:
 // MSYS2 would take every program out of one that did.
-func (f *family) confine() (err error) {
-	f.job, err = windows.CreateJobObject(nil, nil)
+func (t *tree) confine() (err error) {
+	t.job, err = windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return err
 	}
-	if err := f.limit(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE); err != nil {
+	if err := t.limit(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE); err != nil {
 		return err
 	}
-	held := f.leader.Process.WithHandle(func(handle uintptr) {
-		err = windows.AssignProcessToJobObject(f.job, windows.Handle(handle))
+	held := t.leader.Process.WithHandle(func(handle uintptr) {
+		err = windows.AssignProcessToJobObject(t.job, windows.Handle(handle))
 	})
 	return errors.Join(held, err)
 }
 
-func (f *family) limit(flags uint32) error {
+func (t *tree) limit(flags uint32) error {
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = flags
-	_, err := windows.SetInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation,
+	_, err := windows.SetInformationJobObject(t.job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
 	return err
 }
 
 // terminate ends every member at once, as Windows has no way to ask.
-func (f *family) terminate(func()) { _ = windows.TerminateJobObject(f.job, 1) }
+func (t *tree) terminate(func()) { _ = windows.TerminateJobObject(t.job, 1) }
 
-// evict leaves the work to close.
-func (f *family) evict() {}
+// endSession leaves the work to close.
+func (t *tree) endSession() {}
 
 // close ends the members that still share turngate's console. A daemon that detached itself from it, as Gradle's
 // does, lives on. If there is no console to tell them apart by, closing the job ends them all.
-func (f *family) close() {
+func (t *tree) close() {
 	attached := consoleProcesses()
 	for _, pid := range attached {
-		f.endIfMember(pid)
+		t.endIfMember(pid)
 	}
 	if len(attached) > 0 {
-		_ = f.limit(0)
+		_ = t.limit(0)
 	}
-	_ = windows.CloseHandle(f.job)
+	_ = windows.CloseHandle(t.job)
 }
 
-func (f *family) endIfMember(pid uint32) {
+func (t *tree) endIfMember(pid uint32) {
 	process, err := windows.OpenProcess(windows.PROCESS_QUERY_INFORMATION|windows.PROCESS_TERMINATE, false, pid)
 	if err != nil {
 		return
 	}
 	defer windows.CloseHandle(process) //nolint:errcheck // nothing was written
 	var isMember int32
-	_, _, _ = kernelCall("IsProcessInJob").Call(uintptr(process), uintptr(f.job), uintptr(unsafe.Pointer(&isMember)))
+	_, _, _ = kernelCall("IsProcessInJob").Call(uintptr(process), uintptr(t.job), uintptr(unsafe.Pointer(&isMember)))
 	// No job at all would ask whether the process is in any.
-	if isMember != 0 && f.job != 0 {
+	if isMember != 0 && t.job != 0 {
 		_ = windows.TerminateProcess(process, 1)
 	}
 }

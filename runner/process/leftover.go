@@ -27,7 +27,7 @@ type Search struct {
 // turngate with its checks.
 func LeftRunning(search Search) []int {
 	self, _ := describe(os.Getpid())
-	excluded := lineage(os.Getpid())
+	excluded := ancestry(os.Getpid())
 	var found []int
 	for _, pid := range candidates(search) {
 		process, exists := describe(pid)
@@ -44,8 +44,8 @@ func LeftRunning(search Search) []int {
 	return slices.DeleteFunc(found, func(pid int) bool { return slices.Contains(excluded, pid) })
 }
 
-// lineage lists a process, its parent, and so on.
-func lineage(pid int) []int {
+// ancestry lists a process, its parent, and so on.
+func ancestry(pid int) []int {
 	var pids []int
 	for pid > 1 && !slices.Contains(pids, pid) {
 		pids = append(pids, pid)
@@ -56,8 +56,8 @@ func lineage(pid int) []int {
 }
 
 func descendsFrom(name string, pid int) bool {
-	own := lineage(os.Getpid())
-	return slices.ContainsFunc(lineage(pid), func(ancestor int) bool {
+	own := ancestry(os.Getpid())
+	return slices.ContainsFunc(ancestry(pid), func(ancestor int) bool {
 		process, _ := describe(ancestor)
 		return process.name == name && !slices.Contains(own[1:], ancestor)
 	})

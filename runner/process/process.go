@@ -40,7 +40,7 @@ func (s *Supervisor) Run(ctx context.Context, command Command) (int, error) {
 		return -1, err
 	}
 	defer reader.Close()
-	family, err := s.start(command, writer)
+	processes, err := s.start(command, writer)
 	writer.Close()
 	if err != nil {
 		return -1, err
@@ -52,27 +52,27 @@ func (s *Supervisor) Run(ctx context.Context, command Command) (int, error) {
 	}()
 	go func() {
 		defer close(exited)
-		_ = family.leader.Wait() // the exit code is read from its state
+		_ = processes.leader.Wait() // the exit code is read from its state
 	}()
 
 	code := -1
 	select {
 	case <-exited:
-		code = exitCode(family.leader)
+		code = exitCode(processes.leader)
 		if !await(drained, outputGrace) {
-			family.evict()
+			processes.endSession()
 		}
 	case <-ctx.Done():
 		err = context.Cause(ctx)
-		family.terminate(func() { await(exited, termGrace) })
+		processes.terminate(func() { await(exited, termGrace) })
 		await(exited, outputGrace) // a process stuck in the kernel cannot be waited for
 	}
-	family.close()
+	processes.close()
 	stopReading(reader, drained)
 	return code, err
 }
 
-// drain copies until every writer is gone, or until the deadline tells it that only strays are left.
+// drain copies until every writer is gone, or until the deadline tells it that the command has ended.
 func drain(pipe *os.File, output io.Writer) {
 	buffer := make([]byte, 64<<10)
 	for last := false; ; {

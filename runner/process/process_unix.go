@@ -35,59 +35,60 @@ func (s *Supervisor) Close() {
 	}
 }
 
-// A family is a command's shell and everything that it started.
-type family struct {
+// A tree is a command's shell and everything that it started.
+type tree struct {
 	leader     *exec.Cmd
-	badge      string // an environment entry, which a process keeps even when it leaves the group
+	marker     string // an environment entry, which a process keeps even when it leaves the group
 	supervisor *Supervisor
 }
 
-func (s *Supervisor) start(command Command, output *os.File) (*family, error) {
+func (s *Supervisor) start(command Command, output *os.File) (*tree, error) {
 	s.once.Do(s.startWatchdog)
 	if s.err != nil {
 		return nil, s.err
 	}
 	env, restore := carryLoaderVariables(command.Env)
-	argv := []string{"/bin/sh", "-c", enlist + restore + command.Script, "sh"}
-	badge := fmt.Sprintf("TURNGATE_PROCESS=%d.%d", os.Getpid(), s.started.Add(1))
-	f := &family{leader: command.prepare(argv, output), badge: badge, supervisor: s}
-	f.leader.Env = append(slices.Clip(env), f.badge)
-	f.leader.ExtraFiles = []*os.File{s.writer}
+	argv := []string{"/bin/sh", "-c", register + restore + command.Script, "sh"}
+	marker := fmt.Sprintf("TURNGATE_PROCESS=%d.%d", os.Getpid(), s.started.Add(1))
+	t := &tree{leader: command.prepare(argv, output), marker: marker, supervisor: s}
+	t.leader.Env = append(slices.Clip(env), t.marker)
+	t.leader.ExtraFiles = []*os.File{s.writer}
 	// In a session of its own, a password prompt fails at once where it would wait on the user's terminal.
-	f.leader.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if err := f.leader.Start(); err != nil {
+	t.leader.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if err := t.leader.Start(); err != nil {
 		return nil, err
 	}
-	return f, nil
+	return t, nil
 }
 
-// terminate asks every member to end, waits, and then insists.
-func (f *family) terminate(wait func()) {
-	// Listed before the signal: once a parent has gone, nothing but the badge ties its children to the family.
-	members := f.members([]int{f.leader.Process.Pid})
-	f.signal(members, syscall.SIGTERM)
+// terminate asks every member to end, waits, and then kills them.
+func (t *tree) terminate(wait func()) {
+	// Listed before the signal: once a parent has gone, nothing but the marker ties its children to the tree.
+	members := t.members([]int{t.leader.Process.Pid})
+	t.signal(members, syscall.SIGTERM)
 	wait()
-	f.signal(f.members(members), syscall.SIGKILL)
+	t.signal(t.members(members), syscall.SIGKILL)
 }
 
-func (f *family) signal(members []int, signal syscall.Signal) {
+func (t *tree) signal(members []int, signal syscall.Signal) {
 	for _, pid := range members {
 		_ = syscall.Kill(-pid, signal) // most lead no group
 		_ = syscall.Kill(pid, signal)
 	}
 }
 
-// A relative is one row of the system's process table.
-type relative struct {
+// A tableRow is one process in the system's table.
+type tableRow struct {
 	pid, parent int
-	known       bool // by its session or badge
+	belongs     bool // to the command, going by its session or by the marker
 }
 
-func (f *family) members(known []int) []int {
+// members lists the known processes, those in the command's session or with its marker, and all their descendants.
+func (t *tree) members(known []int) []int {
 	children := map[int][]int{}
-	for _, process := range processTable(f.leader.Process.Pid, f.badge) {
+	for _, process := range processTable(t.leader.Process.Pid, t.marker) {
 		children[process.parent] = append(children[process.parent], process.pid)
-		if process.known {
+		if process.belongs {
 			known = append(known, process.pid)
 		}
 	}
@@ -99,16 +100,16 @@ func (f *family) members(known []int) []int {
 	return slices.Compact(known)
 }
 
-// evict ends the processes that stayed in the command's session, though in another group.
-func (f *family) evict() {
-	f.badge = "" // which daemons wear too
-	f.signal(f.members(nil), syscall.SIGKILL)
+// endSession ends the processes that stayed in the command's session, though in another group.
+func (t *tree) endSession() {
+	t.marker = "" // daemons have it too, and are to live on
+	t.signal(t.members(nil), syscall.SIGKILL)
 }
 
 // close ends what is left in the command's group. A daemon that left it on purpose, as Gradle's does, lives on.
-func (f *family) close() {
-	_ = syscall.Kill(-f.leader.Process.Pid, syscall.SIGKILL)
-	_, _ = f.supervisor.writer.WriteString("- " + strconv.Itoa(f.leader.Process.Pid) + "\n")
+func (t *tree) close() {
+	_ = syscall.Kill(-t.leader.Process.Pid, syscall.SIGKILL)
+	_, _ = t.supervisor.writer.WriteString("- " + strconv.Itoa(t.leader.Process.Pid) + "\n")
 }
 
 // stopReading ends drain, though a daemon may still hold the pipe.

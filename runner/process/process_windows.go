@@ -26,38 +26,38 @@ type Supervisor struct{}
 // Close has nothing to do: Windows ends a job when its last handle closes, even if turngate is killed.
 func (s *Supervisor) Close() {}
 
-// A family is a command's shell and everything that it started.
-type family struct {
+// A tree is a command's shell and everything that it started.
+type tree struct {
 	leader *exec.Cmd
 	job    windows.Handle
 }
 
-func (s *Supervisor) start(command Command, output *os.File) (*family, error) {
+func (s *Supervisor) start(command Command, output *os.File) (*tree, error) {
 	shell, err := findShell()
 	if err != nil {
 		return nil, err
 	}
-	f := &family{leader: command.prepare([]string{shell, "-c", launcher, "sh"}, output)}
-	f.leader.Env = append(slices.Clip(f.leader.Env), "TURNGATE_SCRIPT="+command.Script)
-	f.leader.SysProcAttr = &syscall.SysProcAttr{
-		CmdLine:       ShellCommandLine(f.leader.Args),
+	t := &tree{leader: command.prepare([]string{shell, "-c", launcher, "sh"}, output)}
+	t.leader.Env = append(slices.Clip(t.leader.Env), "TURNGATE_SCRIPT="+command.Script)
+	t.leader.SysProcAttr = &syscall.SysProcAttr{
+		CmdLine:       ShellCommandLine(t.leader.Args),
 		CreationFlags: windows.CREATE_NEW_PROCESS_GROUP,
 	}
 	var gate io.Closer
-	gate, err = f.leader.StdinPipe()
+	gate, err = t.leader.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
 	defer gate.Close()
-	if err := f.leader.Start(); err != nil {
+	if err := t.leader.Start(); err != nil {
 		return nil, err
 	}
-	if err := f.confine(); err != nil {
-		_ = f.leader.Process.Kill()
-		f.close()
-		return nil, errors.Join(err, f.leader.Process.Release())
+	if err := t.confine(); err != nil {
+		_ = t.leader.Process.Kill()
+		t.close()
+		return nil, errors.Join(err, t.leader.Process.Release())
 	}
-	return f, nil
+	return t, nil
 }
 
 // Git for Windows puts git on PATH, but not the sh that comes with it.

@@ -7,14 +7,14 @@ import (
 )
 
 // processTable asks the kernel, as ps here does not print sessions.
-func processTable(leader int, badge string) []relative {
+func processTable(leader int, marker string) []tableRow {
 	processes, _ := unix.SysctlKinfoProcSlice("kern.proc.all")
-	var table []relative
+	var table []tableRow
 	for _, process := range processes {
 		pid := int(process.Proc.P_pid)
 		session, _ := unix.Getsid(pid)
-		known := session == leader || badge != "" && bytes.Contains(environmentOf(pid), []byte(badge+"\x00"))
-		table = append(table, relative{pid: pid, parent: int(process.Eproc.Ppid), known: known})
+		belongs := session == leader || marker != "" && bytes.Contains(environmentOf(pid), []byte(marker+"\x00"))
+		table = append(table, tableRow{pid: pid, parent: int(process.Eproc.Ppid), belongs: belongs})
 	}
 	return table
 }

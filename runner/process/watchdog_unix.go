@@ -22,9 +22,9 @@ done
 for id in $live; do kill -KILL "-$id"; done
 [ "$live" = ' ' ] || exec "$1" ` + EndSessionsFlag + ` $live`
 
-// The command enlists by itself, so there is no moment at which it runs unknown to the watchdog.
+// The command registers itself, so there is no moment at which it runs unknown to the watchdog.
 // This shares the script's first line, which keeps the line numbers in the shell's messages right.
-const enlist = `echo + $$ >&3; exec 3>&-; `
+const register = `echo + $$ >&3; exec 3>&-; `
 
 func (s *Supervisor) startWatchdog() {
 	s.reader, s.writer, s.err = os.Pipe()
@@ -46,7 +46,7 @@ func EndSessions(ids []string) {
 			continue
 		}
 		for _, process := range processTable(leader, "") {
-			if process.known {
+			if process.belongs {
 				_ = syscall.Kill(-process.pid, syscall.SIGKILL) // its group may have grown since it was listed
 				_ = syscall.Kill(process.pid, syscall.SIGKILL)
 			}
