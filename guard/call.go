@@ -70,8 +70,7 @@ func (j *judge) env(dir string, watch func([]string)) shell.Env {
 // areUsable says whether there is a path, and every one could name a file.
 func areUsable(written, removed []string) bool {
 	bad := func(name string) bool {
-		// No file's name holds the first of these bytes, and the analysis marks unknown text with the others.
-		return strings.TrimSpace(name) == "" || strings.ContainsAny(name, "\x00\x01\x02")
+		return strings.TrimSpace(name) == "" || strings.ContainsAny(name, "\x00"+shell.UnknownMarks)
 	}
 	return len(written)+len(removed) > 0 && !slices.ContainsFunc(written, bad) && !slices.ContainsFunc(removed, bad)
 }

@@ -31,8 +31,11 @@ func (j *judge) gateAt(e shell.Effect, at location) *gate {
 	if j.isConfig(e.Path) {
 		return &gate{path: e.Path, kind: gateConfig}
 	}
+	if j.changesNpmPackage(e, at) {
+		return &gate{path: e.Path, kind: gateTurngate}
+	}
 	// Listing the gates reads a dozen files, which an ordinary edit must not wait for.
-	if e.Op == shell.AddWorktree || e.Origin == "" && !j.mayBeSetUp(e.Path, at) {
+	if e.Op == shell.AddWorktree || e.Origin == "" && !j.mayBeSettings(e.Path, at) {
 		return nil
 	}
 	gates := j.listGates()
@@ -58,21 +61,21 @@ func (j *judge) gateAt(e shell.Effect, at location) *gate {
 	return nil
 }
 
-// mayBeSetUp says whether a path could be a gate or a client's instructions. It reads no file, and rules
+// mayBeSettings says whether a path could be a gate or a client's instructions. It reads no file, and rules
 // out most of a project, a temp folder or an opened one.
-func (j *judge) mayBeSetUp(name string, at location) bool {
+func (j *judge) mayBeSettings(name string, at location) bool {
 	if at.zone != outside {
-		return looksLikeSetUp(at.rel) || strings.HasPrefix(path.Base(at.top), ".")
+		return looksLikeSettings(at.rel) || strings.HasPrefix(path.Base(at.top), ".")
 	}
 	rel, isOpen := j.style.Rel(j.temporaryDir(name), name)
 	if !isOpen && j.isGranted(name, at) {
 		rel, isOpen = j.style.Between(j.top, name), true
 	}
-	return !isOpen || looksLikeSetUp(rel) || j.style.Holds(j.style.Slash(j.Root.CommonDir), name)
+	return !isOpen || looksLikeSettings(rel) || j.style.Holds(j.style.Slash(j.Root.CommonDir), name)
 }
 
-// looksLikeSetUp says whether a relative path has a hidden name in it, or the name of a gate.
-func looksLikeSetUp(rel string) bool {
+// looksLikeSettings says whether a relative path has a hidden name in it, or the name of a gate.
+func looksLikeSettings(rel string) bool {
 	for name := range strings.SplitSeq(strings.ToLower(rel), "/") {
 		switch name {
 		case checkout.ConfigName, "pre-commit", "settings.json", "settings.local.json", "hooks.json", "config.toml",

@@ -32,7 +32,7 @@ func (j *judge) isOpenedWork(e shell.Effect, at location) bool {
 	case at.zone == otherWorktree && j.removesWhole(e, at):
 		return false
 	}
-	return j.isGranted(e.Path, at) && (!j.mayBeSetUp(e.Path, at) || !j.isInstructions(e.Path))
+	return j.isGranted(e.Path, at) && (!j.mayBeSettings(e.Path, at) || !j.isInstructions(e.Path))
 }
 
 // mayWorkIn says whether the user has opened an effect's place in another checkout, by either means.
@@ -49,9 +49,6 @@ const (
 	opensFolder // or may do so
 )
 
-// unknownText holds the marks that the analysis leaves for text that it cannot work out.
-const unknownText = "\x01\x02"
-
 // grantRequestOf looks for turngate allow in an unreadable command: as the command itself, or anywhere in the
 // arguments of a program that may run it.
 func (j *judge) grantRequestOf(e shell.Effect) grantRequest {
@@ -62,7 +59,7 @@ func (j *judge) grantRequestOf(e shell.Effect) grantRequest {
 		return noRequest
 	case j.isNeighbour || program == "gh" || program == "glab": // whose arguments are prose
 		return noRequest
-	case isItself && (len(e.Args) < 2 || strings.ContainsAny(e.Args[1], unknownText)):
+	case isItself && (len(e.Args) < 2 || strings.ContainsAny(e.Args[1], shell.UnknownMarks)):
 		return opensFolder
 	case len(e.Args) > 1 && e.Args[1] == "allow" && (isItself || j.mayBeTurngate(e)):
 		if len(e.Args) == 2 || len(e.Args) == 3 && slices.Contains([]string{"--clear", "-clear", "-h"}, e.Args[2]) {
@@ -86,7 +83,7 @@ func mayRunItsInput(e shell.Effect) bool {
 // mayBeTurngate says whether a command's program is not known, or is turngate under another name.
 func (j *judge) mayBeTurngate(e shell.Effect) bool {
 	program := e.Args[0]
-	if strings.ContainsAny(program, unknownText) {
+	if strings.ContainsAny(program, shell.UnknownMarks) {
 		return true
 	}
 	if !strings.Contains(program, "/") {
@@ -121,7 +118,7 @@ func isTurngateName(word string) bool {
 // grantQuestion is what the user is asked before the agent may run turngate allow.
 func (j *judge) grantQuestion(e shell.Effect) string {
 	place := "a folder"
-	if len(e.Args) > 2 && e.Args[1] == "allow" && !strings.ContainsAny(strings.Join(e.Args, ""), unknownText) {
+	if len(e.Args) > 2 && e.Args[1] == "allow" && !strings.ContainsAny(strings.Join(e.Args, ""), shell.UnknownMarks) {
 		place = Words(strings.Join(e.Args[2:], " "))
 	}
 	return "`turngate allow` would let this checkout's sessions write in " + place + " for twelve hours; " + needsApproval

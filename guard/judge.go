@@ -49,7 +49,7 @@ type judge struct {
 	probed    map[string]*neighbour // by folder; nil for one that is no checkout's top
 	consulted []*neighbour          // those whose rules were applied to an effect
 	below     search
-	commits   map[string]*commit.Commit // each checkout's HEAD, by its top
+	commits   map[string]*commit.Commit // each checkout's HEAD, by its git directory
 
 	// disk is the real one: the analysis has its own, on which the call has already run.
 	disk      lazy[*paths.Disk]

@@ -105,7 +105,7 @@ func (j *judge) rulesOf(n *neighbour) *judge {
 	} else if hasConfig && n.isInstalled() { // a stranger's file of that name may be another tool's
 		policy.Broken = err
 	}
-	n.rules = newJudge(Call{}, policy)
+	n.rules = newJudge(Call{Action: j.Action, Command: j.Command, Cwd: j.Cwd}, policy)
 	n.rules.isNeighbour, n.rules.added = true, j.added
 	n.rules.detectCase()
 	return n.rules

@@ -151,7 +151,7 @@ func (j *judge) changesProject(e shell.Effect, at location) bool {
 // changesInstructionsInRoot says whether a path in the root is one of the user's instructions for every
 // project, and is not allowed. They lie in the root when that is the home folder.
 func (j *judge) changesInstructionsInRoot(e shell.Effect, at location) bool {
-	return j.mayBeSetUp(e.Path, at) && j.isInstructions(e.Path) && !j.allows(e)
+	return j.mayBeSettings(e.Path, at) && j.isInstructions(e.Path) && !j.allows(e)
 }
 
 // removesOwnWorktree says whether an effect is part of removing a whole worktree that the session added.

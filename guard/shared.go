@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"turngate/checks/checkout"
 	"turngate/guard/shell"
 )
 
@@ -17,12 +16,6 @@ func (j *judge) judgeShared(e shell.Effect) {
 	}
 	j.record(ruling, func() string { return j.sharedReason(e) })
 	j.verdict.Findings = append(j.verdict.Findings, Finding{Effect: e, Ruling: ruling})
-}
-
-// hasNothingToStash says whether "git stash" is known to make no entry in a checkout.
-func (j *judge) hasNothingToStash(top string) bool {
-	c, exists := checkout.At(j.native(top))
-	return exists && j.hasNothingStaged(c) && !j.hasUnstagedWork(top)
 }
 
 func (j *judge) sharedReason(e shell.Effect) string {

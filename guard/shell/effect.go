@@ -61,6 +61,9 @@ type Effect struct {
 	Note   string   // why a Run cannot be read, or how a Disarm or a Disturb works
 }
 
+// UnknownMarks are the bytes that stand, in an Effect's Args, for text that could not be worked out.
+const UnknownMarks = unknown + unknownName
+
 // An Env is what a command starts with.
 type Env struct {
 	Dir    string // absolute

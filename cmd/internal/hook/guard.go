@@ -86,7 +86,7 @@ func guardPolicy(event *hookio.Event, root checkout.Checkout, ownWorktrees func(
 }
 
 // gatedBinary is this program, unless it is one of the dependencies that an agent has to be free to reinstall.
-// "" matches no path.
+// The guard knows that package by its name. "" matches no path.
 func gatedBinary() string {
 	binary, _ := os.Executable() // empty if the system cannot say
 	if strings.Contains(filepath.ToSlash(binary), "/node_modules/") {
