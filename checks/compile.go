@@ -53,6 +53,24 @@ func Compile(lines ...string) (Patterns, error) {
 	return set, nil
 }
 
+// CompileGitignore reads the text of one of git's ignore files. Like git, it passes over a line that is malformed.
+// It also leaves out those that have a backslash.
+func CompileGitignore(text string) Patterns {
+	var lines []string
+	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' || strings.Contains(line, `\`) {
+			continue
+		}
+		line = strings.ReplaceAll(strings.ReplaceAll(line, "{", `\{`), "}", `\}`) // to git, braces are text
+		if validateGlob(strings.TrimPrefix(line, "!"), line) == nil {
+			lines = append(lines, line)
+		}
+	}
+	patterns, _ := Compile(lines...) // what it would refuse has been left out
+	return patterns
+}
+
 func validateGlob(glob, line string) error {
 	if glob == "" || !doublestar.ValidatePattern(glob) {
 		return fmt.Errorf(`pattern %q is malformed; close each [ and {, or escape it with \`, line)

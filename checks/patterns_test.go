@@ -108,3 +108,14 @@ func TestPatternsAgreeWithGit(t *testing.T) {
 		}
 	})
 }
+
+func TestCompileGitignore(t *testing.T) {
+	patterns := CompileGitignore("\uFEFFbuild/\r\n# dist\r\n[\r\n!\r\n{a,b}\r\n*.log\r\n!kept.log\r\n")
+	for file, want := range map[string]bool{
+		"build/x": true, "dist": false, "{a,b}": true, "a": false, "x.log": true, "kept.log": false,
+	} {
+		if got := patterns.Match(file); got != want {
+			t.Errorf("%s: got %v", file, got)
+		}
+	}
+}

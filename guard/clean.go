@@ -47,7 +47,9 @@ func isPlainIndex(c checkout.Checkout, index string, tree commit.ID) bool {
 
 // hasUnstagedWork asks the analysis what git's own commands would discard in a worktree.
 func (j *judge) hasUnstagedWork(top string) bool {
-	ignored := ignoredAtTop(j.native(top))
+	// The search need not enter what the top's .gitignore names, which are the largest folders.
+	gitignore, _ := checkout.ReadSmall(j.native(top)+"/.gitignore", 1<<20)
+	ignored := checks.CompileGitignore(gitignore)
 	env := j.env(top, nil)
 	env.Guarded = func(name string, isDir bool) bool {
 		rel, _ := j.style.Rel(top, name)
@@ -56,18 +58,4 @@ func (j *judge) hasUnstagedWork(top string) bool {
 	result := shell.Analyse("git reset --hard; git clean -fd", env)
 	discardsFile := func(e shell.Effect) bool { return e.Op == shell.Write || e.Op == shell.Remove }
 	return result.Limit != "" || slices.ContainsFunc(result.Effects, discardsFile)
-}
-
-// ignoredAtTop reads a checkout's own .gitignore, so that a search need not enter the largest folders.
-func ignoredAtTop(top string) checks.Patterns {
-	text, _ := checkout.ReadSmall(top+"/.gitignore", 1<<20)
-	var lines []string
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if _, err := checks.Compile(line); err == nil && line[0] != '#' {
-			lines = append(lines, line)
-		}
-	}
-	patterns, _ := checks.Compile(lines...) // each line has just been compiled
-	return patterns
 }

@@ -136,17 +136,3 @@ func TestPathIDNeverChanges(t *testing.T) {
 		t.Errorf("PathID = %s", got)
 	}
 }
-
-func FuzzCoreSetting(f *testing.F) {
-	f.Add("[core] bare\n[other]\nworktree = \"\\", `C:\my "home" #1`)
-	f.Fuzz(func(t *testing.T, before, value string) {
-		if strings.Contains(value, "\n") || value != strings.TrimSpace(value) {
-			t.Skip()
-		}
-		quoted := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value) + `"`
-		config := before + "\n[Core]\r\n\tWorkTree = " + quoted + " ; why\r\n[remote \"a\"]\nworktree = other\n"
-		if got := lastSetting(config, "core", "worktree"); got != value {
-			t.Errorf("got %q from %q", got, config)
-		}
-	})
-}

@@ -32,10 +32,10 @@ func (c Checkout) workTree() string {
 		return resolve(top)
 	}
 	if !c.Linked() {
-		if c.CoreSetting("bare") == "true" {
+		if c.GitSetting("core.bare") == "true" {
 			return ""
 		}
-		if top := c.CoreSetting("worktree"); top != "" {
+		if top := c.GitSetting("core.worktree"); top != "" {
 			return resolveFrom(c.GitDir, top)
 		}
 	}

@@ -3,6 +3,8 @@ package shell
 import (
 	"strings"
 	"time"
+
+	"turngate/checks/checkout"
 )
 
 // An analysis is what all the shells of one command line share.
@@ -36,7 +38,7 @@ type analysis struct {
 	// stashedFirst says that the one such entry was made before anything else was changed.
 	stashedFirst bool
 	// configured holds what "git config" has set.
-	configured []setting
+	configured []checkout.Setting
 }
 
 // An effectKey is the part of an Effect that tells a repeat from a new one.

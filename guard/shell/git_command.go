@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"turngate/checks/checkout"
 	"turngate/guard/paths"
 )
 
@@ -173,8 +174,7 @@ func (r repository) config(l commandLine) {
 	}
 	switch {
 	case l.has("--global"):
-		named := cmp.Or(r.exported("GIT_CONFIG_GLOBAL"), r.Getenv("GIT_CONFIG_GLOBAL"))
-		r.write(cmp.Or(named, paths.Join(r.value("HOME"), ".gitconfig")))
+		r.write(cmp.Or(r.variable("GIT_CONFIG_GLOBAL"), paths.Join(r.value("HOME"), ".gitconfig")))
 	case l.has("--system"):
 		r.write("/etc/gitconfig")
 	case l.has("-f --file"):
@@ -184,21 +184,21 @@ func (r repository) config(l commandLine) {
 		r.changeState(false)
 	}
 	if len(operands) == 2 {
-		r.configured = append(r.configured, newSetting(operands[0], operands[1]))
+		r.configured = append(r.configured, checkout.NewSetting(operands[0], operands[1]))
 	}
-	if len(operands) > 0 && r.movesHooks(newSetting(operands[0], firstOr(operands[1:], ""))) {
+	if len(operands) > 0 && r.movesHooks(checkout.NewSetting(operands[0], firstOr(operands[1:], ""))) {
 		r.disarm("moves git's hooks")
 	}
 }
 
 // movesHooks says whether a setting is core.hooksPath or one of a hook in the config, or includes a file that
 // sets the former. An include that "git config" writes starts from the git folder.
-func (r repository) movesHooks(s setting) bool {
-	if !strings.HasPrefix(s.key, "include") {
-		return s.key == "core.hookspath" || strings.HasPrefix(s.key, "hook.")
+func (r repository) movesHooks(s checkout.Setting) bool {
+	if !strings.HasPrefix(s.Key, "include") {
+		return s.Key == "core.hookspath" || strings.HasPrefix(s.Key, "hook.")
 	}
 	var config GitConfig
-	r.addSettings(&config, []setting{s}, r.commonDir(), 0)
+	r.addSettings(&config, []checkout.Setting{s}, r.commonDir(), 0)
 	return config.Get("core.hookspath") != ""
 }
 

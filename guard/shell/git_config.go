@@ -6,31 +6,22 @@ import (
 	"strconv"
 	"strings"
 
+	"turngate/checks/checkout"
 	"turngate/guard/paths"
 )
 
 // maxIncludeDepth is where git gives up on config files that include one another.
 const maxIncludeDepth = 10
 
-// A setting is one key of git's config, in lower case except for its subsection, and a value.
-type setting struct{ key, value string }
-
 // A GitConfig holds git's settings in the order in which git reads them.
 type GitConfig struct {
-	settings []setting
+	settings []checkout.Setting
 	// Included lists the files that include.path and includeIf brought in. They may not exist.
 	Included []string
 }
 
 // Get returns the value that wins, or "". The key is in lower case, except for its subsection.
-func (c GitConfig) Get(key string) string {
-	for _, s := range slices.Backward(c.settings) {
-		if s.key == key {
-			return s.value
-		}
-	}
-	return ""
-}
+func (c GitConfig) Get(key string) string { return checkout.ValueOf(c.settings, key) }
 
 // ReadGitConfig reads config files, and those that they include, as git would in the checkout at env.Dir.
 // If withUser is set, the system's and the user's files come first.
@@ -73,30 +64,21 @@ func (r repository) userConfigFiles() []string {
 }
 
 // givenSettings lists the settings that come with the command, in its environment or after -c.
-func (r repository) givenSettings() (given []setting) {
+func (r repository) givenSettings() (given []checkout.Setting) {
 	count, _ := strconv.Atoi(r.exported("GIT_CONFIG_COUNT"))
 	for i := range min(count, sampleMatches) {
 		n := strconv.Itoa(i)
-		given = append(given, newSetting(r.exported("GIT_CONFIG_KEY_"+n), r.exported("GIT_CONFIG_VALUE_"+n)))
+		given = append(given, checkout.NewSetting(r.exported("GIT_CONFIG_KEY_"+n), r.exported("GIT_CONFIG_VALUE_"+n)))
 	}
 	for _, text := range r.global.all("-c") {
 		key, value, _ := strings.Cut(text, "=")
-		given = append(given, newSetting(key, value))
+		given = append(given, checkout.NewSetting(key, value))
 	}
 	for _, text := range r.global.all("--config-env") {
 		key, variable, _ := strings.Cut(text, "=")
-		given = append(given, newSetting(key, r.value(variable)))
+		given = append(given, checkout.NewSetting(key, r.value(variable)))
 	}
 	return given
-}
-
-// newSetting puts a key's section and name in lower case.
-func newSetting(key, value string) setting {
-	first, last := strings.IndexByte(key, '.'), strings.LastIndexByte(key, '.')
-	if first >= 0 {
-		key = strings.ToLower(key[:first]) + key[first:last] + strings.ToLower(key[last:])
-	}
-	return setting{key: key, value: value}
 }
 
 // gitFile returns the text of one of git's own files, or "".
@@ -113,15 +95,15 @@ func (r repository) gitFile(name string) string {
 // readConfig adds a file's settings. depth counts the includes that led to it.
 func (r repository) readConfig(config *GitConfig, file string, depth int) {
 	file = r.Disk.Slash(file)
-	r.addSettings(config, parseConfig(r.gitFile(file)), dirName(file), depth)
+	r.addSettings(config, checkout.ParseGitConfig(r.gitFile(file)), dirName(file), depth)
 }
 
 // addSettings adds the settings of a file in dir. Those of an included file take the place of its name.
-func (r repository) addSettings(config *GitConfig, settings []setting, dir string, depth int) {
+func (r repository) addSettings(config *GitConfig, settings []checkout.Setting, dir string, depth int) {
 	for _, s := range settings {
 		config.settings = append(config.settings, s)
-		if depth < maxIncludeDepth && r.isInclude(s.key, dir) {
-			file := r.abs(r.under(dir, r.expandHome(s.value)))
+		if depth < maxIncludeDepth && r.isInclude(s.Key, dir) {
+			file := r.abs(r.under(dir, r.expandHome(s.Value)))
 			config.Included = append(config.Included, file)
 			r.readConfig(config, file, depth+1)
 		}
@@ -164,65 +146,4 @@ func (r repository) isInclude(key, dir string) bool {
 		return r.match(strings.ToLower(pattern), strings.ToLower(r.gitDir()))
 	}
 	return kind == "hasconfig"
-}
-
-// parseConfig reads the syntax of git-config(1).
-func parseConfig(text string) (settings []setting) {
-	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
-	section := ""
-	for {
-		text = strings.TrimLeft(text, " \t\n")
-		end := strings.IndexAny(text, "=\n#;")
-		switch {
-		case strings.HasPrefix(text, "["):
-			section, text = cutSection(text[1:])
-		case end < 0:
-			return settings
-		case text[end] == '=':
-			key := section + "." + strings.TrimSpace(text[:end])
-			var value string
-			value, text = cutValue(text[end+1:])
-			settings = append(settings, newSetting(key, value))
-		default: // a comment, or a key without a value
-			_, text, _ = strings.Cut(text, "\n")
-		}
-	}
-}
-
-// cutSection reads a header after its "[", and spells it as the start of a key.
-func cutSection(text string) (section, rest string) {
-	end := strings.IndexAny(text, `"]`)
-	if end < 0 {
-		return "", ""
-	}
-	section, rest = strings.TrimSpace(text[:end]), text[end+1:]
-	if text[end] == '"' {
-		subsection, after, _ := strings.Cut(rest, `"]`)
-		return section + "." + subsection, after
-	}
-	return section, rest
-}
-
-// cutValue reads a value to the end of its line, without its quotes, its backslashes and any comment.
-func cutValue(text string) (value, rest string) {
-	var made []byte
-	quoted := false
-	for ; text != "" && text[0] != '\n'; text = text[1:] {
-		switch c := text[0]; {
-		case c == '"':
-			quoted = !quoted
-		case c == '\\' && len(text) > 1:
-			text = text[1:]
-			if at := strings.IndexByte("nt", text[0]); at >= 0 {
-				made = append(made, "\n\t"[at])
-			} else if text[0] != '\n' {
-				made = append(made, text[0])
-			}
-		case !quoted && (c == '#' || c == ';'):
-			return strings.TrimSpace(string(made)), text
-		default:
-			made = append(made, c)
-		}
-	}
-	return strings.TrimSpace(string(made)), text
 }

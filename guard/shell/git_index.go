@@ -4,7 +4,6 @@ import (
 	"crypto/sha1"
 	"encoding/binary"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -150,27 +149,9 @@ func (r repository) ignored(e entry) bool {
 
 // ignoredBy says whether one ignore file, whose patterns start from dir, matches an entry.
 func (r repository) ignoredBy(file, dir string, e entry) bool {
-	if r.kind(file, true) != paths.File {
-		return false
-	}
-	_, node := r.resolve(file, true)
-	text, _ := node.Read()
-	var lines []string
-	for _, row := range r.lines(text) {
-		row = strings.TrimSpace(row)
-		if row != "" && row[0] != '#' && !strings.Contains(row, `\`) {
-			// To git, braces are text.
-			lines = append(lines, strings.ReplaceAll(strings.ReplaceAll(row, "{", `\{`), "}", `\}`))
-		}
-	}
-	patterns, err := checks.Compile(lines...)
-	if err != nil { // git passes over a malformed line, and keeps the others
-		isMalformed := func(line string) bool {
-			_, err := checks.Compile(line)
-			return err != nil
-		}
-		patterns, _ = checks.Compile(slices.DeleteFunc(lines, isMalformed)...)
-	}
+	text := r.gitFile(file)
+	r.spend(strings.Count(text, "\n"), 0)
+	patterns := checks.CompileGitignore(text)
 	rel, _ := r.Disk.Rel(dir, e.path)
 	isDir := e.Node != nil && e.Kind == paths.Dir
 	return patterns.Match(rel) || isDir && patterns.MatchDir(rel)

@@ -126,8 +126,7 @@ func SettingsAnswer(root checkout.Checkout, kind hookio.Kind) bool {
 // findsProgram looks where a shared entry does. One that finds nothing lets every call pass.
 func (h Hook) findsProgram(root checkout.Checkout) bool {
 	home, _ := os.UserHomeDir()
-	section, key, _ := strings.Cut(ProgramKey, ".")
-	programs := []string{root.Setting(section, key), Marker, filepath.Join(home, "go", "bin", Marker)}
+	programs := []string{root.GitSetting(ProgramKey), Marker, filepath.Join(home, "go", "bin", Marker)}
 	if strings.Contains(h.Command, NpmLauncher) {
 		programs = append(programs, filepath.Join(root.Top, npmLauncherPath))
 		programs = append(programs, filepath.Join(root.Main().Top, npmLauncherPath))

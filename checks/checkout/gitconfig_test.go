@@ -1,4 +1,4 @@
-package shell
+package checkout
 
 import (
 	"os"
@@ -22,24 +22,31 @@ func TestConfigIsReadAsGitReadsIt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var want []setting
+	var want []Setting
 	for entry := range strings.SplitSeq(string(out), "\x00") {
 		if key, value, hasValue := strings.Cut(entry, "\n"); hasValue {
-			want = append(want, setting{key: key, value: value})
+			want = append(want, Setting{Key: key, Value: value})
 		}
 	}
-	if got := parseConfig(awkwardConfig); !slices.Equal(got, want) {
+	if got := ParseGitConfig(awkwardConfig); !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }
 
-// FuzzSmallParsers checks that the parsers of config files, aliases and SQL end, and make no more than they are given.
-func FuzzSmallParsers(f *testing.F) {
-	f.Add(awkwardConfig)
-	f.Add("select ';' -- a\n/* b */;\n.tables")
-	f.Fuzz(func(t *testing.T, text string) {
-		if max(len(parseConfig(text)), len(splitAlias(text)), len(sqlStatements(text))-1) > len(text) {
-			t.Errorf("too many parts of %q", text)
+func FuzzGitConfig(f *testing.F) {
+	f.Add("[core] bare\n[other]\nworktree = \"\\", `C:\my "home" #1`)
+	f.Add(awkwardConfig, "")
+	f.Fuzz(func(t *testing.T, anything, value string) {
+		if len(ParseGitConfig(anything)) > len(anything) {
+			t.Errorf("too many settings in %q", anything)
+		}
+		if strings.Contains(value, "\n") || value != strings.TrimSpace(value) {
+			t.Skip()
+		}
+		quoted := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value) + `"`
+		config := "[Core]\r\n\tWorkTree = " + quoted + " ; why\r\n[remote \"a\"]\nworktree = other\n"
+		if got := ValueOf(ParseGitConfig(config), "core.worktree"); got != value {
+			t.Errorf("got %q from %q", got, config)
 		}
 	})
 }
