@@ -14,13 +14,21 @@ func (f folder) detectChecks() {
 		f.proposeTasks(f.taskFile(r))
 	}
 	f.proposeFromCI()
+	f.proposeRests()
 	f.proposeHooks()
 	for _, l := range languages() {
 		if f.isProjectOf(l) {
 			f.proposeDefaults(l)
 		}
 	}
+	f.proposeUnknown()
 	f.proposeBuild()
+}
+
+func (f folder) hasTests() bool {
+	return slices.ContainsFunc(f.Checks, func(c Check) bool {
+		return c.dir == f.dir && c.runsTests() && c.service != usesBrowser
+	})
 }
 
 // examine fills in what a check of this folder is seen to do.
@@ -33,7 +41,7 @@ func (f folder) examine(c Check) Check {
 	}
 	// The name of a script speaks for what cannot be seen in it.
 	hasRole := slices.ContainsFunc(c.duties, func(d duty) bool { return d.role == c.role })
-	isUnseen := c.role != roleAll && len(c.duties) == 0
+	isUnseen := c.role != roleAll && len(c.duties) == 0 && (c.role != roleTest || f.mayRunAllTests(c))
 	if isUnseen || c.toolchain != anyToolchain && (hasRole || c.role != roleAll) {
 		c.duties = append(c.duties, duty{tool: tool{toolchain: c.toolchain, role: c.role}, dir: f.dir})
 	}
@@ -44,6 +52,14 @@ func (f folder) examine(c Check) Check {
 		c.tool = "browser"
 	}
 	return c
+}
+
+// mayRunAllTests says whether a task in which no known tool is seen stands for the languages' own tests: CI relies
+// on it, or it hands them to a service or to a program in a variable. Any other may test one corner alone.
+func (f folder) mayRunAllTests(c Check) bool {
+	return f.ci.repeats(c) || slices.ContainsFunc(c.trace.all, func(words command) bool {
+		return words.service() != noService || strings.HasPrefix(words[0], "$")
+	})
 }
 
 // roleOf is the role that all the duties have, or else roleAll.
@@ -58,7 +74,9 @@ func roleOf(duties []duty) role {
 // the same service: the rest should still run at Stop.
 func (p *project) isDone(wanted duty) bool {
 	return slices.ContainsFunc(p.Checks, func(c Check) bool {
-		counts := c.service == "" || c.service != usesBrowser && wanted.role == roleTest
+		// Where the language's own runner drives the browser, no other command would do without.
+		isOneRunner := len(c.trace.leaves) == 1 && len(c.trace.duties()) == 1
+		counts := c.service == "" || wanted.role == roleTest && (c.service != usesBrowser || isOneRunner)
 		return counts && slices.ContainsFunc(c.duties, func(d duty) bool { return d.includes(wanted) })
 	})
 }
@@ -132,7 +150,8 @@ func (f folder) proposeDefaults(l language) {
 }
 
 func (f folder) needsDefault(l language, c Check) bool {
-	inCI := slices.ContainsFunc(c.trace.duties(), f.ci.runs)
+	duties := c.trace.duties()
+	inCI := len(duties) > 0 && f.ci.runs(duties[0])
 	isFilled := f.isDone(duty{tool: tool{toolchain: l.toolchain, role: c.role}, dir: f.dir})
 	switch {
 	case f.repeatsTools(c), f.isSpokenFor(l, c.role):
@@ -152,9 +171,11 @@ func (f folder) needsDefault(l language, c Check) bool {
 // isOutsideCI says whether a check is one that the project's CI, as far as it is understood, does without. Such a
 // check may never have passed. Tests stay, but for those of a side project below a top that has its own.
 func (f folder) isOutsideCI(c Check) bool {
-	topHasTests := slices.ContainsFunc(f.Checks, func(other Check) bool { return other.dir == "" && other.runsTests() })
-	isSideProject := f.dir != "" && topHasTests && len(f.ci.duties) > 0
-	isKnown := f.ci.knows(c.toolchain) || c.toolchain == anyToolchain && len(f.ci.duties) > 0
+	isSideProject := f.dir != "" && folder{project: f.project}.hasTests() && len(f.ci.duties) > 0
+	runsOwnTests := slices.ContainsFunc(f.Checks, func(own Check) bool {
+		return own.tests(c.toolchain) && f.ci.repeats(own)
+	})
+	isKnown := f.ci.knows(c.toolchain) || runsOwnTests || c.toolchain == anyToolchain && len(f.ci.duties) > 0
 	duties := c.trace.duties()
 	if len(duties) == 0 {
 		duties = c.duties
@@ -189,7 +210,9 @@ func testsWithoutBazel(d duty) bool { return d.role == roleTest && d.toolchain !
 // language. Beside a language's own tools, CMake is often there only for those who embed the code.
 func (f folder) isBuiltByAnother(l language) bool {
 	if l.toolchain == ecosystem.Bazel || l.toolchain == ecosystem.CMake {
-		return slices.ContainsFunc(f.Checks, func(c Check) bool { return c.dir == f.dir && c.runsTests() })
+		return slices.ContainsFunc(f.Checks, func(c Check) bool {
+			return c.dir == f.dir && c.runsTests() && len(c.duties) > 0
+		})
 	}
 	return slices.ContainsFunc(f.Checks, func(c Check) bool {
 		return c.tests(ecosystem.Bazel) && (c.dir == "" || isWithin(f.dir, c.dir))

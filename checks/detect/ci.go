@@ -41,6 +41,32 @@ func (c ci) runs(wanted duty) bool {
 	})
 }
 
+// repeats says whether CI runs some of a check's commands.
+func (c ci) repeats(check Check) bool {
+	return slices.ContainsFunc(c.calls, func(call ciCall) bool {
+		return !call.onlyThere && slices.ContainsFunc(check.trace.leaves, call.trace.runs)
+	})
+}
+
+// runsWithoutService says whether the jobs that do a duty, of which there is one, show no sign of a service.
+func (c ci) runsWithoutService(wanted duty) bool {
+	found := false
+	for _, call := range c.calls {
+		if !slices.Contains(call.trace.duties(), wanted) {
+			continue
+		}
+		usesService := slices.ContainsFunc(c.calls, func(other ciCall) bool {
+			return other.step.isInJobOf(call.step) &&
+				slices.ContainsFunc(other.trace.all, func(words command) bool { return words.service() != noService })
+		})
+		if usesService || !call.step.namesNoServer {
+			return false
+		}
+		found = true
+	}
+	return found
+}
+
 func (c ci) knows(toolchain ecosystem.Toolchain) bool {
 	return slices.ContainsFunc(c.duties, func(d duty) bool { return d.toolchain == toolchain })
 }

@@ -22,10 +22,8 @@ func (f folder) proposeFromCI() {
 			return slices.ContainsFunc(passedOver, func(other duty) bool { return other.includes(d) })
 		}
 		switch {
-		case len(duties) == 0:
-			f.proposeUnknown(call, c)
-		case f.repeatsTools(c) && !f.takesOtherPaths(c), len(f.newCommands(c)) == 0:
-		case call.isSideWork(), call.builds(), slices.ContainsFunc(duties, isPassedOver):
+		case len(duties) == 0, f.repeatsTools(c) && !f.takesOtherPaths(c), len(f.newCommands(c)) == 0:
+		case call.isSideWork(), call.builds(), call.selectsTests(), slices.ContainsFunc(duties, isPassedOver):
 		case call.onlyThere || !c.canRepeat() || !f.isSafe(c, true):
 			if c.role == roleTest {
 				passedOver = append(passedOver, duties...)
@@ -37,107 +35,11 @@ func (f folder) proposeFromCI() {
 	}
 }
 
-// checkFor words a call so that it works outside CI.
-func (f folder) checkFor(call ciCall) Check {
-	words := withoutReportFlags(call.spellings)
-	c := Check{
-		role: roleAll, source: "the " + call.step.job + " job of " + call.step.file, found: "CI (" + call.step.file + ")",
-	}
-	for _, v := range slices.Concat(call.step.env, call.variables) {
-		if containsAny(v.value, serverAddresses...) {
-			call.step.hasServices = true
-		} else if v.isPortable() {
-			c.env = append(slices.DeleteFunc(c.env, func(other variable) bool { return other.name == v.name }), v)
-		}
-	}
-	c.Run = f.inEnvironment(words)
-	duties := call.trace.duties()
-	if call.step.hasServices && slices.ContainsFunc(duties, func(d duty) bool { return d.role == roleTest }) {
-		c.service = "CI starts a service for it"
-	}
-	if len(duties) > 0 {
-		c.tool = duties[0].name()
-		r := roleOf(duties)
-		c.readOnly = r != roleAll && r != roleTest && len(call.trace.leaves) == len(duties)
-	}
-	return c
-}
-
-// isPortable is false for a variable that is a secret, a place on CI's machine, or a setting for its log or setup.
-func (v variable) isPortable() bool {
-	isForCI := containsAny(v.name, "TOKEN", "SECRET", "PASS", "KEY", "COLOR", "VERSION", "GITHUB", "INCREMENTAL") ||
-		v.name == "PATH" || slices.Contains(wordsOf(v.name), "ci")
-	isPlainName := v.name != "" && strings.Trim(strings.ToUpper(v.name), "ABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789") == ""
-	isPlainValue := v.value != "" && !containsAny(v.value, "$", "://", "\x00") && !path.IsAbs(v.value)
-	return isPlainName && isPlainValue && !isForCI
-}
-
-// reportFlags write a report for CI, or skip what an earlier step has done. Each may have a value after "=".
-var reportFlags = []string{
-	"--cov", "--cov-*", "--coverage*", "-cover", "--no-build", "--no-restore", "--color*", "--verbose", "-v",
-	"--output-format=github", "--*format=github*", "--reporter=github*", "--cache", "-benchmem",
-	"--scan", "--stacktrace", "--info",
-}
-
-// reportValueFlags are the same, and have a value, which may be the next word.
-var reportValueFlags = []string{
-	"-coverprofile", "--coverprofile", "-covermode", "-coverpkg", "--cov-report", "--cov-config", "--junit*",
-	"--coverage-clover", "--log-junit", "--logger", "--collect*", "--results-directory", "--output-format",
-	"--error-format", "--out-format", "--outputFile", "--shard", "--partition", "-bench",
-}
-
-func withoutReportFlags(words []string) []string {
-	var kept []string
-	for i := 0; i < len(words); i++ {
-		name, _, hasValue := strings.Cut(words[i], "=")
-		isNamed := func(pattern string) bool { return matches(pattern, name) || matches(pattern, words[i]) }
-		hasOwnValue := hasValue || strings.Contains(name, ":")
-		nextIsValue := !hasOwnValue && i+1 < len(words) && !strings.HasPrefix(words[i+1], "-")
-		// To dotnet, "-v" has a level; to pytest, "--cov" may have a package.
-		mayTakeValue := name == "--cov" || name == "--color" || name == "-v" && words[0] == "dotnet"
-		switch {
-		case slices.ContainsFunc(reportValueFlags, isNamed), mayTakeValue:
-			if nextIsValue {
-				i++
-			}
-		case name == "-X" && strings.Contains(words[0], "mvn"): // its debug log
-		case !slices.ContainsFunc(reportFlags, isNamed):
-			kept = append(kept, words[i])
-		}
-	}
-	if len(kept) > 0 && kept[len(kept)-1] == "--" {
-		kept = kept[:len(kept)-1]
-	}
-	return kept
-}
-
-// inEnvironment words a bare call of a tool, which CI installs for the whole machine, for the project's own copy.
-// It adds the flags that keep the project's settings from making the tool rewrite files.
-func (f folder) inEnvironment(words command) string {
-	known, _ := words.tool()
-	ruffFixes := containsAny(f.read("pyproject.toml", "ruff.toml", ".ruff.toml"), "fix = true", "fix=true")
-	switch {
-	case known.phrase == "ruff check" && ruffFixes && !words.has("--no-fix", "--fix"):
-		words = slices.Insert(slices.Clone(words), slices.Index(words, "check")+1, "--no-fix")
-	case known.phrase == "golangci-lint run":
-		words = append(slices.Clone(words), f.golangciFlags(words)...)
-	}
-	text := strings.Join(words, " ")
-	isBare := len(words) > 0 && (words.programIndex() == 0 && !strings.Contains(words[0], "/") || words[0] == "python")
-	switch {
-	case isBare && known.toolchain == ecosystem.Python:
-		return newPython(f).command(words[0], strings.Join(words[1:], " "))
-	case isBare && known.toolchain == ecosystem.Node:
-		return newNode(f).tool(text)
-	}
-	return text
-}
-
 // canRepeat is false for a command that needs CI's values or its earlier steps, or does more than check.
 func (c Check) canRepeat() bool {
 	words := command(strings.Fields(c.Run))
 	isJVM := c.tests(ecosystem.Maven) || c.tests(ecosystem.Gradle)
-	doesMore := isJVM && words.has("clean", "install", "-DskipTests", "-Dmaven.test.skip", "-x")
+	doesMore := isJVM && words.has("clean", "-DskipTests", "-Dmaven.test.skip", "-x")
 	runsNone := words.has("--no-run", "--collect-only", "--notest", "-run=^$", "-fuzz", "-list", "--exit-zero", "miri")
 	// gofmt succeeds whatever it finds, and ctest needs a build.
 	needsDefault := words.is("gofmt", "gofumpt", "goimports", "ctest", "cmake")
@@ -154,8 +56,19 @@ func (c ciCall) calledName() string {
 
 func (c ciCall) isSideWork() bool { return isSideWork(c.calledName()) }
 
-// builds says whether a call is of a task that may run a compiler, and is there for its output.
-func (c ciCall) builds() bool { return isBuild(c.calledName()) }
+// selectsTests says whether a call runs only some of the tests. The default, which runs them all, is then better.
+func (c ciCall) selectsTests() bool {
+	return slices.ContainsFunc(c.trace.all, command.selectsTests) && len(c.trace.leaves) == 1
+}
+
+func (c command) selectsTests() bool {
+	byCargo := c.is("cargo") && c.has("test", "nextest") &&
+		c.has("-p", "--package", "--test", "--doc", "--lib", "--ignored", "--no-default-features")
+	return byCargo || c.is("go test") && c.has("-run")
+}
+
+// builds says whether a call, which may run a compiler or name a test runner, is there for its output.
+func (c ciCall) builds() bool { return isBuild(c.calledName()) || c.words.has("install") }
 
 func isBuild(name string) bool {
 	return slices.ContainsFunc(wordsOf(name), func(word string) bool {
@@ -183,28 +96,57 @@ func (f folder) takesOtherPaths(c Check) bool {
 	return found && len(paths(c)) > 0
 }
 
-// proposeUnknown takes a script of the project's that has "test" in its name, if nothing else runs tests.
-// It tells of any other command that may be a check.
-func (f folder) proposeUnknown(call ciCall, c Check) {
-	const maxPlainStep = 3 // a longer step is a program, most of whose commands are no checks
-	words := wordsOf(strings.Join(call.words, " "))
-	isSetup := slices.ContainsFunc(words, func(word string) bool { return slices.Contains(setupWords, word) })
-	if isSetup || call.words.isPlumbing() || slices.Contains(everydayPrograms, programName(call.words[0])) {
-		return
-	}
-	isOwn := call.calledName() != "" || f.lists(call.words[min(call.words.programIndex(), len(call.words)-1)])
-	isOwnTest := isOwn && (slices.Contains(words, "test") || slices.Contains(words, "tests"))
-	hasTests := slices.ContainsFunc(f.Checks, func(other Check) bool { return other.dir == f.dir && other.runsTests() })
-	isRepeatable := !call.onlyThere && c.canRepeat() && !call.isSideWork()
-	switch {
-	case len(f.newCommands(c)) == 0:
-	case isOwnTest && !hasTests && isRepeatable && f.isSafe(c, false):
-		c.role = roleTest
-		f.add(f.examine(c))
-	case isOwn || !call.onlyThere && c.canRepeat() && len(callsIn(withoutExpressions(call.step.script))) <= maxPlainStep:
-		f.ci.unknown = append(f.ci.unknown, shortened(call.spellings))
+// proposeUnknown takes the project's own commands that CI runs and in which no known tool is seen, by their names:
+// each linter, and the tests if nothing else runs any. It tells of any other command that may be a check.
+func (f folder) proposeUnknown() {
+	for _, call := range f.ci.calls {
+		if call.dir != f.dir || len(call.trace.duties()) > 0 || call.isChore() {
+			continue
+		}
+		c := f.examine(f.checkFor(call))
+		if len(f.newCommands(c)) == 0 {
+			continue
+		}
+		isOwn := call.calledName() != "" || f.lists(call.words[call.words.programIndex()])
+		isRepeatable := !call.onlyThere && c.canRepeat()
+		// One that looks for uncommitted changes would fail after every edit.
+		isRepeatable = isRepeatable && !c.trace.all.run("git diff", "git status")
+		isWanted := c.role != roleAll && (c.role != roleTest || !f.hasTests()) && !call.isSideWork()
+		switch {
+		case isOwn && isWanted && isRepeatable && f.isSafe(c, true):
+			f.add(c)
+		case isOwn || isRepeatable && !call.step.isProgram():
+			f.ci.unknown = append(f.ci.unknown, shortened(call.spellings))
+		}
 	}
 }
+
+// roleByName is what a command's words say that it is for. It is roleAll if they do not say.
+func roleByName(text string) role {
+	words := command(wordsOf(text))
+	switch {
+	case words.has("lint"):
+		return roleLint
+	case words.has("vet"):
+		return roleVet
+	case words.has("format", "fmt") && words.has("check"):
+		return roleFormat
+	case words.has("typecheck"):
+		return roleTypes
+	case words.has("test", "tests"):
+		return roleTest
+	}
+	return roleAll
+}
+
+// isChore says whether a call prepares a job, reports on it, or is the shell's everyday work.
+func (c ciCall) isChore() bool {
+	isSetup := command(wordsOf(strings.Join(c.words, " "))).has(setupWords...)
+	return isSetup || c.words.isPlumbing() || slices.Contains(everydayPrograms, programName(c.words[0]))
+}
+
+// isProgram says whether a step is so long that most of its commands are no checks.
+func (s ciStep) isProgram() bool { return len(callsIn(withoutExpressions(s.script))) > 3 }
 
 // shortened quotes the start of a command.
 func shortened(words []string) string {
@@ -254,7 +196,7 @@ func (f folder) proposeBuild() {
 	var after []duty
 	for _, call := range f.ci.calls {
 		isBuild := call.words.runsScripts() && slices.Contains(call.words.taskWords(), "build")
-		isSameJob := build != nil && call.step.file == build.step.file && call.step.job == build.step.job
+		isSameJob := build != nil && call.step.isInJobOf(build.step)
 		if isBuild && call.dir == f.dir && !call.onlyThere && !isSameJob {
 			build = &call
 		} else if isSameJob {

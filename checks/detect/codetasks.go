@@ -88,7 +88,7 @@ func readNoxfile(f folder, m *taskFile) {
 			arguments, _, _ := strings.Cut(call, ")\n")
 			t.recipe += strings.Join(quoted(arguments), " ") + "\n"
 		}
-		for _, call := range strings.Split(body, "(") {
+		for _, call := range strings.Split(strings.ReplaceAll(body, "*", " "), "(") {
 			t.prerequisites = append(t.prerequisites, call[strings.LastIndexAny(call, " \n")+1:])
 		}
 		for _, call := range strings.Split(body, ".notify(")[1:] {
@@ -102,25 +102,34 @@ var rakeLibraries = []struct{ class, name, recipe string }{
 	{class: "TestTask.", name: "test", recipe: "minitest"},
 	{class: "RSpec::Core::RakeTask.", name: "spec", recipe: "rspec"},
 	{class: "RuboCop::RakeTask.", name: "rubocop", recipe: "rubocop"},
+	{class: "Cucumber::Rake::Task.", name: "cucumber", recipe: "cucumber"},
+	{class: "standard/rake", name: "standard", recipe: "standardrb"},
 }
 
 // readRakefile reads each task's prerequisites, and the commands that it gives to a shell.
 func readRakefile(f folder, m *taskFile) {
 	m.prefix, m.first, m.intricate = f.bundled("rake"), "default", true
-	current := &task{}
+	current, namespace := &task{}, ""
 	for line := range strings.Lines(withoutCommentLines(f.read(m.name))) {
+		if names := rubyNames(line); len(names) > 1 && names[0] == "namespace" {
+			namespace += names[1] + ":"
+		} else if strings.HasPrefix(line, "end") {
+			namespace = ""
+		}
 		line, _, _ = strings.Cut(strings.TrimSpace(line), " # ")
 		for _, library := range rakeLibraries {
 			if _, call, found := strings.Cut(line, library.class); found {
 				call, _, _ = strings.Cut(call, " do")
 				names := rubyNames(strings.TrimPrefix(strings.TrimPrefix(call, "new"), "create"))
-				current = m.define(append(names, library.name)[0])
+				current = m.define(namespace + append(names, library.name)[0])
 				current.recipe += library.recipe + "\n"
 			}
 		}
 		if names := rubyNames(line); len(names) > 1 && names[0] == "task" {
-			current = m.define(names[1])
-			current.prerequisites = append(current.prerequisites, names[2:]...)
+			current = m.define(namespace + names[1])
+			for _, name := range names[2:] {
+				current.prerequisites = append(current.prerequisites, name, namespace+name)
+			}
 		}
 		if strings.Contains(line, "Rake::Task[") {
 			current.recipe += "rake " + strings.Join(quoted(line), " ") + "\n"

@@ -95,7 +95,7 @@ func (c command) hasInOrder(phrase string) bool {
 func programName(word string) string {
 	word = word[strings.LastIndexByte(word, '}')+1:] // as in ${PREFIX}ruff
 	name, _, _ := strings.Cut(path.Base(word), "@")
-	return strings.TrimSuffix(name, ".phar")
+	return strings.TrimSuffix(strings.TrimSuffix(name, ".phar"), ".js")
 }
 
 // launchers are the words that may stand before the program that does a command's work.
@@ -110,7 +110,7 @@ var launchers = []string{
 var valueFlags = []string{
 	"--group", "--extra", "--with", "--python", "--package", "--env-file", "-e", "--source",
 	"--config", "--config-file", "--config-path", "--ignore", "--ignore-path", "--ignore-pattern", "--exclude",
-	"--extend-exclude", "--force-exclude", "--ext", "--cache-location", "--cache-dir", "--plugin", "--rulesdir",
+	"--extend-exclude", "--ext", "--cache-location", "--cache-dir", "--plugin", "--rulesdir",
 	"--resolve-plugins-relative-to", "--plugin-search-dir", "--tsconfig", "--cov", "--rootdir", "--settings-path",
 }
 
@@ -121,6 +121,8 @@ func (c command) programIndex() int {
 		isDuration := strings.Trim(word, "0123456789s") == ""
 		isSetting := strings.HasPrefix(word, "-") || strings.Contains(word, "=") || isDuration
 		isValue := i > 0 && slices.Contains(valueFlags, c[i-1])
+		// A variable before Python's "-m" holds more flags, or an interpreter.
+		isSetting = isSetting || strings.HasPrefix(word, "$") && i+1 < len(c) && c[i+1] == "-m"
 		if !isSetting && !isValue && !slices.Contains(launchers, programName(word)) {
 			return i
 		}

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"turngate/checks/ecosystem"
 )
@@ -157,6 +158,8 @@ type project struct {
 	listings  map[string][]string // what list has found so far
 	ci        ci
 
+	packageManifests func() string // the text of every package.json
+
 	// These become notes.
 	leftOut             []refusal
 	notInCI, unreadable []string
@@ -167,6 +170,10 @@ func newProject(top fs.FS, files []string) *project {
 		top: top, files: slices.Compact(slices.Sorted(slices.Values(files))),
 		markers: map[string][]string{}, taskFiles: map[string]taskFile{}, listings: map[string][]string{},
 	}
+	p.packageManifests = sync.OnceValue(func() string {
+		top := folder{project: p}
+		return top.read(top.list("package.json")...)
+	})
 	var patterns []string
 	for _, l := range languages() {
 		patterns = append(patterns, ecosystem.ProjectMarkers(l.toolchain)...)

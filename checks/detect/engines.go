@@ -53,15 +53,46 @@ func readNx(f folder, m *taskFile) {
 	}
 }
 
+// onlyDependencies marks, in a recipe, a task that runs only in the members on which others depend.
+const onlyDependencies = "--only-dependencies"
+
+// isDependency says whether some package of the project depends on this one.
+func (f folder) isDependency() bool {
+	name := gjson.Get(f.read("package.json"), "name")
+	return !name.Exists() || strings.Contains(f.packageManifests(), name.Raw+":")
+}
+
 func (m *taskFile) addTarget(name string, value gjson.Result) {
 	// Names such as "^build" and "web#test" also say whose task is meant.
 	bare := func(name string) string { return name[strings.LastIndexAny(name, "^#")+1:] }
 	t := m.define(bare(name))
 	t.needsArguments = t.needsArguments || value.Get("persistent").Bool()
 	for _, dependency := range value.Get("dependsOn").Array() {
-		t.recipe += m.program + " run " + bare(dependency.Str+dependency.Get("target").Str) + "\n"
+		t.recipe += m.program + " run " + bare(dependency.Str+dependency.Get("target").Str)
+		if strings.HasPrefix(dependency.Str, "^") {
+			t.recipe += " " + onlyDependencies
+		}
+		t.recipe += "\n"
 	}
 	for _, key := range []string{"command", "options.command", "options.commands", "options.commands.#.command"} {
 		t.recipe += lines(value.Get(key))
 	}
+}
+
+// engineSteps lists a command for each task that a call of turbo or Nx names. A call that selects members has none.
+func (n node) engineSteps(c call) []string {
+	var steps []string
+	for _, r := range taskRunners() {
+		args, isCall := r.argumentsIn(c.words)
+		if !isCall || !c.words.is("turbo", "nx run-many") || c.words.has(selectorFlags...) {
+			continue
+		}
+		file := n.taskFile(r)
+		for _, name := range args.taskWords() {
+			if file.tasks[name] != nil {
+				steps = append(steps, file.command(name))
+			}
+		}
+	}
+	return steps
 }

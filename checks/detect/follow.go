@@ -7,6 +7,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tidwall/gjson"
+
+	"turngate/checks/ecosystem"
 )
 
 // maxFollowed bounds the work on scripts that call each other from ever more folders.
@@ -43,7 +45,11 @@ func (t trace) duties() []duty {
 	var duties []duty
 	for _, leaf := range t.leaves {
 		known, found := leaf.words.tool()
-		if d := (duty{tool: known, dir: leaf.dir}); found && !slices.Contains(duties, d) {
+		d := duty{tool: known, dir: leaf.dir}
+		if known.role == roleTypes && known.toolchain == ecosystem.Node {
+			d.config = path.Clean(strings.TrimSuffix(strings.Join(leaf.words.values("-p", "--project"), ""), "tsconfig.json"))
+		}
+		if found && !slices.Contains(duties, d) {
 			duties = append(duties, d)
 		}
 	}
@@ -73,6 +79,8 @@ type follower struct {
 type place struct {
 	folder
 	certain bool
+	// forDependencies says that an engine runs this only in the members on which others depend.
+	forDependencies bool
 }
 
 // A visit is a task or a file, read from some place.
@@ -185,6 +193,7 @@ func (w *follower) isNew(at place, name string) bool {
 
 // visitCalls queues the tasks and files that a command calls, and says whether there are any.
 func (w *follower) visitCalls(at place, c command) bool {
+	at.forDependencies = at.forDependencies || c.has(onlyDependencies)
 	target := at
 	for _, dir := range c.values(folderFlags...) {
 		target.folder = at.sub(dir)
@@ -208,8 +217,8 @@ func (w *follower) visitCalls(at place, c command) bool {
 	}), c)
 	calls = false
 	for _, manifest := range at.list("package.json") {
-		if manifest != "package.json" {
-			member := place{folder: at.sub(path.Dir(manifest)), certain: at.certain}
+		member := place{folder: at.sub(path.Dir(manifest)), certain: at.certain}
+		if manifest != "package.json" && (!at.forDependencies || member.isDependency()) {
 			member.certain = member.certain && c.selects(member.folder)
 			calls = w.visitTasks(member, member.taskFile(runners[0]), c.taskWords(), c) && member.certain || calls
 		}
@@ -230,8 +239,12 @@ func (w *follower) visitTasks(at place, file taskFile, names []string, caller co
 	reached := file.reach(names...)
 	for _, name := range reached {
 		w.cleans = w.cleans || name == "clean" && file.toolchain == anyToolchain
-		if call := file.program + " " + name; w.isNew(at, call+flags) {
-			text := file.expand(file.tasks[name].recipe) + flags
+		call, recipe := file.program+" "+name, file.tasks[name].recipe
+		if name == "%" { // make's rule for any target
+			call, recipe = strings.Join(caller, " "), strings.ReplaceAll(recipe, "$*", strings.Join(names, " "))
+		}
+		if w.isNew(at, call+flags) {
+			text := file.expand(recipe) + flags
 			script := placedScript{place: at, text: text}
 			if file.program == "mix" {
 				script.task = call

@@ -93,7 +93,7 @@ var formatters = []struct{ phrases, checkFlags []string }{
 	{
 		phrases: []string{
 			"go mod tidy", "golangci-lint fmt", "cargo fmt", "rustfmt", "black", "isort", "ruff format", "deno fmt",
-			"terraform fmt",
+			"terraform fmt", "hatch fmt",
 		},
 		checkFlags: []string{"--check", "--check-only", "--diff", "-diff", "-check", "-c"},
 	},

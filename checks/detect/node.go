@@ -136,7 +136,7 @@ func (n node) test() Check {
 		return Check{role: roleTest, Run: n.tool("vitest run")}
 	case hasTests && n.depends("jest"):
 		return Check{role: roleTest, Run: n.tool("jest")}
-	case hasTests && n.manager == "bun" && !n.depends("@playwright/test"):
+	case hasTests && n.manager == "bun" && !strings.Contains(n.packageManifests(), "@playwright/test"):
 		return Check{role: roleTest, Run: "bun test"}
 	}
 	return Check{}

@@ -74,12 +74,13 @@ func (f folder) hookCheck(config, hook gjson.Result) (Check, bool) {
 	selects := func(table gjson.Result) bool { return table.Get("files").Exists() || table.Get("exclude").Exists() }
 	isMissing := f.lacksTool(c.duties[0].toolchain, words[0])
 	needsPreCommit := hasOwnPackages || isMissing || selects(hook) || selects(config)
+	hasPlugins := words.is("flake8") && hasOwnPackages
 	switch {
-	case isPackaged && c.role == roleTypes && needsPreCommit:
-		// A type checker writes nothing, so pre-commit can run it with the packages and files that the hook names.
+	case isPackaged && (c.role == roleTypes && needsPreCommit || hasPlugins):
+		// These write nothing, so pre-commit can run them with the packages and files that the hook names.
 		c.Run = newPython(f).command("pre-commit", "run "+shellWord(id)+" --all-files")
 		return c, true
-	case isPackaged && isMissing, !c.canRepeat(), !f.isSafe(c, true):
+	case isPackaged && isMissing && c.duties[0].toolchain == ecosystem.Node, !c.canRepeat(), !f.isSafe(c, true):
 		return c, false
 	case w.glob == "*" && containsAny(hook.Raw, `"types"`, `"types_or"`): // it is held to a few kinds of file
 		return c, false
@@ -89,6 +90,20 @@ func (f folder) hookCheck(config, hook gjson.Result) (Check, bool) {
 		return c, selectable
 	}
 	return c, true
+}
+
+// hookVersion is the release, as in "==1.2", to which pre-commit pins a tool. It is "" for a pin to a commit.
+func (f folder) hookVersion(tool string) (version string, isHook bool) {
+	for _, repo := range f.document(hooksFile).Get("repos").Array() {
+		if !strings.Contains(repo.Get("hooks.#.id").Raw, `"`+tool) {
+			continue
+		}
+		if rev := repo.Get("rev").Str; strings.Contains(rev, ".") {
+			version = "==" + strings.TrimPrefix(rev, "v")
+		}
+		return version, true
+	}
+	return "", false
 }
 
 // lacksTool says whether the project is seen not to install a tool, which then only pre-commit has.

@@ -118,6 +118,9 @@ func (py python) command(tool, args string) string {
 		tool = "python3"
 	}
 	prefix := py.prefix
+	if tool == "hatch" { // it makes environments of its own
+		prefix = ""
+	}
 	if strings.HasPrefix(prefix, "uv ") {
 		prefix += py.uvSelector(tool)
 	}
@@ -125,6 +128,7 @@ func (py python) command(tool, args string) string {
 }
 
 // uvSelector names the extra or group that holds a tool, as uv installs only the dev group unasked.
+// A tool that only pre-commit installs is added for the one run.
 func (py python) uvSelector(tool string) string {
 	var manifest struct {
 		Project struct {
@@ -151,6 +155,9 @@ func (py python) uvSelector(tool string) string {
 		if holds(manifest.Project.Extras[name]) {
 			return "--extra " + shellWord(name) + " "
 		}
+	}
+	if version, isHook := py.hookVersion(tool); isHook && py.lacks(tool) {
+		return "--with " + shellWord(tool+version) + " "
 	}
 	return ""
 }
@@ -296,7 +303,7 @@ func (py python) activated(script string) string {
 	}
 	isBare := func(leaf placedCommand) bool {
 		known, _ := leaf.words.tool()
-		return known.toolchain == ecosystem.Python && !leaf.words.has("run")
+		return known.toolchain == ecosystem.Python && !leaf.words.has("run", "hatch")
 	}
 	for _, c := range slices.Backward(callsIn(script)) {
 		text := strings.Join(c.spellings, " ")

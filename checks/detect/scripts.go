@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -41,6 +42,42 @@ func readDenoTasks(f folder, m *taskFile) {
 		t := m.define(name)
 		t.recipe = value.Str + value.Get("command").Str
 		t.prerequisites = texts(value.Get("dependencies"))
+	}
+}
+
+// readHatchScripts names each script as "hatch run" does, with its environment unless that is the default one.
+func readHatchScripts(f folder, m *taskFile) {
+	m.noun, m.intricate = "script", true
+	for env, settings := range f.document(m.name).Get("[envs,tool.hatch.envs].0").Map() {
+		prefix := strings.TrimPrefix(env+":", "default:")
+		m.addPythonScripts(settings.Get("scripts"), prefix)
+	}
+}
+
+// readPythonScripts reads a table of pyproject.toml.
+func readPythonScripts(table string) func(folder, *taskFile) {
+	return func(f folder, m *taskFile) {
+		m.noun, m.intricate = "script", true
+		m.prefix = cmp.Or(m.prefix, newPython(f).command(m.program, ""))
+		m.addPythonScripts(f.document(m.name).Get(table), "")
+	}
+}
+
+// addPythonScripts records scripts that are a command, a list of them, or a table with either. A command that
+// starts with the name of another script calls it.
+func (m *taskFile) addPythonScripts(scripts gjson.Result, prefix string) {
+	plain := strings.NewReplacer("{args:", "", "{args}", "", "}", "")
+	for name, value := range scripts.Map() {
+		t := m.define(prefix + name)
+		t.prerequisites = texts(value.Get("deps"))
+		steps := value.Get("[@this,cmd,shell,composite,sequence,#.cmd,sequence.#.cmd,sequence.#.ref]|@flatten")
+		for _, step := range texts(steps) {
+			called, _, _ := strings.Cut(step, " ")
+			if called != name && scripts.Get(gjson.Escape(called)).Exists() {
+				step = m.prefix + " " + prefix + step
+			}
+			t.recipe += plain.Replace(step) + "\n"
+		}
 	}
 }
 

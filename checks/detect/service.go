@@ -70,7 +70,10 @@ func (c command) service() service {
 	return noService
 }
 
-const usesBrowser = "it drives a browser"
+const (
+	usesBrowser = "it drives a browser"
+	hasDriver   = "the project runs a database server, and depends on a driver"
+)
 
 var browserRunners = []string{
 	"playwright test", "cypress run", "wdio", "testcafe", "nightwatch", "karma start", "ng test", "ng e2e", "wtr",
@@ -96,7 +99,8 @@ func (f folder) serviceOf(check Check) string {
 		if d.role != roleTest {
 			continue
 		}
-		if reason := (folder{project: f.project, dir: d.dir}).serviceInTests(d.toolchain); reason != "" {
+		reason := folder{project: f.project, dir: d.dir}.serviceInTests(d.toolchain)
+		if reason != "" && (reason != hasDriver || !f.ci.runsWithoutService(d)) {
 			return reason
 		}
 	}
@@ -107,12 +111,17 @@ func (f folder) serviceOf(check Check) string {
 }
 
 func (f folder) drivesBrowser(c command) bool {
+	known, _ := c.tool()
+	isNodeTest := known.toolchain == ecosystem.Node && known.role == roleTest
+	if isNodeTest && command(wordsOf(strings.Join(c, " "))).has("e2e") && !c.has("--exclude", "--testPathIgnorePatterns") {
+		return containsAny(f.read("package.json"), "playwright", "puppeteer", "webdriver")
+	}
 	if c.is("vitest") && !c.has("--project") {
 		config := withoutComments(f.read(f.firstPresent("vitest.config.ts", "vitest.config.mts", "vitest.config.js",
-			"vite.config.ts", "vite.config.js")))
+			"vitest.config.mjs", "vite.config.ts", "vite.config.mts", "vite.config.js", "vite.config.mjs")))
 		return c.has("--browser") || strings.Contains(config, "browser:") && strings.Contains(config, "enabled: true")
 	}
-	return c.is(browserRunners...) || c.is("pytest") && c.has("--browser", "--driver", "--headed")
+	return c.unwrapped().is(browserRunners...) || c.is("pytest") && c.has("--browser", "--driver", "--headed")
 }
 
 // onlySQLite says whether a migration tool works on a file, which the cache sees.
@@ -136,7 +145,7 @@ func (f folder) serviceInTests(toolchain ecosystem.Toolchain) string {
 	case f.railsUsesServer(toolchain):
 		return "config/database.yml names a database server"
 	case containsAny(dependencies, serverDrivers...) && f.declaresServer():
-		return "the project runs a database server, and depends on a driver"
+		return hasDriver
 	}
 	return ""
 }

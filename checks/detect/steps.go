@@ -109,6 +109,9 @@ func (f folder) stepsBehind(c call) ([]string, bool) {
 	if name, args, found := n.calledScript(c); found {
 		return n.steps(name, args)
 	}
+	if steps := n.engineSteps(c); len(steps) > 1 {
+		return steps, true
+	}
 	for _, r := range taskRunners()[1:] {
 		file, name := f.taskFile(r), c.words[len(c.words)-1]
 		if file.command(name) == strings.Join(c.spellings, " ") {

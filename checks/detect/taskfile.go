@@ -41,6 +41,12 @@ func taskRunners() []taskRunner {
 		}},
 		{program: "turbo", toolchain: ecosystem.Node, files: []string{"turbo.json", "turbo.jsonc"}, read: readTurbo},
 		{program: "nx", toolchain: ecosystem.Node, files: []string{"nx.json"}, read: readNx},
+		{program: "hatch", prefix: "hatch run", toolchain: ecosystem.Python,
+			files: []string{"hatch.toml", "pyproject.toml"}, read: readHatchScripts},
+		{program: "pdm", prefix: "pdm run", toolchain: ecosystem.Python, files: []string{"pyproject.toml"},
+			read: readPythonScripts("tool.pdm.scripts")},
+		{program: "poe", toolchain: ecosystem.Python, files: []string{"pyproject.toml"},
+			read: readPythonScripts("tool.poe.tasks")},
 		{program: "tox", toolchain: ecosystem.Python, files: []string{"tox.ini", "tox.toml", "pyproject.toml"},
 			read: readTox},
 		{program: "nox", toolchain: ecosystem.Python, files: []string{"noxfile.py"}, read: readNoxfile},
@@ -158,11 +164,16 @@ func (m taskFile) matching(pattern string) []string {
 		return []string{pattern}
 	}
 	isMatch := func(name string) bool { return matches(pattern, name) }
+	if m.program == "make" { // a rule like "test-%" stands for many targets
+		isMatch = func(rule string) bool {
+			return strings.HasSuffix(rule, "%") && matches(strings.ReplaceAll(rule, "%", "?*"), pattern)
+		}
+	}
 	// pnpm takes a regular expression between slashes.
 	if len(pattern) > 2 && pattern[0] == '/' && strings.HasSuffix(pattern, "/") {
 		expression, err := regexp.Compile(pattern[1 : len(pattern)-1])
 		isMatch = func(name string) bool { return err == nil && expression.MatchString(name) }
-	} else if !strings.Contains(pattern, "*") {
+	} else if !strings.Contains(pattern, "*") && m.program != "make" {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(m.tasks)), func(name string) bool { return !isMatch(name) })
@@ -172,7 +183,13 @@ func (m taskFile) matching(pattern string) []string {
 func (m taskFile) reach(names ...string) []string {
 	var all []string
 	seen := map[string]bool{}
-	for queue := slices.Clone(names); len(queue) > 0; queue = queue[1:] {
+	queue := slices.Clone(names)
+	for _, name := range names { // make's "%: common-%" passes each name on
+		if all := m.tasks["%"]; all != nil && m.tasks[name] == nil {
+			queue = append(queue, strings.Fields(strings.ReplaceAll(strings.Join(all.prerequisites, " "), "%", name))...)
+		}
+	}
+	for ; len(queue) > 0; queue = queue[1:] {
 		for _, name := range m.matching(queue[0]) {
 			if !seen[name] {
 				all, seen[name] = append(all, name), true
@@ -193,7 +210,8 @@ func (m taskFile) calledBy(c command) []string {
 		return nil
 	}
 	names := args.taskWords()
-	takesOne := slices.Contains([]string{"composer", "deno", "mix"}, m.program) || c.callsOneScript()
+	takesOne := slices.Contains([]string{"composer", "deno", "mix", "hatch", "pdm", "poe"}, m.program) ||
+		c.callsOneScript()
 	switch {
 	case len(names) == 0 && m.first != "":
 		return []string{m.first}
@@ -207,7 +225,7 @@ func (m taskFile) calledBy(c command) []string {
 
 // argumentsIn returns what follows the runner in a command.
 func (r taskRunner) argumentsIn(c command) (command, bool) {
-	if r.program == "deno" { // "deno test" is no task
+	if r.program == "deno" || r.program == "hatch" { // "deno test" is no task
 		return c.after(r.prefix)
 	}
 	if r.program == "mise" && c.runs("mise fmt", "mise exec", "mise x", "mise install") {

@@ -64,6 +64,52 @@ func (f folder) proposeTasks(file taskFile) {
 	}
 }
 
+// proposeRests adds the other checks of each task that is kept off Stop by a step that drives a browser or
+// rewrites files.
+func (f folder) proposeRests() {
+	wholes := slices.DeleteFunc(slices.Clone(f.Checks), func(c Check) bool { return c.service != usesBrowser })
+	for _, r := range f.leftOut {
+		if r.hazard == rewrites {
+			wholes = append(wholes, r.check)
+		}
+	}
+	for _, whole := range wholes {
+		if whole.dir != f.dir {
+			continue
+		}
+		rest := f.examine(Check{
+			role: roleAll, Run: joinSteps(f.stepsForStop(whole.Run, 0)), tool: "other",
+			found: whole.found, source: "the steps of " + whole.source + " that suit Stop",
+		})
+		if len(rest.duties) > 0 && !f.repeatsTools(rest) {
+			f.add(rest)
+		}
+	}
+}
+
+// stepsForStop spells a step out as far as is needed, and keeps the checks and builds that are harmless.
+func (f folder) stepsForStop(step string, depth int) []string {
+	c := f.examine(Check{role: roleAll, Run: step})
+	if c.service == "" && f.hazardOf(c.trace) == harmless {
+		// gofmt fails by printing, which a step does not show.
+		isNew := len(c.duties) > 0 && !f.repeatsTools(c) && !c.trace.all.run("gofmt", "goimports")
+		if isNew || isBuild(step) && c.canRepeat() {
+			return []string{step}
+		}
+		return nil
+	}
+	calls := callsIn(step)
+	if len(calls) != 1 || !calls[0].alone || calls[0].start > 0 || depth == maxScriptDepth {
+		return nil
+	}
+	inner, _ := f.stepsBehind(calls[0])
+	var kept []string
+	for _, next := range inner {
+		kept = append(kept, f.stepsForStop(next, depth+1)...)
+	}
+	return kept
+}
+
 // taskCheck makes a check of a task. It fails if there is none that can be called by its name alone.
 func (f folder) taskCheck(file taskFile, name string, r role) (Check, bool) {
 	t := file.tasks[name]
@@ -105,7 +151,10 @@ func (f folder) addsSomething(c Check, named role) bool {
 	replacesService := c.service == "" && slices.ContainsFunc(f.Checks, func(other Check) bool {
 		return other.service != "" && other.found == c.found
 	})
-	return len(added) > 0 && (saysMore || replacesService || !f.repeatsTools(c))
+	// Where nothing is seen of it, a language's second task for a role is another way to do the same.
+	isSecondWay := c.toolchain != anyToolchain && len(c.trace.duties()) == 0 && slices.ContainsFunc(c.duties, f.isDone)
+	isRepeat := f.repeatsTools(c) || isSecondWay
+	return len(added) > 0 && (saysMore || replacesService || !isRepeat)
 }
 
 // fixTask is the command for the first of the named tasks that rewrites files, or "".

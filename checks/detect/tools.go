@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -22,27 +23,27 @@ var knownTools = []struct {
 }{
 	{toolchain: ecosystem.Go, role: roleTest, phrases: []string{"go test", "gotestsum", "richgo test", "ginkgo"}},
 	{toolchain: ecosystem.Go, role: roleVet, phrases: []string{"go vet"}},
-	{toolchain: ecosystem.Go, role: roleLint, phrases: []string{"golangci-lint run", "staticcheck", "revive"}},
+	{toolchain: ecosystem.Go, role: roleLint, phrases: []string{"golangci-lint run", "staticcheck", "revive", "golint"}},
 	{toolchain: ecosystem.Go, role: roleFormat, phrases: []string{"gofmt", "gofumpt", "goimports", "go fmt"}},
 	{toolchain: ecosystem.Node, role: roleTest, phrases: []string{
 		"vitest", "jest", "mocha", "ava", "tap", "tape", "uvu", "borp", "jasmine", "react-scripts test", "bun test",
 		"node --test", "tsx --test",
 	}},
 	{toolchain: ecosystem.Node, role: roleTypes, phrases: []string{
-		"tsc", "vue-tsc", "tsgo", "tsd", "tstyche", "svelte-check", "astro check", "flow check",
+		"tsc", "vue-tsc", "tsgo", "tsd", "tstyche", "dtslint", "svelte-check", "astro check", "flow check",
 	}},
 	{toolchain: ecosystem.Node, role: roleFormat, phrases: []string{"prettier", "oxfmt", "biome format", "dprint"}},
 	{toolchain: ecosystem.Node, role: roleLint, phrases: []string{
 		"eslint", "oxlint", "biome check", "biome ci", "biome lint", "stylelint", "standard", "xo", "next lint", "knip",
 	}},
 	{toolchain: ecosystem.Python, role: roleTest, phrases: []string{
-		"pytest", "py.test", "unittest", "manage.py test", "django test",
+		"pytest", "py.test", "unittest", "manage.py test", "django test", "hatch test",
 	}},
 	{toolchain: ecosystem.Python, role: roleTypes, phrases: []string{
 		"mypy", "pyright", "basedpyright", "ty check", "pyrefly check",
 	}},
 	{toolchain: ecosystem.Python, role: roleFormat, phrases: []string{"ruff format", "black", "isort"}},
-	{toolchain: ecosystem.Python, role: roleLint, phrases: []string{"ruff check", "flake8", "pylint"}},
+	{toolchain: ecosystem.Python, role: roleLint, phrases: []string{"ruff check", "flake8", "pylint", "hatch fmt"}},
 	{toolchain: ecosystem.Rust, role: roleTest, phrases: []string{"cargo test", "cargo nextest run"}},
 	{toolchain: ecosystem.Rust, role: roleLint, phrases: []string{"cargo clippy"}},
 	{toolchain: ecosystem.Rust, role: roleFormat, phrases: []string{"cargo fmt"}},
@@ -51,6 +52,8 @@ var knownTools = []struct {
 	}},
 	{toolchain: ecosystem.Maven, role: roleFormat, phrases: []string{"mvn* spotless:check"}},
 	{toolchain: ecosystem.Gradle, role: roleTest, phrases: []string{"gradle* check", "gradle* test", "gradle* build"}},
+	{toolchain: ecosystem.Gradle, role: roleLint, phrases: []string{"gradle* detekt*", "gradle* ktlintCheck"}},
+	{toolchain: ecosystem.Gradle, role: roleFormat, phrases: []string{"gradle* spotlessCheck"}},
 	{toolchain: ecosystem.Ruby, role: roleTest, phrases: []string{
 		"rspec", "minitest", "rails test", "rake test", "rake spec", "sus",
 	}},
@@ -76,7 +79,11 @@ var knownTools = []struct {
 	{toolchain: ecosystem.Deno, role: roleFormat, phrases: []string{"deno fmt"}},
 	{toolchain: ecosystem.CMake, role: roleTest, phrases: []string{"ctest", "cmake --target test"}},
 	{toolchain: ecosystem.Bazel, role: roleTest, phrases: []string{"bazel* test"}},
-	{toolchain: anyToolchain, role: roleLint, phrases: []string{"shellcheck", "actionlint", "yamllint"}},
+	{toolchain: anyToolchain, role: roleTest, phrases: []string{"cucumber", "behat", "bats"}},
+	{toolchain: anyToolchain, role: roleLint, phrases: []string{
+		"shellcheck", "actionlint", "yamllint", "markdownlint*", "cpplint",
+	}},
+	{toolchain: anyToolchain, role: roleFormat, phrases: []string{"shfmt -d", "clang-format* --Werror"}},
 }
 
 // tool finds the known tool that a command runs.
@@ -84,10 +91,7 @@ func (c command) tool() (tool, bool) {
 	if c.has("--version", "--help") {
 		return tool{}, false
 	}
-	own := c[c.programIndex():]
-	if len(own) > 2 && own[0] == "go" && (own[1] == "run" || own[1] == "tool") {
-		own = own[2:]
-	}
+	own := c.unwrapped()
 	for _, row := range knownTools {
 		for _, phrase := range row.phrases {
 			program, _, _ := strings.Cut(phrase, " ")
@@ -98,6 +102,18 @@ func (c command) tool() (tool, bool) {
 		}
 	}
 	return tool{}, false
+}
+
+// unwrapped is the command from its program on. It looks behind "go run", and behind a script that is given a command.
+func (c command) unwrapped() command {
+	own := c[c.programIndex():]
+	switch {
+	case len(own) > 2 && own.is("go run", "go tool"):
+		return own[2:]
+	case len(own) > 1 && matches(".*js", path.Ext(own[0])) && !strings.Contains(own[0], "node_modules"):
+		return own[1:].unwrapped()
+	}
+	return own
 }
 
 // startsWith says whether a command has a phrase's program and subcommand, whatever flags stand between them.
@@ -123,17 +139,19 @@ func (t tool) name() string {
 // A duty is a tool at work in a folder. Without a phrase, it stands for whichever tool has the role there.
 type duty struct {
 	tool
-	dir string
+	dir    string
+	config string // TypeScript's project, of which a folder may have several
 }
 
 // includes says whether doing one duty makes another needless. One way to run a toolchain's tests is enough.
 func (d duty) includes(other duty) bool {
+	runsEveryCheck := d.toolchain == ecosystem.Gradle && d.role == roleTest && d.phrase != "gradle* test"
 	if d.dir != other.dir || d.role != other.role {
-		return false
+		return d.dir == other.dir && runsEveryCheck && other.toolchain == ecosystem.Gradle
 	}
 	if d.role == roleTest || other.phrase == "" {
 		isUnseen := d.toolchain == anyToolchain && d.phrase == ""
 		return d.toolchain == other.toolchain || isUnseen
 	}
-	return d.phrase == other.phrase
+	return d.phrase == other.phrase && d.config == other.config
 }

@@ -16,7 +16,11 @@ type ciStep struct {
 	script      string
 	env         []variable
 	hasServices bool
+	// namesNoServer says that the job's whole text is known, and mentions no database.
+	namesNoServer bool
 }
+
+func (s ciStep) isInJobOf(other ciStep) bool { return s.file == other.file && s.job == other.job }
 
 // otherCI lists the files of the CI systems that init does not read.
 var otherCI = []string{
@@ -67,7 +71,9 @@ func (f folder) workflowSteps(file string) []ciStep {
 		if called := job.Get("uses").Str; called != "" && !strings.HasPrefix(called, "./") && !isSideWork(name.Str) {
 			f.ci.unknown = append(f.ci.unknown, "the workflow "+programName(called))
 		}
-		for _, step := range job.Get("steps").Array() {
+		text := strings.ToLower(job.Raw)
+		namesNoServer := !containsAny(text, serverImages...) && !containsAny(text, "compose", "./.github")
+		for _, step := range f.withLocalActions(job.Get("steps").Array()) {
 			// A step's setting overrides its job's, which overrides the workflow's.
 			setting := func(key string) string {
 				return cmp.Or(step.Get(key).Str, job.Get("defaults.run."+key).Str, workflow.Get("defaults.run."+key).Str)
@@ -79,19 +85,40 @@ func (f folder) workflowSteps(file string) []ciStep {
 			if mayFail {
 				continue
 			}
-			steps = append(steps, ciStep{
-				file: file, job: name.Str, dir: setting("working-directory"),
-				script:      withoutOptionalValues(scriptOf(step), job.Get("strategy.matrix")),
-				env:         variablesIn(workflow.Get("env"), job.Get("env"), step.Get("env")),
-				hasServices: job.Get("services").Exists(),
-			})
-			if dir := step.Get("with.working-directory").Str; dir != "" {
-				steps[len(steps)-1].dir = dir
+			dir := cmp.Or(step.Get("with.working-directory").Str, setting("working-directory"))
+			next := ciStep{
+				file: file, job: name.Str, dir: dir, script: scriptOf(step), hasServices: job.Get("services").Exists(),
+				env:           variablesIn(workflow.Get("env"), job.Get("env"), step.Get("env")),
+				namesNoServer: namesNoServer,
 			}
+			if action := step.Get("uses").Str; next.script == "" && looksLikeCheck(action) && !isSideWork(name.Str) {
+				f.ci.unknown = append(f.ci.unknown, "the action "+strings.Split(action, "@")[0])
+			}
+			steps = append(steps, next.forEachRun(job.Get("strategy.matrix"))...)
 		}
 		return true
 	})
 	return steps
+}
+
+// looksLikeCheck goes by the name of another's action.
+func looksLikeCheck(action string) bool {
+	name := strings.ToLower(action)
+	return containsAny(name, "lint", "format", "fmt", "spell", "typos", "shellcheck", "stan", "psalm", "cs-fixer") &&
+		!containsAny(name, "./", "setup", "install", "matcher")
+}
+
+// withLocalActions adds, after each use of one of the project's own actions, that action's steps.
+func (f folder) withLocalActions(steps []gjson.Result) []gjson.Result {
+	var all []gjson.Result
+	for _, step := range steps {
+		all = append(append(all, step), step.Get("parallel").Array()...)
+		if dir := step.Get("uses").Str; strings.HasPrefix(dir, "./") {
+			action := f.firstPresent(path.Join(dir, "action.yml"), path.Join(dir, "action.yaml"))
+			all = append(all, f.document(action).Get("runs.steps").Array()...)
+		}
+	}
+	return all
 }
 
 // scriptOf is a step's script, or the command that its action is known to run.
@@ -108,6 +135,8 @@ func scriptOf(step gjson.Result) string {
 		return "black " + with("options", "--check") + " " + with("src", ".")
 	case "jakebailey/pyright-action":
 		return "pyright"
+	case "dprint/check":
+		return "dprint check"
 	case "actions-rs/cargo":
 		return "cargo " + with("command", "") + " " + with("args", "")
 	case "nick-fields/retry":
@@ -142,25 +171,4 @@ func isSideWork(name string) bool {
 	words := wordsOf(name)
 	isBoth := slices.Contains(words, "and") || slices.Contains(words, "ci") || slices.Contains(words, "unit")
 	return !isBoth && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(sideWork, word) })
-}
-
-// withoutOptionalValues drops the matrix values that only some runs of a job add, such as extra flags.
-// Of several folders it takes the top. What is left is the command of the plain run.
-func withoutOptionalValues(script string, matrix gjson.Result) string {
-	hasPlainRun := len(matrix.Map()) > 1
-	for _, part := range strings.Split(script, "${{")[1:] {
-		inner, _, _ := strings.Cut(part, "}}")
-		name := strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(inner), "|| ''"))
-		key, isMatrix := strings.CutPrefix(name, "matrix.")
-		values := matrix.Get(gjson.Escape(key))
-		isUnset := !values.Exists() && hasPlainRun && !strings.ContainsAny(key, " .")
-		switch {
-		case !isMatrix:
-		case isUnset || slices.Contains(texts(values), ""):
-			script = strings.ReplaceAll(script, "${{"+inner+"}}", "")
-		case slices.Contains(texts(values), "."):
-			script = strings.ReplaceAll(script, "${{"+inner+"}}", ".")
-		}
-	}
-	return script
 }
