@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"turngate/checks/fspath"
 	"turngate/runner/cache"
@@ -56,18 +55,15 @@ func (p Place) pathInstalls(hook string) []Install {
 	return found
 }
 
-// mapping matches a name and its path in a finder, as setuptools and editables write them.
-var mapping = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`['"]([\pL\d_.-]+)['"]\s*[:,]\s*\[?(?:'([^'\n]+)'|"([^"\n]+)")`)
-})
-
 func (p Place) finderInstalls(hook string) []Install {
 	text := readText(hook)
 	if !p.mayBeNamedIn(text) {
 		return nil
 	}
+	// A name and its path in a finder, as setuptools and editables write them.
+	mapping := regexp.MustCompile(`['"]([\pL\d_.-]+)['"]\s*[:,]\s*\[?(?:'([^'\n]+)'|"([^"\n]+)")`)
 	var found []Install
-	for _, match := range mapping().FindAllStringSubmatch(text, -1) {
+	for _, match := range mapping.FindAllStringSubmatch(text, -1) {
 		name := match[1]
 		code, away := p.foreign(strings.ReplaceAll(cmp.Or(match[2], match[3]), `\\`, `\`))
 		if !away || code.isInstalled() {

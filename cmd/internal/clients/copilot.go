@@ -31,7 +31,7 @@ var copilot = Profile{
 
 	format: copilotHooks{},
 	// Under these names it sends Claude Code's payloads. Its subagents share the checkout, and need no events.
-	events:    basicEvents[:],
+	events:    basicEvents,
 	offSwitch: offSwitch{key: "disableAllHooks", value: true},
 
 	ProjectVariable: "COPILOT_PROJECT_DIR",

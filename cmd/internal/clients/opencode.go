@@ -21,7 +21,7 @@ var openCode = Profile{
 	SettingsFile: "plugins/turngate.js",
 
 	format: openCodePlugin{},
-	events: basicEvents[:],
+	events: basicEvents,
 
 	VariablePrefix:  "OPENCODE",
 	HooksEveryWrite: true,

@@ -146,7 +146,7 @@ type Event struct {
 }
 
 // basicEvents are the four that turngate cannot do without, under Claude Code's names, for a format without matchers.
-var basicEvents = [...]Event{
+var basicEvents = []Event{
 	{Name: "SessionStart", Kind: hookio.SessionStart},
 	{Name: "UserPromptSubmit", Kind: hookio.Prompt},
 	{Name: "PreToolUse", Kind: hookio.BeforeTool},
