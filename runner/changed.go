@@ -10,8 +10,8 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/git"
-	"turngate/runner/state"
 )
 
 // ChangedSinceHead lists the paths that differ from HEAD, with untracked and deleted ones.
@@ -28,7 +28,7 @@ func ChangedSinceHead(ctx context.Context, c checkout.Checkout) ([]string, error
 // Theirs is the set of paths that a merge in progress has brought, and that are still as the other side has them.
 // It is empty if there is no merge, or if git cannot tell.
 func Theirs(ctx context.Context, c checkout.Checkout) map[string]bool {
-	if !state.Exists(filepath.Join(c.GitDir, "MERGE_HEAD")) {
+	if !fspath.Lexists(filepath.Join(c.GitDir, "MERGE_HEAD")) {
 		return nil
 	}
 	brought, err := git.Run(ctx, c.Top, "diff-tree", "-r", "-z", "--name-only", "HEAD", "MERGE_HEAD", "--")
@@ -107,7 +107,7 @@ func MergeBase(ctx context.Context, c checkout.Checkout, ref string) (string, er
 		return "", fmt.Errorf("HEAD is no commit (%w); leave the flag out to check every file", err)
 	case !exists(ref) && exists("origin/"+ref):
 		return "", fmt.Errorf("no commit is named %q here; did you mean %q?", ref, "origin/"+ref)
-	case state.Exists(filepath.Join(c.CommonDir, "shallow")):
+	case fspath.Lexists(filepath.Join(c.CommonDir, "shallow")):
 		return "", fmt.Errorf("this shallow clone has no merge base with %q; "+
 			"give actions/checkout fetch-depth: 0, or run git fetch --unshallow %s", ref, everyBranch)
 	case !exists(ref):

@@ -5,6 +5,8 @@ package checkout
 import (
 	"os"
 	"path/filepath"
+
+	"turngate/checks/fspath"
 )
 
 // A Checkout is a working tree. Its paths are absolute, with symlinks resolved.
@@ -83,7 +85,7 @@ func followPointer(top, pointer string) (Checkout, bool) {
 	return Checkout{Top: top, GitDir: gitDir, CommonDir: commonDir}, true
 }
 
-func isGitDir(dir string) bool { return exists(filepath.Join(dir, "HEAD")) }
+func isGitDir(dir string) bool { return fspath.Lexists(filepath.Join(dir, "HEAD")) }
 
 // InGit is false for a plain folder, and for a jj workspace that has no .git.
 func (c Checkout) InGit() bool { return c.GitDir != "" }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"turngate/checks/ecosystem"
+	"turngate/checks/fspath"
 )
 
 // ConfigName is the name of the file that holds a project's checks.
@@ -14,10 +15,10 @@ const ConfigName = "checks.toml"
 // ConfigPath is the checkout's own checks.toml, unless only the main checkout has one. It may not exist.
 func (c Checkout) ConfigPath() string {
 	own := filepath.Join(c.Top, ConfigName)
-	if !c.Linked() || exists(own) {
+	if !c.Linked() || fspath.Lexists(own) {
 		return own
 	}
-	if inherited := filepath.Join(c.Main().Top, ConfigName); exists(inherited) {
+	if inherited := filepath.Join(c.Main().Top, ConfigName); fspath.Lexists(inherited) {
 		return inherited
 	}
 	return own

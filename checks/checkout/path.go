@@ -2,12 +2,13 @@ package checkout
 
 import (
 	"hash/fnv"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strconv"
 	"strings"
 	"syscall"
+
+	"turngate/checks/fspath"
 )
 
 // Within gives the slash path from top to an absolute path, if that is top (".") or inside it.
@@ -48,14 +49,4 @@ func leadsToWorkingDirectory(dir string) bool {
 }
 
 // resolveFrom is resolve for a path that may be relative to base.
-func resolveFrom(base, path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(base, path)
-	}
-	return resolve(path)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
+func resolveFrom(base, path string) string { return resolve(fspath.From(base, path)) }

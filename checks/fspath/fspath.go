@@ -13,6 +13,12 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// Lexists is to Exists as os.Lstat is to os.Stat: a symlink counts, wherever it leads.
+func Lexists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // IsDir says whether a path leads to a folder.
 func IsDir(path string) bool {
 	info, err := os.Stat(path)

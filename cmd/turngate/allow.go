@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/guard"
 	"turngate/guard/grant"
 	"turngate/guard/paths"
@@ -122,9 +123,9 @@ func openFolders(root checkout.Checkout, dirs []string) error {
 func remarkOnGrant(root checkout.Checkout, dir string) string {
 	there := checkout.Find(dir)
 	switch {
-	case !state.Exists(dir):
+	case !fspath.Lexists(dir):
 		return "it does not exist yet"
-	case state.Exists(there.ConfigPath()) && !(turn.Session{Root: root}).MayRunChecksOf(there):
+	case fspath.Lexists(there.ConfigPath()) && !(turn.Session{Root: root}).MayRunChecksOf(there):
 		return `Stop runs its checks once you have run "turngate install" there`
 	}
 	return ""

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"turngate/checks/fspath"
 	"turngate/runner/state"
 )
 
@@ -38,11 +39,11 @@ func (h Handover[Answer]) Ask(ctx context.Context) (answer Answer, answered bool
 		return answer, false
 	}
 	// Whoever removes the offer has the Stop.
-	awaitCondition(ctx, arrival, func() bool { return !state.Exists(h.offer()) })
+	awaitCondition(ctx, arrival, func() bool { return !fspath.Lexists(h.offer()) })
 	if os.Remove(h.offer()) == nil {
 		return answer, false
 	}
-	awaitCondition(ctx, 0, func() bool { return state.Exists(id.file("answer")) || !id.IsRunning() })
+	awaitCondition(ctx, 0, func() bool { return fspath.Lexists(id.file("answer")) || !id.IsRunning() })
 	return state.Load[Answer](id.file("answer"))
 }
 
@@ -91,7 +92,7 @@ func (w Worker) remove(kinds ...string) {
 }
 
 func (w Worker) holds(kind string) bool {
-	return w.ID != "" && state.Exists(w.file(kind)) && state.IsLocked(w.file(kind))
+	return w.ID != "" && fspath.Lexists(w.file(kind)) && state.IsLocked(w.file(kind))
 }
 
 // isAwaited says that the front hook is still waiting for the answer.
@@ -123,7 +124,7 @@ func (w Worker) Dismiss() {
 }
 
 // IsDismissed says that it has been asked to.
-func (w Worker) IsDismissed() bool { return state.Exists(w.file("dismissed")) }
+func (w Worker) IsDismissed() bool { return fspath.Lexists(w.file("dismissed")) }
 
 // awaitCondition polls until a condition holds, quickly at first. A limit of zero is none.
 func awaitCondition(ctx context.Context, limit time.Duration, holds func() bool) bool {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/state"
 	"turngate/runner/tree"
 )
@@ -26,7 +27,7 @@ func aloneFile(c checkout.Checkout) string { return filepath.Join(c.StateDir(), 
 func NoteOtherWriter(c checkout.Checkout) { _ = os.Remove(aloneFile(c)) }
 
 // Exists says whether a checkout's ignored files have been stamped before.
-func Exists(c checkout.Checkout) bool { return state.Exists(journalFile(c)) }
+func Exists(c checkout.Checkout) bool { return fspath.Lexists(journalFile(c)) }
 
 // Update stamps the checkout's ignored files and the roots, and records what changed. snapshot is a recent
 // scan of the checkout. Where the state cannot be written, the journal is right for this process alone.
@@ -45,7 +46,7 @@ func Update(ctx context.Context, c checkout.Checkout, snapshot *tree.Snapshot, r
 		return nil, err
 	}
 	// Asked after them, as a writer says so before it writes.
-	checksAlone := duringRun && state.Exists(aloneFile(c))
+	checksAlone := duringRun && fspath.Lexists(aloneFile(c))
 	counted := stamps.Differences
 	switch {
 	case stamps.First:
@@ -99,7 +100,7 @@ func BeginRun(ctx context.Context, c checkout.Checkout) *Run {
 	if err != nil {
 		unlock = func() {} // what the checks write then counts as a change
 	}
-	if !state.Exists(aloneFile(c)) {
+	if !fspath.Lexists(aloneFile(c)) {
 		_ = state.WriteFile(aloneFile(c), nil, 0o600) // likewise
 	}
 	return &Run{checkout: c, start: time.Now(), unlock: unlock}

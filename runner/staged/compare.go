@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"turngate/checks/fspath"
 	"turngate/runner/git"
-	"turngate/runner/state"
 	"turngate/runner/tree"
 )
 
@@ -45,7 +45,7 @@ func (x *Index) findLeftBehind() {
 // assume-unchanged or skip-worktree, and in files that left the index but stay behind, ignored.
 func (x *Index) compareUnwatched(ctx context.Context) error {
 	x.findLeftBehind()
-	sparse := state.Exists(filepath.Join(x.user.GitDir, "info", "sparse-checkout"))
+	sparse := fspath.Lexists(filepath.Join(x.user.GitDir, "info", "sparse-checkout"))
 	var present entries
 	for i, e := range x.entries {
 		if e.flag == flagPlain {

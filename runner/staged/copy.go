@@ -17,7 +17,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
-	"turngate/runner/state"
+	"turngate/checks/fspath"
 	"turngate/runner/tree"
 )
 
@@ -154,7 +154,7 @@ func (c *Copy) conversion() tree.Digest {
 // that it does not know.
 func (c *Copy) rebuild(ctx context.Context) error {
 	c.partlyScanned = false
-	if state.Exists(c.root()) {
+	if fspath.Lexists(c.root()) {
 		if err := errors.Join(discard(c.home, patience), c.writeOrigin("")); err != nil {
 			return err
 		}

@@ -15,6 +15,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"turngate/checks/fspath"
 	"turngate/runner/state"
 	"turngate/runner/tree"
 )
@@ -131,7 +132,7 @@ func TestBuildOutputStaysWarmButBytecodeOfAChangedFileGoes(t *testing.T) {
 	write(t, private, "pkg/__pycache__/a.pyc", "")
 	stagedProject(t, top, "pkg/a.py", "x = 2")
 	refreshed(t, top)
-	if !state.Exists(under(private, "target/built")) || state.Exists(under(private, "pkg/__pycache__")) {
+	if !fspath.Lexists(under(private, "target/built")) || fspath.Lexists(under(private, "pkg/__pycache__")) {
 		t.Errorf("the copy holds %q", contents(t, private))
 	}
 }
@@ -142,7 +143,7 @@ func TestEditBehindATrackedLinkDoesNotRebuildTheCopy(t *testing.T) {
 	private := refreshed(t, stagedProject(t, top)).Checkout.Top
 	write(t, private, "warm", "")
 	refreshed(t, stagedProject(t, top, "a", "2"))
-	if read(t, private, "link") != "2" || !state.Exists(under(private, "warm")) {
+	if read(t, private, "link") != "2" || !fspath.Lexists(under(private, "warm")) {
 		t.Errorf("the copy holds %q", contents(t, private))
 	}
 }
@@ -191,7 +192,7 @@ func TestCopiesOfOldAndRemovedWorktreesAreTrimmed(t *testing.T) {
 
 	Trim(t.Context())
 	for name, want := range map[string]bool{"recent": true, "old": false, "removed": false, "busy": true} {
-		if got := state.Exists(homes[name]); got != want {
+		if got := fspath.Lexists(homes[name]); got != want {
 			t.Errorf("the %s copy exists: %v, want %v", name, got, want)
 		}
 	}
@@ -200,7 +201,7 @@ func TestCopiesOfOldAndRemovedWorktreesAreTrimmed(t *testing.T) {
 // To run this on Linux, point TMPDIR at a file system that ignores case, such as exFAT.
 func TestFolderRenamedInCase(t *testing.T) {
 	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "build", "Parts/a", "1", "Parts/b", "1")
-	if !state.Exists(under(top, ".GITIGNORE")) {
+	if !fspath.Lexists(under(top, ".GITIGNORE")) {
 		t.Skip("this file system tells case apart")
 	}
 	runGit(t, top, "commit", "-qm", "first")

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"turngate/checks/checkout"
-	"turngate/runner/state"
+	"turngate/checks/fspath"
 	"turngate/runner/tree"
 )
 
@@ -94,7 +94,7 @@ func TestGeneratedFilesLeadToTheCopy(t *testing.T) {
 			t.Errorf("%s holds %q, want %q", name, got, want)
 		}
 	}
-	if state.Exists(under(private, "main.o")) {
+	if fspath.Lexists(under(private, "main.o")) {
 		t.Error("the copy has the user's object file")
 	}
 }
@@ -146,7 +146,7 @@ func TestCargoReachesDependenciesOfItsDependenciesAndSharesNoBuild(t *testing.T)
 	write(t, base, "code/unrelated/file", "")
 	t.Setenv("CARGO_TARGET_DIR", filepath.Join(base, "target"))
 	c := refreshed(t, top)
-	if read(t, c.Checkout.Top, "../../far/Cargo.toml") != "far" || state.Exists(under(c.Checkout.Top, "../unrelated")) {
+	if read(t, c.Checkout.Top, "../../far/Cargo.toml") != "far" || fspath.Lexists(under(c.Checkout.Top, "../unrelated")) {
 		t.Errorf("beside the copy are %q", contents(t, c.root()))
 	}
 	if _, own := checkout.Within(c.home, variable(c, "CARGO_TARGET_DIR")); !own {

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/git"
-	"turngate/runner/state"
 )
 
 // stateFile names a file that the copy keeps about a repository, out of the checks' way.
@@ -111,7 +111,7 @@ func (c *Copy) remove(name string) error {
 // the source has the same size and was written in the same second.
 func (c *Copy) forgetBytecode(name string) {
 	if strings.HasSuffix(name, ".py") {
-		if cache := path.Join(path.Dir(name), "__pycache__"); state.Exists(under(c.Checkout.Top, cache)) {
+		if cache := path.Join(path.Dir(name), "__pycache__"); fspath.Lexists(under(c.Checkout.Top, cache)) {
 			_ = removeInside(c.Checkout.Top, cache)
 		}
 	}
@@ -173,7 +173,7 @@ func (c *Copy) restore(ctx context.Context, damaged []string) error {
 // removeStrayRepositories removes a .git that a check made in a folder above a path.
 func (c *Copy) removeStrayRepositories(name string) error {
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if _, e := c.lookUp(dir); e.mode != modeSubmodule && state.Exists(under(c.Checkout.Top, dir+"/.git")) {
+		if _, e := c.lookUp(dir); e.mode != modeSubmodule && fspath.Lexists(under(c.Checkout.Top, dir+"/.git")) {
 			if err := removeInside(c.Checkout.Top, dir+"/.git"); err != nil {
 				return err
 			}

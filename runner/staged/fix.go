@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"turngate/checks/fspath"
 	"turngate/runner/git"
 	"turngate/runner/state"
 	"turngate/runner/tree"
@@ -107,7 +108,7 @@ func (x *Index) Restage(ctx context.Context, paths []string) error {
 	files := []string{x.file}
 	// Under git commit PATH, the index that stays afterwards waits in index.lock, and would undo the fix.
 	pending := filepath.Join(x.user.GitDir, "index.lock")
-	if strings.HasPrefix(filepath.Base(x.file), "next-index-") && state.Exists(pending) {
+	if strings.HasPrefix(filepath.Base(x.file), "next-index-") && fspath.Lexists(pending) {
 		files = append(files, pending)
 	}
 	for _, file := range files {

@@ -12,7 +12,7 @@ import (
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
-	"turngate/runner/state"
+	"turngate/checks/fspath"
 )
 
 // ignoredFiles sorts what git ignores in the working tree by how it gets into the copy.
@@ -145,7 +145,7 @@ func inputsIn(top, name string, isDir bool, list []checks.Check) (found []string
 			if named(list, checks.Patterns.Match, name) {
 				found = append(found, name)
 			}
-		case state.Exists(filepath.Join(absolute, ".git")) && !named(list, checks.Patterns.MatchDir, name):
+		case fspath.Lexists(filepath.Join(absolute, ".git")) && !named(list, checks.Patterns.MatchDir, name):
 			return filepath.SkipDir
 		case named(list, checks.Patterns.MatchDir, name):
 			found = append(found, name)

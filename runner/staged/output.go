@@ -12,7 +12,7 @@ import (
 
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
-	"turngate/runner/state"
+	"turngate/checks/fspath"
 	"turngate/runner/tree"
 )
 
@@ -192,7 +192,7 @@ func (c *Copy) copyOutput(ctx context.Context, items []item) error {
 		}
 		var err error
 		switch from, to := under(user, file.name), under(c.Checkout.Top, file.name); {
-		case state.Exists(to):
+		case fspath.Lexists(to):
 		case file.mode.IsRegular():
 			file.stamp.Mtime = longAgo().UnixNano()
 			err = copyFile(from, to, file, r.everyMention)
@@ -269,4 +269,4 @@ func (c *Copy) copyOrLink(ctx context.Context, name string, remaining *budget) e
 }
 
 // holds says whether the copy has something at a path.
-func (c *Copy) holds(name string) bool { return state.Exists(under(c.Checkout.Top, name)) }
+func (c *Copy) holds(name string) bool { return fspath.Lexists(under(c.Checkout.Top, name)) }

@@ -9,7 +9,7 @@ import (
 
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
-	"turngate/runner/state"
+	"turngate/checks/fspath"
 )
 
 // A linker puts beside the copy what a project uses outside its checkout, as with replace ../x in go.mod.
@@ -98,7 +98,7 @@ func (l *linker) reach(target string) {
 	for !l.isAbove(filepath.Dir(outermost)) {
 		outermost = filepath.Dir(outermost)
 	}
-	if !state.Exists(outermost) {
+	if !fspath.Lexists(outermost) {
 		return
 	}
 	l.links[outermost] = true
@@ -134,12 +134,12 @@ func (l *linker) inherit() {
 	for dir := l.top; dir != filepath.Dir(dir); {
 		dir = filepath.Dir(dir)
 		for _, name := range ecosystem.WorkspaceManifests() {
-			if state.Exists(filepath.Join(dir, name)) {
+			if fspath.Lexists(filepath.Join(dir, name)) {
 				l.takeAll(dir)
 			}
 		}
 		for _, base := range ecosystem.SoughtAboveProject() {
-			if name := filepath.Join(dir, base); state.Exists(name) && !l.isAbove(name) {
+			if name := filepath.Join(dir, base); fspath.Lexists(name) && !l.isAbove(name) {
 				l.links[name] = true
 			}
 		}
@@ -172,7 +172,7 @@ func (l *linker) link() (changed bool, err error) {
 		}
 	}
 	for name := range l.links {
-		changed = changed || !state.Exists(l.copy.mirrored(name))
+		changed = changed || !fspath.Lexists(l.copy.mirrored(name))
 		if err := ensureLink(l.copy.mirrored(name), name); err != nil {
 			l.copy.warn("%q is not reachable from the copy: %v", name, err)
 		}

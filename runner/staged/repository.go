@@ -12,8 +12,8 @@ import (
 	"github.com/sourcegraph/conc/pool"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/git"
-	"turngate/runner/state"
 )
 
 // A repository is the user's own or one of its submodules, with what the copy should hold of it.
@@ -177,7 +177,7 @@ func (r *repository) writeGitDir(top, index string, exclude []string) error {
 // shareIndex gives the copy's repository a second name for the index that is kept about it. Git
 // replaces an index and never writes into one, so the first name stays safe from the checks.
 func shareIndex(kept, shared string, required bool) error {
-	if !required && !state.Exists(kept) {
+	if !required && !fspath.Lexists(kept) {
 		return nil
 	}
 	if err := os.Link(kept, shared); err == nil {

@@ -4,15 +4,15 @@ import (
 	"os/exec"
 	"syscall"
 
-	"golang.org/x/sys/windows"
+	"turngate/checks/fspath"
 
-	"turngate/runner/state"
+	"golang.org/x/sys/windows"
 )
 
 const openFlags = 0
 
 // isPrivateFolder is true of any folder in the temp folder, as each user has one of their own.
-func isPrivateFolder(dir string) bool { return state.Exists(dir) }
+func isPrivateFolder(dir string) bool { return fspath.Lexists(dir) }
 
 // deleteCommand deletes a folder in a process that may outlive this one.
 func deleteCommand(name string) *exec.Cmd {

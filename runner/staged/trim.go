@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/state"
 )
 
@@ -50,7 +51,7 @@ func Trim(ctx context.Context) {
 }
 
 func (o origin) worthKeeping() bool {
-	return o.swept && time.Since(o.used) < unusedFor && state.Exists(o.top)
+	return o.swept && time.Since(o.used) < unusedFor && fspath.Lexists(o.top)
 }
 
 // trimCopy discards a copy unless a run has it, or has just finished with it.
@@ -109,7 +110,7 @@ func Copies(repository checkout.Checkout) []string {
 	var homes []string
 	for _, copies := range placesOfCopies() {
 		for _, worktree := range repository.Worktrees() {
-			if home := filepath.Join(copies, worktree.ID()); state.Exists(home) {
+			if home := filepath.Join(copies, worktree.ID()); fspath.Lexists(home) {
 				homes = append(homes, home)
 			}
 		}

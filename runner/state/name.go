@@ -3,7 +3,6 @@ package state
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"os"
 	"strings"
 )
 
@@ -22,10 +21,4 @@ func keepIfSafe(r rune) rune {
 		return r
 	}
 	return -1
-}
-
-// Exists says whether anything stands at a path.
-func Exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner"
 	"turngate/runner/cache"
 	"turngate/runner/journal"
@@ -114,7 +115,7 @@ func (s Session) Enter(ctx context.Context, c checkout.Checkout, plan, guarded b
 // In a root with no checks it leaves no trace, and is taken to be.
 func (s Session) hasPrompts() bool {
 	main := Session{Root: s.Root, dir: s.dir, thread: mainThread}
-	return main.load().Prompted || !state.Exists(s.Root.ConfigPath())
+	return main.load().Prompted || !fspath.Lexists(s.Root.ConfigPath())
 }
 
 // An entry is a turn's arrival in a checkout.

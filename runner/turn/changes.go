@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/cache"
-	"turngate/runner/state"
 	"turngate/runner/tree"
 )
 
@@ -95,11 +95,11 @@ func (in *inspection) unmarkedSince(ctx context.Context, t time.Time) []string {
 		wasThere := slices.ContainsFunc(atPrompt, func(root string) bool {
 			return strings.HasPrefix(name+"/", strings.TrimSuffix(root, "/")+"/")
 		})
-		return !wasThere && !cache.IsOutside(name) && !state.Exists(filepath.Join(in.checkout.Top, name))
+		return !wasThere && !cache.IsOutside(name) && !fspath.Lexists(filepath.Join(in.checkout.Top, name))
 	})
 	// It also shows the removal of what was never stamped.
 	for _, root := range atPrompt {
-		if !state.Exists(filepath.Join(in.checkout.Top, root)) && !in.record.Stamped {
+		if !fspath.Lexists(filepath.Join(in.checkout.Top, root)) && !in.record.Stamped {
 			changed = append(changed, root)
 		}
 	}

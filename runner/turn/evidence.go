@@ -11,10 +11,10 @@ import (
 
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
+	"turngate/checks/fspath"
 	"turngate/runner"
 	"turngate/runner/cache"
 	"turngate/runner/git"
-	"turngate/runner/state"
 )
 
 // gatherEvidence reads what blame decides by. Without a record of the turn's start there is none.
@@ -113,7 +113,7 @@ func (in *inspection) namesOwnChange(ctx context.Context, c CheckAtStop, scope *
 	}
 	read := 0
 	for _, file := range own {
-		removed := !state.Exists(filepath.Join(in.checkout.Top, file))
+		removed := !fspath.Lexists(filepath.Join(in.checkout.Top, file))
 		if slices.ContainsFunc(names, func(name string) bool { return namesFile(name, file, removed) }) {
 			return true
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/git"
 	"turngate/runner/state"
 )
@@ -52,7 +53,7 @@ func NewSession(root checkout.Checkout, id, agent string) Session {
 
 func (s Session) path(name string) string { return filepath.Join(s.dir, name) }
 
-func (s Session) has(name string) bool { return state.Exists(s.path(name)) }
+func (s Session) has(name string) bool { return fspath.Lexists(s.path(name)) }
 
 // leave makes an empty file. Each is so defined that the lack of it only costs work.
 func (s Session) leave(name string) {

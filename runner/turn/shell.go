@@ -1,6 +1,9 @@
 package turn
 
-import "turngate/runner/state"
+import (
+	"turngate/checks/fspath"
+	"turngate/runner/state"
+)
 
 const shellFile = "shell"
 
@@ -14,7 +17,7 @@ type Shell struct {
 // KeepShell records what only the start of a session is told.
 func (s Session) KeepShell(shell Shell) {
 	// As with a turn, a repository with no checks gets no state.
-	hasChecks := !s.Root.InGit() || state.Exists(s.Root.ConfigPath())
+	hasChecks := !s.Root.InGit() || fspath.Lexists(s.Root.ConfigPath())
 	if hasChecks && shell != (Shell{}) {
 		_ = state.Save(s.path(shellFile), shell) // without it, checks get the hook's own environment
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"turngate/checks/checkout"
-	"turngate/runner/state"
+	"turngate/checks/fspath"
 )
 
 // Coverage says how many of a client's tool calls reach turngate.
@@ -76,4 +76,4 @@ func (p *Profile) loadedInSession(root checkout.Checkout) []Settings {
 	return all
 }
 
-func (h Hook) programIsGone() bool { return h.Program() != "" && !state.Exists(h.Program()) }
+func (h Hook) programIsGone() bool { return h.Program() != "" && !fspath.Lexists(h.Program()) }

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
-	"turngate/runner/state"
 )
 
 // A target is the settings file that gets a client's entries.
@@ -166,7 +166,7 @@ func (r Request) noteObstacles(plan *Plan, client *clients.Profile, to target) {
 func (r Request) addWorktreeFolder(plan *Plan, client *clients.Profile) {
 	folder := filepath.Join(r.Root.Top, client.Folder)
 	needed := client.WorktreeNeedsFolder && r.Scope == clients.Personal && r.Root.Linked()
-	if needed && !state.Exists(folder) {
+	if needed && !fspath.Lexists(folder) {
 		create := func() error { return os.Mkdir(folder, 0o755) }
 		plan.add(client.Name(), create, "made %s here, without which a worktree loads no hooks", client.Folder)
 	}

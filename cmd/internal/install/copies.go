@@ -27,7 +27,7 @@ func StartingFolders(root checkout.Checkout) []string {
 	}
 	slices.Sort(folders)
 	return slices.DeleteFunc(slices.Compact(folders), func(folder string) bool {
-		return folder == root.Main().Top || !state.Exists(folder)
+		return folder == root.Main().Top || !fspath.Lexists(folder)
 	})
 }
 

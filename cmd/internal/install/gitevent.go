@@ -8,8 +8,8 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
-	"turngate/runner/state"
 )
 
 // A GitEvent is a moment at which git runs turngate. Its value is the name of git's hook.
@@ -103,7 +103,7 @@ func (e GitEvent) earlierPath(root checkout.Checkout) string {
 }
 
 // isKept says that a path in the folder of earlier hooks holds one, and is not just a link to a neighbour.
-func isKept(path string) bool { return state.Exists(path) && !isNeighbourLink(path) }
+func isKept(path string) bool { return fspath.Lexists(path) && !isNeighbourLink(path) }
 
 func isNeighbourLink(path string) bool {
 	target, _ := os.Readlink(path)

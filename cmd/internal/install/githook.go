@@ -13,7 +13,6 @@ import (
 	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
 	"turngate/runner/git"
-	"turngate/runner/state"
 )
 
 // splitHook returns what surrounds turngate's lines in a hook, and those lines.
@@ -133,7 +132,7 @@ func (r Request) installGitHook(ctx context.Context, plan *Plan, event GitEvent)
 		// A second hook would overrule whoever turned that one off.
 	case hook.Advice != "":
 		plan.add("git", nil, "%s", hook.Advice)
-	case !state.Exists(hook.Path):
+	case !fspath.Lexists(hook.Path):
 		text := event.head() + block
 		if isKept(earlier) {
 			text = event.head() + event.chain() + block
@@ -173,7 +172,7 @@ func setAside(hook, earlier string, replace func() error) error {
 		link := filepath.Join(filepath.Dir(earlier), neighbour.Name())
 		// A link to turngate's hook would be taken by that hook for the earlier one.
 		isOwn := readHook(filepath.Join(filepath.Dir(hook), neighbour.Name()), GitEvent(neighbour.Name())).Own
-		if link == earlier || strings.HasSuffix(link, ".sample") || state.Exists(link) || isOwn {
+		if link == earlier || strings.HasSuffix(link, ".sample") || fspath.Lexists(link) || isOwn {
 			continue
 		}
 		if err := os.Symlink(filepath.Join("..", "hooks", neighbour.Name()), link); err != nil {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
-	"turngate/runner/state"
 )
 
 // A manager is a tool that owns git's hooks and would overwrite turngate's.
@@ -84,7 +84,7 @@ func managerOf(hook GitHook) (manager, bool) {
 func configuredManager(top string, event GitEvent) (manager, bool) {
 	for _, m := range managers {
 		for _, config := range []string{m.config(top, event), m.config(top, PreCommit)} {
-			if config != "package.json" && state.Exists(filepath.Join(top, config)) {
+			if config != "package.json" && fspath.Lexists(filepath.Join(top, config)) {
 				return m, true
 			}
 		}
@@ -105,7 +105,7 @@ func (m manager) configsFor(event GitEvent) []string {
 func (m manager) config(top string, event GitEvent) string {
 	names := m.configsFor(event)
 	for _, name := range names {
-		if state.Exists(filepath.Join(top, name)) {
+		if fspath.Lexists(filepath.Join(top, name)) {
 			return name
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/clients"
 	"turngate/cmd/internal/packaged"
-	"turngate/runner/state"
 )
 
 // copyDir is the folder that holds the copy of a package's binary. The user's is not in the cache, which may be
@@ -41,7 +41,7 @@ func (r Request) keepProgram(plan *Plan) string {
 func (r Request) removeUserCopy() error {
 	hasHooks := func(client *clients.Profile) bool {
 		s, _ := client.ReadSettings(clients.User, client.SettingsPath(r.Root, clients.User))
-		return s.HasHooks() || client.RelayFile != "" && state.Exists(client.RelayPath())
+		return s.HasHooks() || client.RelayFile != "" && fspath.Lexists(client.RelayPath())
 	}
 	r.Scope = clients.User
 	if r.copyDir() == "" || slices.ContainsFunc(clients.Installable(), hasHooks) {
