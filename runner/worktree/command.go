@@ -115,6 +115,12 @@ func (c *command) readScript(text, dir string, depth int) {
 
 func (c *command) readCall(each call, depth int) {
 	c.calls = append(c.calls, each)
+	if actions := each.findActions(); len(actions) > 0 {
+		for _, action := range actions {
+			c.readCall(action, depth)
+		}
+		return
+	}
 	if inner, wraps := each.wrapped(); wraps {
 		c.readCall(inner, depth)
 		return
@@ -167,9 +173,6 @@ var wrappers = [...]struct {
 // wrapped gives the call that this one merely starts.
 func (c call) wrapped() (inner call, wraps bool) {
 	words := slices.Concat([]string{path.Base(c.program)}, c.args)
-	if start := slices.IndexFunc(words, isFindAction); words[0] == "find" && start >= 0 {
-		words = slices.Concat([]string{"exec"}, words[start+1:])
-	}
 	for _, wrapper := range wrappers {
 		prefix := strings.Fields(wrapper.words)
 		if len(words) <= len(prefix) || !slices.Equal(words[:len(prefix)], prefix) {
@@ -194,7 +197,15 @@ func (c call) wrapped() (inner call, wraps bool) {
 	return call{}, false
 }
 
-func isFindAction(word string) bool { return word == "-exec" || word == "-execdir" }
+// findActions lists the commands that a call of find runs.
+func (c call) findActions() (actions []call) {
+	for i, arg := range c.args {
+		if path.Base(c.program) == "find" && (arg == "-exec" || arg == "-execdir") {
+			actions = append(actions, call{program: "exec", args: c.args[i+1:], dir: c.dir, indirect: c.indirect})
+		}
+	}
+	return actions
+}
 
 // isProgramName tells a wrapper's operand from its options, variables and durations.
 func isProgramName(word string) bool {

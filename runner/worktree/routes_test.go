@@ -69,6 +69,7 @@ func TestOnlyWhatCanImportIsBlocked(t *testing.T) {
 	for _, run := range []string{
 		"node t.js", "npm test", "npm run test", "make", "sh js.sh", `"$TOOL"`, "npx eslint .", "npm run style -w x",
 		"go vet && timeout 5 tsc", `find . -exec node {} +`, "sh -c 'jest'",
+		`find . -exec gofmt -l {} + -exec node {} +`,
 	} {
 		r.want(run, r.routes(r.task, run).Blocked, "$MAIN/packages/core; install the dependencies with `npm ci` in $TASK")
 		r.want(run+" in the main checkout", r.routes(r.main, run).Blocked, "")
