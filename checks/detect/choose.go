@@ -56,9 +56,13 @@ func (f folder) examine(c Check) Check {
 
 // mayRunAllTests says whether a task in which no known tool is seen stands for the languages' own tests: CI relies
 // on it, or it hands them to a service or to a program in a variable. Any other may test one corner alone.
+// If CI shows how to run them without a service, that way serves Stop.
 func (f folder) mayRunAllTests(c Check) bool {
+	hasPlainWay := slices.ContainsFunc(f.ci.duties, func(d duty) bool {
+		return d.role == roleTest && d.dir == f.dir && f.ci.runsWithoutService(d)
+	})
 	return f.ci.repeats(c) || slices.ContainsFunc(c.trace.all, func(words command) bool {
-		return words.service() != noService || strings.HasPrefix(words[0], "$")
+		return words.service() != noService && !hasPlainWay || strings.HasPrefix(words[0], "$")
 	})
 }
 
@@ -207,9 +211,12 @@ func (f folder) isSpokenFor(l language, r role) bool {
 func testsWithoutBazel(d duty) bool { return d.role == roleTest && d.toolchain != ecosystem.Bazel }
 
 // isBuiltByAnother says whether the folder's tests are another build system's to run. Bazel runs those of every
-// language. Beside a language's own tools, CMake is often there only for those who embed the code.
+// language. Beside a language's own tools, CMake is often there only for those who embed the code. Of Maven
+// and Gradle, one is enough.
 func (f folder) isBuiltByAnother(l language) bool {
-	if l.toolchain == ecosystem.Bazel || l.toolchain == ecosystem.CMake {
+	isSecondForJava := f.has("pom.xml") && f.holds("build.gradle*") &&
+		(l.toolchain == ecosystem.Maven || l.toolchain == ecosystem.Gradle)
+	if l.toolchain == ecosystem.Bazel || l.toolchain == ecosystem.CMake || isSecondForJava {
 		return slices.ContainsFunc(f.Checks, func(c Check) bool {
 			return c.dir == f.dir && c.runsTests() && len(c.duties) > 0
 		})

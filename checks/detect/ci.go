@@ -51,11 +51,11 @@ func (c ci) repeats(check Check) bool {
 // runsWithoutService says whether the jobs that do a duty, of which there is one, show no sign of a service.
 func (c ci) runsWithoutService(wanted duty) bool {
 	found := false
-	for _, call := range c.calls {
+	for i, call := range c.calls {
 		if !slices.Contains(call.trace.duties(), wanted) {
 			continue
 		}
-		usesService := slices.ContainsFunc(c.calls, func(other ciCall) bool {
+		usesService := slices.ContainsFunc(c.calls[:i+1], func(other ciCall) bool {
 			return other.step.isInJobOf(call.step) &&
 				slices.ContainsFunc(other.trace.all, func(words command) bool { return words.service() != noService })
 		})
@@ -102,8 +102,12 @@ func (s ciStep) rank() int {
 }
 
 func (f folder) readStep(step ciStep) {
-	script := withoutExpressions(step.script)
-	dir := step.dir
+	fromTop := strings.NewReplacer("${{ github.workspace }}", ".", "${{github.workspace}}", ".", "$GITHUB_WORKSPACE", ".")
+	dir, script := fromTop.Replace(step.dir), step.script
+	if path.Clean(dir) == "." {
+		script = fromTop.Replace(script)
+	}
+	script = withoutExpressions(script)
 	for _, c := range callsIn(script) {
 		if c.words[0] == "cd" && len(c.words) > 1 {
 			dir = path.Join(dir, c.words[1])

@@ -40,10 +40,11 @@ func (c Check) canRepeat() bool {
 	words := command(strings.Fields(c.Run))
 	isJVM := c.tests(ecosystem.Maven) || c.tests(ecosystem.Gradle)
 	doesMore := isJVM && words.has("clean", "-DskipTests", "-Dmaven.test.skip", "-x")
-	runsNone := words.has("--no-run", "--collect-only", "--notest", "-run=^$", "-fuzz", "-list", "--exit-zero", "miri")
+	judgesNothing := words.has("--no-run", "--collect-only", "--notest", "-run=^$", "-fuzz", "-list", "--exit-zero", "miri")
+	judgesNothing = judgesNothing || containsAny(c.Run, "exit-code=0", "exit-code 0")
 	// gofmt succeeds whatever it finds, and ctest needs a build.
 	needsDefault := words.is("gofmt", "gofumpt", "goimports", "ctest", "cmake")
-	return !doesMore && !runsNone && !needsDefault && !containsAny(c.Run, "$", "`", "\n", "{files}")
+	return !doesMore && !judgesNothing && !needsDefault && !containsAny(c.Run, "$", "`", "\n", "{files}")
 }
 
 // calledName is the task or script that a call runs, or "" if it runs a tool itself.

@@ -47,7 +47,7 @@ func (v variable) isPortable() bool {
 }
 
 // platformFlags say, in the next word, for which system or version a tool works.
-var platformFlags = []string{"--python", "-py", "--target", "--configuration", "--framework", "--toolchain"}
+var platformFlags = []string{"--python", "-py", "--target", "--configuration", "--framework", "--toolchain", "-D"}
 
 // withoutUnknownFlags drops the flags whose values only CI knows, such as a version. The tool has a default for them.
 func withoutUnknownFlags(words []string) []string {

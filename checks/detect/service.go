@@ -84,7 +84,7 @@ var browserRunners = []string{
 func (f folder) serviceOf(check Check) string {
 	for _, c := range check.trace.all {
 		switch used := c.service(); {
-		case used == container, used == database, used == server:
+		case used == container, used == database, used == server && check.runsTests():
 			return "it uses " + string(used)
 		case used == migrations && !f.onlySQLite(c, check.toolchain):
 			return "it uses " + string(database)

@@ -16,7 +16,7 @@ type ciStep struct {
 	script      string
 	env         []variable
 	hasServices bool
-	// namesNoServer says that the job's whole text is known, and mentions no database.
+	// namesNoServer says that all of the job's steps are known, and none mentions a database.
 	namesNoServer bool
 }
 
@@ -71,7 +71,7 @@ func (f folder) workflowSteps(file string) []ciStep {
 		if called := job.Get("uses").Str; called != "" && !strings.HasPrefix(called, "./") && !isSideWork(name.Str) {
 			f.ci.unknown = append(f.ci.unknown, "the workflow "+programName(called))
 		}
-		text := strings.ToLower(job.Raw)
+		text := strings.ToLower(job.Get("[services,container,steps.#.uses,steps.#.run]").Raw)
 		namesNoServer := !containsAny(text, serverImages...) && !containsAny(text, "compose", "./.github")
 		for _, step := range f.withLocalActions(job.Get("steps").Array()) {
 			// A step's setting overrides its job's, which overrides the workflow's.
