@@ -52,7 +52,7 @@ func (c ci) repeats(check Check) bool {
 func (c ci) runsWithoutService(wanted duty) bool {
 	found := false
 	for i, call := range c.calls {
-		if !slices.Contains(call.trace.duties(), wanted) {
+		if !slices.ContainsFunc(call.trace.duties(), func(d duty) bool { return d.includes(wanted) }) {
 			continue
 		}
 		usesService := slices.ContainsFunc(c.calls[:i+1], func(other ciCall) bool {
