@@ -22,6 +22,9 @@ func (f folder) checkFor(call ciCall) Check {
 		}
 	}
 	c.Run = f.inEnvironment(words)
+	if call.step.allowsOldFindings {
+		c.advisory, c.comment = true, `CI lets old findings pass. Drop "advisory" once there are none.`
+	}
 	duties := call.trace.duties()
 	if len(duties) == 0 {
 		c.role = roleByName(strings.Join(call.words, " "))

@@ -43,7 +43,7 @@ type Check struct {
 	env                   []variable
 	glob, exclude, inputs []string
 	failOnOutput          bool
-	exclusive             bool
+	exclusive, advisory   bool
 
 	slow bool // it gets the timeout of a test
 	// readOnly says that it cannot disturb whatever else is running.

@@ -94,6 +94,9 @@ func (c Check) write(out *strings.Builder, needs string) {
 	if c.exclusive {
 		out.WriteString("exclusive = true\n")
 	}
+	if c.advisory {
+		out.WriteString("advisory = true\n")
+	}
 	if c.failOnOutput {
 		out.WriteString("fail_on_output = true\n")
 	}

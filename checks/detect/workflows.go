@@ -18,6 +18,8 @@ type ciStep struct {
 	hasServices bool
 	// namesNoServer says that all of the job's steps are known, and none mentions a database.
 	namesNoServer bool
+	// allowsOldFindings says that CI fails only on the lines that a change touches.
+	allowsOldFindings bool
 }
 
 func (s ciStep) isInJobOf(other ciStep) bool { return s.file == other.file && s.job == other.job }
@@ -89,7 +91,7 @@ func (f folder) workflowSteps(file string) []ciStep {
 			next := ciStep{
 				file: file, job: name.Str, dir: dir, script: scriptOf(step), hasServices: job.Get("services").Exists(),
 				env:           variablesIn(workflow.Get("env"), job.Get("env"), step.Get("env")),
-				namesNoServer: namesNoServer,
+				namesNoServer: namesNoServer, allowsOldFindings: step.Get("with.only-new-issues").Bool(),
 			}
 			if action := step.Get("uses").Str; next.script == "" && looksLikeCheck(action) && !isSideWork(name.Str) {
 				f.ci.unknown = append(f.ci.unknown, "the action "+strings.Split(action, "@")[0])
