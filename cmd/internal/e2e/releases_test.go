@@ -35,6 +35,8 @@ func pins() []clientRelease {
 		{client: "copilot", npmName: "@github/copilot", version: "1.0.102", native: "@github/copilot" + platform},
 		{client: "opencode", npmName: "opencode-ai", version: "1.19.5", native: "opencode" + platform},
 		{client: "pnpm", npmName: "pnpm", version: "10.34.11"}, // for the stories of the npm packages
+		{client: "turbo", npmName: "turbo", version: "2.11.18", native: turboNative()},
+		{client: "turborepo-remote-cache", npmName: "turborepo-remote-cache", version: "2.12.0"},
 	}
 }
 
