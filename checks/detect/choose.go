@@ -176,10 +176,7 @@ func (f folder) needsDefault(l language, c Check) bool {
 // check may never have passed. Tests stay, but for those of a side project below a top that has its own.
 func (f folder) isOutsideCI(c Check) bool {
 	isSideProject := f.dir != "" && folder{project: f.project}.hasTests() && len(f.ci.duties) > 0
-	runsOwnTests := slices.ContainsFunc(f.Checks, func(own Check) bool {
-		return own.tests(c.toolchain) && f.ci.repeats(own)
-	})
-	isKnown := f.ci.knows(c.toolchain) || runsOwnTests || c.toolchain == anyToolchain && len(f.ci.duties) > 0
+	isKnown := f.ci.knows(c.toolchain) || c.toolchain == anyToolchain && len(f.ci.duties) > 0
 	duties := c.trace.duties()
 	if len(duties) == 0 {
 		duties = c.duties

@@ -27,6 +27,7 @@ type ciCall struct {
 	trace trace
 	// onlyThere says that it has a value that only CI knows, or takes its files from another command.
 	onlyThere bool
+	isOwn     bool // it runs one of the project's tasks or files
 }
 
 // anyDir is the folder of a command whose working directory only CI knows.
@@ -67,8 +68,12 @@ func (c ci) runsWithoutService(wanted duty) bool {
 	return found
 }
 
+// knows says whether CI runs a toolchain's tools, or tests of the project's own in which none is seen.
 func (c ci) knows(toolchain ecosystem.Toolchain) bool {
-	return slices.ContainsFunc(c.duties, func(d duty) bool { return d.toolchain == toolchain })
+	runsOwnTests := slices.ContainsFunc(c.calls, func(call ciCall) bool {
+		return call.isOwn && len(call.trace.duties()) == 0 && roleByName(strings.Join(call.words, " ")) == roleTest
+	})
+	return runsOwnTests || slices.ContainsFunc(c.duties, func(d duty) bool { return d.toolchain == toolchain })
 }
 
 // expression stands for a "${{ ... }}", in a form that the shell's parser takes.
@@ -113,7 +118,8 @@ func (f folder) readStep(step ciStep) {
 			dir = path.Join(dir, c.words[1])
 			continue
 		}
-		if c.mayFail(script) {
+		onlyMeasures := c.words.has("-bench") && c.words.has("-run")
+		if c.mayFail(script) || onlyMeasures {
 			continue
 		}
 		here := f.sub(dir)
@@ -125,6 +131,8 @@ func (f folder) readStep(step ciStep) {
 		text := strings.Join(c.spellings, " ")
 		next := ciCall{call: c, step: step, dir: here.dir, trace: here.trace(text)}
 		next.onlyThere = isElsewhere || c.words.runs("xargs", "sudo") || c.isCaptured(script)
+		program := c.words[min(c.words.programIndex(), len(c.words)-1)]
+		next.isOwn = len(next.trace.all) > 0 && next.calledName() != "" || here.lists(program)
 		for _, d := range next.trace.duties() {
 			if isElsewhere {
 				d.dir = anyDir

@@ -42,8 +42,8 @@ func (c Check) canRepeat() bool {
 	doesMore := isJVM && words.has("clean", "-DskipTests", "-Dmaven.test.skip", "-x")
 	judgesNothing := words.has("--no-run", "--collect-only", "--notest", "-run=^$", "-fuzz", "-list", "--exit-zero", "miri")
 	judgesNothing = judgesNothing || containsAny(c.Run, "exit-code=0", "exit-code 0")
-	// gofmt succeeds whatever it finds, and ctest needs a build.
-	needsDefault := words.is("gofmt", "gofumpt", "goimports", "ctest", "cmake")
+	// gofmt succeeds whatever it finds, ctest needs a build, and nr is installed for CI's whole machine.
+	needsDefault := words.is("gofmt", "gofumpt", "goimports", "ctest", "cmake", "nr")
 	return !doesMore && !judgesNothing && !needsDefault && !containsAny(c.Run, "$", "`", "\n", "{files}")
 }
 
@@ -108,15 +108,14 @@ func (f folder) proposeUnknown() {
 		if len(f.newCommands(c)) == 0 {
 			continue
 		}
-		isOwn := call.calledName() != "" || f.lists(call.words[call.words.programIndex()])
 		isRepeatable := !call.onlyThere && c.canRepeat()
 		// One that looks for uncommitted changes would fail after every edit.
 		isRepeatable = isRepeatable && !c.trace.all.run("git diff", "git status")
 		isWanted := c.role != roleAll && (c.role != roleTest || !f.hasTests()) && !call.isSideWork()
 		switch {
-		case isOwn && isWanted && isRepeatable && f.isSafe(c, true):
+		case call.isOwn && isWanted && isRepeatable && f.isSafe(c, true):
 			f.add(c)
-		case isOwn || isRepeatable && !call.step.isProgram():
+		case call.isOwn || isRepeatable && !call.step.isProgram():
 			f.ci.unknown = append(f.ci.unknown, shortened(call.spellings))
 		}
 	}
@@ -142,7 +141,8 @@ func roleByName(text string) role {
 
 // isChore says whether a call prepares a job, reports on it, or is the shell's everyday work.
 func (c ciCall) isChore() bool {
-	isSetup := command(wordsOf(strings.Join(c.words, " "))).has(setupWords...)
+	isSetup := command(wordsOf(strings.Join(c.words, " "))).has(setupWords...) ||
+		c.words.has("ci", "i") && !c.isOwn
 	return isSetup || c.words.isPlumbing() || slices.Contains(everydayPrograms, programName(c.words[0]))
 }
 
@@ -161,7 +161,7 @@ func shortened(words []string) string {
 
 // setupWords mark a command that prepares a job, or reports on it.
 var setupWords = []string{
-	"install", "ci", "i", "sync", "add", "get", "update", "upgrade", "restore", "download", "fetch", "setup", "config",
+	"install", "sync", "add", "get", "update", "upgrade", "restore", "download", "fetch", "setup", "config",
 	"version", "enable", "require", "build", "compile", "upload", "coverage", "codecov", "coveralls", "cache", "env",
 	"venv", "activate", "apt", "brew", "rustup", "hex", "rebar",
 }

@@ -148,8 +148,14 @@ func (c command) isPlumbing() bool {
 
 var folderFlags = []string{"-C", "--directory", "--prefix", "--cwd", "--dir", "--working-dir"}
 
+// A package manager runs one script, and each of the starters several.
+var (
+	packageManagers = []string{"npm", "pnpm", "yarn", "bun", "nr"}
+	scriptStarters  = []string{"run-s", "run-p", "npm-run-all", "concurrently", "start-server-and-test"}
+)
+
 func (c command) runsScripts() bool {
-	return c.runs("npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all", "concurrently")
+	return c.runs(packageManagers...) || c.runs(scriptStarters...)
 }
 
 // delegates says whether the command runs the scripts of a workspace's members.
@@ -174,7 +180,7 @@ func (c command) selects(member folder) bool {
 
 // callsOneScript says whether the words after a script's name are its arguments.
 func (c command) callsOneScript() bool {
-	return c.runsScripts() && !c.delegates() && !c.runs("run-s", "run-p", "npm-run-all", "concurrently")
+	return c.runsScripts() && !c.delegates() && !c.runs(scriptStarters...)
 }
 
 func (c command) leavesFolder() bool {

@@ -25,7 +25,7 @@ type taskRunner struct {
 func taskRunners() []taskRunner {
 	return []taskRunner{
 		{program: "npm", toolchain: ecosystem.Node, files: []string{"package.json"}, read: readPackageScripts,
-			aliases: []string{"pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all", "concurrently"}},
+			aliases: slices.Concat(packageManagers, scriptStarters)},
 		{program: "composer", prefix: "composer run-script", toolchain: ecosystem.PHP,
 			files: []string{"composer.json"}, read: readComposerScripts},
 		{program: "deno", prefix: "deno task", toolchain: ecosystem.Deno,
@@ -215,6 +215,8 @@ func (m taskFile) calledBy(c command) []string {
 	switch {
 	case len(names) == 0 && m.first != "":
 		return []string{m.first}
+	case c.runs("start-server-and-test"): // it stops the server itself
+		return names[max(0, len(names)-1):]
 	case takesOne:
 		return names[:min(1, len(names))]
 	case m.program == "tox" && len(m.reach(names...)) == 0: // an environment without a section is the base one

@@ -144,7 +144,7 @@ func scriptOf(step gjson.Result) string {
 	case "nick-fields/retry":
 		return with("command", "")
 	}
-	return step.Get("run").Str
+	return cmp.Or(step.Get("run").Str, with("run", ""))
 }
 
 // variablesIn lists the variables of env tables. A later table overrides an earlier one.
