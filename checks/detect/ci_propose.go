@@ -40,7 +40,8 @@ func (c Check) canRepeat() bool {
 	words := command(strings.Fields(c.Run))
 	isJVM := c.tests(ecosystem.Maven) || c.tests(ecosystem.Gradle)
 	doesMore := isJVM && words.has("clean", "-DskipTests", "-Dmaven.test.skip", "-x")
-	judgesNothing := words.has("--no-run", "--collect-only", "--notest", "-run=^$", "-fuzz", "-list", "--exit-zero", "miri")
+	judgesNothing := words.has("--no-run", "--collect-only", "--notest", "-run=^$", "-fuzz", "-list",
+		"--exit-zero", "miri")
 	judgesNothing = judgesNothing || containsAny(c.Run, "exit-code=0", "exit-code 0")
 	// gofmt succeeds whatever it finds, ctest needs a build, and nr is installed for CI's whole machine.
 	needsDefault := words.is("gofmt", "gofumpt", "goimports", "ctest", "cmake", "nr")

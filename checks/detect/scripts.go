@@ -69,8 +69,9 @@ func (m *taskFile) addPythonScripts(scripts gjson.Result, prefix string) {
 	plain := strings.NewReplacer("{args:", "", "{args}", "", "}", "")
 	for name, value := range scripts.Map() {
 		t := m.define(prefix + name)
-		t.prerequisites = texts(value.Get("deps"))
-		steps := value.Get("[@this,cmd,shell,composite,sequence,#.cmd,sequence.#.cmd,sequence.#.ref]|@flatten")
+		t.prerequisites = append(texts(value.Get("deps")), "pre_"+name, "post_"+name)
+		t.recipe = strings.Join(texts(value.Get("cmd")), " ") + "\n" // as a list, it holds one command's words
+		steps := value.Get("[@this,shell,composite,sequence,#.cmd,sequence.#.cmd,sequence.#.ref]|@flatten")
 		for _, step := range texts(steps) {
 			called, _, _ := strings.Cut(step, " ")
 			if called != name && scripts.Get(gjson.Escape(called)).Exists() {

@@ -24,6 +24,9 @@ var sources = map[string]map[string]string{
 	"tox":      {"tox.ini": "[testenv]\ncommands_pre = bin/t"},
 	"tox.toml": {"tox.toml": "[env_run_base]\ncommands = [['bin/t']]"},
 	"nox":      {"noxfile.py": "@nox.session\ndef tests(s):\n    s.run('bin/t')\n"},
+	"hatch":    {"hatch.toml": "[envs.default.scripts]\ntest = ['inner']\ninner = 'bin/t {args}'"},
+	"pdm":      {"pyproject.toml": "[tool.pdm.scripts]\ntest = 'true'\npre_test = {cmd = ['sh', 'bin/t']}"},
+	"poe":      {"pyproject.toml": "[tool.poe.tasks]\ntest = {sequence = [{ref = 'inner'}]}\ninner = 'bin/t'"},
 	"rake":     {"Rakefile": "task test: :inner\ntask :inner do\n  sh 'bin/t'\nend"},
 	"mix":      {"mix.exs": "defp aliases do\n    [test: [\"cmd bin/t\", \"test\"]]\n  end"},
 	"turbo": {
@@ -89,7 +92,9 @@ func FuzzSource(f *testing.F) {
 			f.Add(name, text)
 		}
 	}
-	for _, project := range []string{"ci_flags", "precommit", "just", "task", "tox", "nox", "bazel_second"} {
+	for _, project := range []string{
+		"ci_flags", "ci_matrix", "precommit", "just", "task", "tox", "nox", "bazel_second", "python_scripts",
+	} {
 		archive, err := txtar.ParseFile(filepath.Join("testdata", project+".txtar"))
 		if err != nil {
 			f.Fatal(err)
