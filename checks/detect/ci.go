@@ -68,6 +68,14 @@ func (c ci) runsWithoutService(wanted duty) bool {
 	return found
 }
 
+// hasStartedService says whether an earlier command of a step's job has left a container running.
+func (c ci) hasStartedService(step ciStep) bool {
+	startsOne := func(words command) bool { return words.service() == container && words.has("-d", "--detach", "--wait") }
+	return slices.ContainsFunc(c.calls, func(call ciCall) bool {
+		return call.step.isInJobOf(step) && slices.ContainsFunc(call.trace.all, startsOne)
+	})
+}
+
 // knows says whether CI runs a toolchain's tools, or tests of the project's own in which none is seen.
 func (c ci) knows(toolchain ecosystem.Toolchain) bool {
 	runsOwnTests := slices.ContainsFunc(c.calls, func(call ciCall) bool {
@@ -129,6 +137,7 @@ func (f folder) readStep(step ciStep) {
 			here = f
 		}
 		text := strings.Join(c.spellings, " ")
+		step.hasServices = step.hasServices || f.ci.hasStartedService(step)
 		next := ciCall{call: c, step: step, dir: here.dir, trace: here.trace(text)}
 		next.onlyThere = isElsewhere || c.words.runs("xargs", "sudo") || c.isCaptured(script)
 		program := c.words[min(c.words.programIndex(), len(c.words)-1)]

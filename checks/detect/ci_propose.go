@@ -41,11 +41,12 @@ func (c Check) canRepeat() bool {
 	isJVM := c.tests(ecosystem.Maven) || c.tests(ecosystem.Gradle)
 	doesMore := isJVM && words.has("clean", "-DskipTests", "-Dmaven.test.skip", "-x")
 	judgesNothing := words.has("--no-run", "--collect-only", "--notest", "-run=^$", "-fuzz", "-list",
-		"--exit-zero", "miri")
+		"--list-tests", "--exit-zero", "--plt", "--generate-baseline", "miri")
 	judgesNothing = judgesNothing || containsAny(c.Run, "exit-code=0", "exit-code 0")
 	// gofmt succeeds whatever it finds, ctest needs a build, and nr is installed for CI's whole machine.
 	needsDefault := words.is("gofmt", "gofumpt", "goimports", "ctest", "cmake", "nr")
-	return !doesMore && !judgesNothing && !needsDefault && !containsAny(c.Run, "$", "`", "\n", "{files}")
+	isPlainShell := suitsSh(c.Run) && !containsAny(c.Run, "$", "`", "\n", "{files}")
+	return !doesMore && !judgesNothing && !needsDefault && isPlainShell
 }
 
 // calledName is the task or script that a call runs, or "" if it runs a tool itself.

@@ -74,7 +74,7 @@ func withoutUnknownFlags(words []string) []string {
 var reportFlags = []string{
 	"--cov", "--cov-*", "--coverage*", "-cover", "--no-build", "--no-restore", "--color*", "--verbose", "-v",
 	"--output-format=github", "--*format=github*", "--reporter=github*", "--cache", "-benchmem",
-	"--shepherd", "--scan", "--stacktrace", "--info",
+	"--shepherd", "--scan", "--stacktrace", "--info", "--*=checkstyle", "*=*| *cs2pr*", "*=*| *reviewdog*",
 }
 
 // reportValueFlags are the same, and have a value, which may be the next word.

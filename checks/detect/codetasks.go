@@ -131,8 +131,8 @@ func readRakefile(f folder, m *taskFile) {
 				current.prerequisites = append(current.prerequisites, name, namespace+name)
 			}
 		}
-		if strings.Contains(line, "Rake::Task[") {
-			current.recipe += "rake " + strings.Join(quoted(line), " ") + "\n"
+		if _, called, _ := strings.Cut(line, "Rake::Task["); len(rubyNames(called)) > 0 {
+			current.recipe += "rake " + rubyNames(called)[0] + "\n"
 		} else if containsAny(" "+line, " sh ", " sh(", " system", " ruby ", "`") {
 			current.recipe += strings.Join(append(quoted(line), strings.Split(line, "`")[1:]...), " ") + "\n"
 		}

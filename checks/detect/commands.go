@@ -123,6 +123,8 @@ func (c command) programIndex() int {
 		isValue := i > 0 && slices.Contains(valueFlags, c[i-1])
 		// A variable before Python's "-m" holds more flags, or an interpreter.
 		isSetting = isSetting || strings.HasPrefix(word, "$") && i+1 < len(c) && c[i+1] == "-m"
+		// All that stands between "coverage run" and its "-m" is for coverage.
+		isValue = isValue || c[:i].runs("coverage run") && slices.Contains(c[i:], "-m") && !slices.Contains(c[:i], "-m")
 		if !isSetting && !isValue && !slices.Contains(launchers, programName(word)) {
 			return i
 		}

@@ -52,6 +52,12 @@ func callsIn(text string) []call {
 	return calls
 }
 
+// suitsSh says whether text does without bash's own syntax. CI and some task runners have bash, and a check does not.
+func suitsSh(text string) bool {
+	_, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(text), "")
+	return err == nil
+}
+
 func source(text string, node syntax.Node) string {
 	end := min(int(node.End().Offset()), len(text))
 	return text[min(int(node.Pos().Offset()), end):end]
@@ -66,7 +72,8 @@ func (c call) replace(text string, spellings []string) string {
 func splitSteps(text string) ([]string, bool) {
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
 	sharesShell := splitCommands(text).run("cd", "export", "source", "set") || strings.Contains(text, "$npm_")
-	if err != nil || len(file.Stmts) != 1 || sharesShell || strings.Contains(text, "{files}") {
+	isOneList := err == nil && len(file.Stmts) == 1 && suitsSh(text)
+	if !isOneList || sharesShell || strings.Contains(text, "{files}") {
 		return nil, false
 	}
 	var steps []string
