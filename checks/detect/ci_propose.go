@@ -196,14 +196,16 @@ func (f folder) proposeBuild() {
 		return
 	}
 	var build *ciCall
-	var after []duty
-	for _, call := range f.ci.calls {
+	var after, without []duty // what CI does after the build, and what it does with none
+	for i, call := range f.ci.calls {
 		isBuild := call.words.runsScripts() && slices.Contains(call.words.taskWords(), "build")
 		isSameJob := build != nil && call.step.isInJobOf(build.step)
 		if isBuild && call.dir == f.dir && !call.onlyThere && !isSameJob {
 			build = &call
 		} else if isSameJob {
 			after = append(after, call.trace.duties()...)
+		} else if !slices.ContainsFunc(f.ci.calls[:i], call.followsBuild) {
+			without = append(without, call.trace.duties()...)
 		}
 	}
 	if build == nil {
@@ -216,11 +218,17 @@ func (f folder) proposeBuild() {
 	}
 	for i, other := range f.Checks {
 		follows := slices.ContainsFunc(other.trace.duties(), func(d duty) bool {
-			return d.role != roleFormat && slices.ContainsFunc(after, d.includes)
+			onlyAfter := slices.ContainsFunc(after, d.includes) && !slices.ContainsFunc(without, d.includes)
+			return d.role != roleFormat && onlyAfter
 		})
 		f.Checks[i].needsBuild = follows && other.dir == f.dir && !other.trace.all.run("turbo", "nx", "build")
 	}
 	if slices.ContainsFunc(f.Checks, func(other Check) bool { return other.needsBuild && other.dir == f.dir }) {
 		f.Checks = append(f.Checks, c)
 	}
+}
+
+// followsBuild says whether an earlier call builds something for this one.
+func (c ciCall) followsBuild(earlier ciCall) bool {
+	return earlier.step.isInJobOf(c.step) && earlier.trace.all.run("build")
 }

@@ -78,9 +78,10 @@ func joinSteps(steps []string) string {
 
 // mayPrepare says whether a later step may need what this one does.
 func (f folder) mayPrepare(step string) bool {
+	isNamedAsCheck := roleByName(step) != roleAll && !isBuild(step)
 	return slices.ContainsFunc(f.trace(step).leaves, func(leaf placedCommand) bool {
-		_, onlyChecks := leaf.words.tool()
-		return !onlyChecks || f.emits(leaf.words)
+		_, isTool := leaf.words.tool()
+		return !isTool && !isNamedAsCheck || f.emits(leaf.words)
 	})
 }
 

@@ -197,13 +197,14 @@ type refusal struct {
 	hazard hazard
 }
 
-// noteRefusals tells the user of them, but for those that have become a fix.
+// noteRefusals tells the user of them, but for those that have become a fix, or that another check runs.
 func (p *project) noteRefusals() {
 	for _, r := range p.leftOut {
 		isFix := slices.ContainsFunc(p.Checks, func(c Check) bool {
 			return c.dir == r.check.dir && c.Fix == r.check.Run
 		})
-		if !isFix {
+		runsAnyway := len(r.check.trace.leaves) > 0 && len(p.newCommands(r.check)) == 0
+		if !isFix && !runsAnyway {
 			p.note("%s was left out: it %s", r.check.source, r.hazard)
 		}
 	}

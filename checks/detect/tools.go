@@ -97,6 +97,9 @@ func (c command) tool() (tool, bool) {
 			program, _, _ := strings.Cut(phrase, " ")
 			// "bun test" starts with a word that mostly launches another program.
 			if own.startsWith(phrase) || slices.Contains(launchers, program) && c.runs(phrase) {
+				if phrase == "go fmt" {
+					phrase = "gofmt" // which it runs
+				}
 				return tool{toolchain: row.toolchain, role: row.role, phrase: phrase}, true
 			}
 		}

@@ -3,6 +3,7 @@ package detect
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -47,11 +48,13 @@ func (f folder) ciSteps() []ciStep {
 		}
 		return true
 	})
+	circleValue := regexp.MustCompile(`<< *(parameters|pipeline)\.[^>]*>>`)
 	f.document(".circleci/config.yml").Get("jobs").ForEach(func(name, job gjson.Result) bool {
 		for _, run := range job.Get("steps.#.run").Array() {
 			steps = append(steps, ciStep{
-				file: ".circleci/config.yml", job: name.Str, script: run.Str + run.Get("command").Str,
-				dir: run.Get("working_directory").Str, hasServices: len(job.Get("docker").Array()) > 1,
+				file: ".circleci/config.yml", job: name.Str,
+				script: circleValue.ReplaceAllLiteralString(run.Str+run.Get("command").Str, expression),
+				dir:    run.Get("working_directory").Str, hasServices: len(job.Get("docker").Array()) > 1,
 			})
 		}
 		return true
