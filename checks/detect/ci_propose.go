@@ -200,11 +200,12 @@ func (f folder) proposeBuild() {
 	for i, call := range f.ci.calls {
 		isBuild := call.words.runsScripts() && slices.Contains(call.words.taskWords(), "build")
 		isSameJob := build != nil && call.step.isInJobOf(build.step)
-		if isBuild && call.dir == f.dir && !call.onlyThere && !isSameJob {
-			build = &call
-		} else if isSameJob {
+		switch {
+		case isSameJob:
 			after = append(after, call.trace.duties()...)
-		} else if !slices.ContainsFunc(f.ci.calls[:i], call.followsBuild) {
+		case isBuild && call.dir == f.dir && !call.onlyThere:
+			build = &call
+		case !slices.ContainsFunc(f.ci.calls[:i], call.followsBuild):
 			without = append(without, call.trace.duties()...)
 		}
 	}
