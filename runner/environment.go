@@ -57,14 +57,30 @@ func sharedEnvironment(env []string, top, savedPath string) []string {
 			return unportable || isGits || strings.EqualFold(name, "PATH")
 		}
 	})
-	// What git, husky and npm put in front would keep their runs from sharing passes. ownEnvironment adds the
-	// packages' programs in any case.
-	launchers := []string{"node_modules/.bin", "./node_modules/.bin", filepath.Join(top, "node_modules", ".bin")}
+	// What git and npm put in front would keep their runs from sharing passes. ownEnvironment adds the packages'
+	// programs in any case.
+	leftOut := []string{filepath.Join(top, "node_modules", ".bin")}
 	if gitPrograms := cache.Getenv(env, "GIT_EXEC_PATH"); gitPrograms != "" {
-		launchers = append(launchers, gitPrograms)
+		leftOut = append(leftOut, gitPrograms)
 	}
-	path := searchPath(cache.Getenv(env, "PATH"), savedPath, launchers)
+	path := searchPath(pathBeforeLaunchers(env), savedPath, leftOut)
 	return append(shared, "PATH="+path)
+}
+
+// pathBeforeLaunchers is PATH without the relative folder that husky or pnpm has put in front. The user may have
+// the same one further on, and a command that changes folder may rely on it.
+func pathBeforeLaunchers(env []string) string {
+	dirs := filepath.SplitList(cache.Getenv(env, "PATH"))
+	added := map[string]bool{
+		"node_modules/.bin":   cache.Getenv(env, "GIT_EXEC_PATH") != "",
+		"./node_modules/.bin": strings.HasPrefix(cache.Getenv(env, "npm_config_user_agent"), "pnpm/"),
+	}
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool {
+		isAdded := added[dir]
+		added[dir] = false
+		return isAdded
+	})
+	return strings.Join(dirs, string(filepath.ListSeparator))
 }
 
 // searchPath falls back on the saved PATH. It comes first if the current one is the bare one of a desktop
