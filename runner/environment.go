@@ -12,6 +12,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/cache"
 	"turngate/runner/git"
 	"turngate/runner/state"
@@ -137,7 +138,7 @@ func ownEnvironment(shared []string, top string, check checks.Check) []string {
 	}
 	for _, folder := range tools {
 		folder = filepath.Clean(folder)
-		if _, err := os.Stat(folder); err == nil && !slices.Contains(path, folder) {
+		if fspath.Exists(folder) && !slices.Contains(path, folder) {
 			path = append(path, folder)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"turngate/checks"
+	"turngate/checks/fspath"
 	"turngate/runner/excerpt"
 	"turngate/runner/git"
 	"turngate/runner/process"
@@ -29,7 +30,7 @@ func (r *run) execute(ctx context.Context, check checks.Check, files []string) R
 		return Result{Check: check, Status: Broken, Problem: err.Error()}
 	}
 	dir := filepath.Join(r.workplace().Top, check.Dir)
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !fspath.IsDir(dir) {
 		problem := fmt.Sprintf("its folder %s does not exist; restore it, or change dir in checks.toml",
 			filepath.Join(r.Checkout.Top, check.Dir))
 		return Result{Check: check, Status: Broken, Problem: problem, Missing: []string{check.Dir}}

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"turngate/checks/fspath"
 )
 
 // A UserSetting is a file in which a toolchain keeps one user's settings for all projects.
@@ -91,7 +93,7 @@ func BehindPathFolder(folder string) []string {
 			"../installs/*", "../installs/*/*/bin",
 		}
 	}
-	if _, err := os.Lstat(filepath.Join(folder, "python3")); err == nil {
+	if fspath.Lexists(filepath.Join(folder, "python3")) {
 		return []string{"../lib/python*/*-packages", "../local/lib/python*/*-packages"}
 	}
 	return nil
@@ -108,9 +110,12 @@ func SitePackages(prefix string) []string {
 		}
 	}
 	for _, site := range candidates {
-		if _, err := os.Stat(site); err == nil {
+		if fspath.Exists(site) {
 			sites = append(sites, site)
 		}
 	}
 	return sites
 }
+
+// IsVirtualEnv says whether a folder is the top of a Python virtual environment.
+func IsVirtualEnv(dir string) bool { return fspath.Exists(filepath.Join(dir, "pyvenv.cfg")) }

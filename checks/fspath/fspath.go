@@ -53,6 +53,9 @@ func From(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
+// Under gives the path that a slash path names below a folder.
+func Under(dir, name string) string { return filepath.Join(dir, filepath.FromSlash(name)) }
+
 // Upwards lists a folder and all above it, the nearest first.
 func Upwards(dir string) []string {
 	dirs := []string{dir}

@@ -11,6 +11,7 @@ import (
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/checks/detect"
+	"turngate/checks/fspath"
 	"turngate/cmd/internal/doctor"
 	"turngate/cmd/internal/install"
 	"turngate/runner/git"
@@ -35,7 +36,7 @@ func initCommand(args []string) (exitCode, error) {
 		return exitUnchecked, err
 	}
 	next := `next: "turngate run" tries the checks`
-	if _, err := os.Lstat(root.ConfigPath()); err == nil {
+	if fspath.Lexists(root.ConfigPath()) {
 		printEntry("kept", install.Display(root.Top, root.ConfigPath())+", which was there already")
 	} else if proposal, err := writeFirstConfig(root); err != nil {
 		return exitUnchecked, err

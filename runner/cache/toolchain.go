@@ -53,7 +53,7 @@ func toolchainRoots(top, dir string, env []string) []tree.Root {
 	for above := top; above != filepath.Dir(above); {
 		above = filepath.Dir(above)
 		for _, name := range ecosystem.InheritedFromAbove() {
-			if _, err := os.Lstat(filepath.Join(above, name)); err == nil {
+			if fspath.Lexists(filepath.Join(above, name)) {
 				add(tree.Everything, filepath.Join(above, name))
 			}
 		}

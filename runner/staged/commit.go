@@ -11,6 +11,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/git"
 )
 
@@ -73,7 +74,7 @@ func ConfigOf(ctx context.Context, user checkout.Checkout, commit string) (check
 		if err != nil {
 			return checks.Config{}, err
 		}
-		return checks.Parse(under(user.Top, checkout.ConfigName), string(text))
+		return checks.Parse(fspath.Under(user.Top, checkout.ConfigName), string(text))
 	}
 	inHead, _ := git.Run(ctx, user.Top, "ls-tree", "HEAD", "--", checkout.ConfigName) // there may be no HEAD yet
 	if len(found) == 0 && strings.TrimSpace(string(inHead)) != "" {

@@ -30,7 +30,7 @@ func (x *Index) findLeftBehind() {
 		}
 	}
 	for _, name := range x.removed {
-		info, err := os.Lstat(under(x.user.Top, name))
+		info, err := os.Lstat(fspath.Under(x.user.Top, name))
 		if err != nil || info.IsDir() || untracked.covers(name) {
 			continue
 		}
@@ -52,7 +52,7 @@ func (x *Index) compareUnwatched(ctx context.Context) error {
 			continue
 		}
 		x.entries[i].flag, x.amended = flagPlain, true
-		switch info, err := os.Lstat(under(x.user.Top, e.path)); {
+		switch info, err := os.Lstat(fspath.Under(x.user.Top, e.path)); {
 		case err != nil && sparse && e.flag.skipsWorktree():
 			x.entries[i].flag = flagSparse
 		case err == nil && info.Mode().IsRegular() && e.isRegular():
@@ -103,7 +103,7 @@ func (x *Index) AsCheckedOut(ctx context.Context) bool {
 		if !e.isRegular() || e.flag == flagSparse {
 			continue
 		}
-		info, err := os.Lstat(under(x.user.Top, name))
+		info, err := os.Lstat(fspath.Under(x.user.Top, name))
 		if err != nil {
 			return false
 		}
@@ -126,7 +126,7 @@ func (x *Index) convertBack(ctx context.Context, list entries) bool {
 	have, want := sha256.New(), sha256.New()
 	for _, e := range list {
 		request.WriteString(e.object + " " + e.path + "\n")
-		file, err := os.Open(under(x.user.Top, e.path))
+		file, err := os.Open(fspath.Under(x.user.Top, e.path))
 		if err != nil {
 			return false
 		}

@@ -31,13 +31,13 @@ func change(t *rapid.T, top, outside string) {
 	names := []string{"a", "a/b", "a/b/c", "a.txt", "d/e", "d/f g", "d", "-x", "new\nline", "é*"}
 	name := rapid.SampledFrom(names).Draw(t, "name")
 	must(t, ensureFolder(top, path.Dir(name)))
-	must(t, removeAll(under(top, name)))
+	must(t, removeAll(fspath.Under(top, name)))
 	switch rapid.IntRange(0, 5).Draw(t, "kind") {
 	case 0:
 	case 1:
-		must(t, os.Symlink(outside, under(top, name)))
+		must(t, os.Symlink(outside, fspath.Under(top, name)))
 	case 2:
-		must(t, os.WriteFile(under(top, name), []byte("program"), 0o755))
+		must(t, os.WriteFile(fspath.Under(top, name), []byte("program"), 0o755))
 	default:
 		write(t, top, name, strconv.Itoa(rapid.IntRange(0, 2).Draw(t, "content")))
 	}
@@ -78,7 +78,7 @@ func TestCopyEqualsAFreshCheckoutWhateverChecksDidToIt(t *testing.T) {
 			if !maps.Equal(contents(t, top), before) || !maps.Equal(contents(t, outside), untouched) {
 				t.Fatalf("files outside the copy changed")
 			}
-			stamp, _ := tree.StampOf(under(private, "steady"))
+			stamp, _ := tree.StampOf(fspath.Under(private, "steady"))
 			if round > 0 && stamp != steady {
 				t.Fatalf("a file that nobody changed was written again")
 			}
@@ -105,14 +105,14 @@ func TestCopySurvivesTheLossOfAnyPart(t *testing.T) {
 		"index":       func(c *Copy) { write(t, "", c.stateFile(c.repositories[0], "index"), "garbage") },
 		"stale lock":  func(c *Copy) { write(t, c.Checkout.CommonDir, "index.lock", "") },
 		"attributes":  func(c *Copy) { write(t, c.Checkout.Top, ".gitattributes", "* eol=crlf") },
-		"nested repo": func(c *Copy) { stagedProject(t, under(c.Checkout.Top, "nested"), "x", "x") },
+		"nested repo": func(c *Copy) { stagedProject(t, fspath.Under(c.Checkout.Top, "nested"), "x", "x") },
 		"hidden litter": func(c *Copy) {
 			write(t, c.Checkout.Top, "src/.gitignore", "litter")
 			write(t, c.Checkout.Top, "src/litter", "")
 		},
 		"read-only folder": func(c *Copy) {
 			write(t, c.Checkout.Top, "locked/litter", "")
-			must(t, os.Chmod(under(c.Checkout.Top, "locked"), 0o500))
+			must(t, os.Chmod(fspath.Under(c.Checkout.Top, "locked"), 0o500))
 		},
 	} {
 		harm(refreshed(t, top))
@@ -132,18 +132,18 @@ func TestBuildOutputStaysWarmButBytecodeOfAChangedFileGoes(t *testing.T) {
 	write(t, private, "pkg/__pycache__/a.pyc", "")
 	stagedProject(t, top, "pkg/a.py", "x = 2")
 	refreshed(t, top)
-	if !fspath.Lexists(under(private, "target/built")) || fspath.Lexists(under(private, "pkg/__pycache__")) {
+	if !fspath.Lexists(fspath.Under(private, "target/built")) || fspath.Lexists(fspath.Under(private, "pkg/__pycache__")) {
 		t.Errorf("the copy holds %q", contents(t, private))
 	}
 }
 
 func TestEditBehindATrackedLinkDoesNotRebuildTheCopy(t *testing.T) {
 	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "warm", "a", "1")
-	must(t, os.Symlink("a", under(top, "link")))
+	must(t, os.Symlink("a", fspath.Under(top, "link")))
 	private := refreshed(t, stagedProject(t, top)).Checkout.Top
 	write(t, private, "warm", "")
 	refreshed(t, stagedProject(t, top, "a", "2"))
-	if read(t, private, "link") != "2" || !fspath.Lexists(under(private, "warm")) {
+	if read(t, private, "link") != "2" || !fspath.Lexists(fspath.Under(private, "warm")) {
 		t.Errorf("the copy holds %q", contents(t, private))
 	}
 }
@@ -201,7 +201,7 @@ func TestCopiesOfOldAndRemovedWorktreesAreTrimmed(t *testing.T) {
 // To run this on Linux, point TMPDIR at a file system that ignores case, such as exFAT.
 func TestFolderRenamedInCase(t *testing.T) {
 	top := stagedProject(t, filepath.Join(isolate(t), "project"), ".gitignore", "build", "Parts/a", "1", "Parts/b", "1")
-	if !fspath.Lexists(under(top, ".GITIGNORE")) {
+	if !fspath.Lexists(fspath.Under(top, ".GITIGNORE")) {
 		t.Skip("this file system tells case apart")
 	}
 	runGit(t, top, "commit", "-qm", "first")
@@ -209,8 +209,8 @@ func TestFolderRenamedInCase(t *testing.T) {
 	write(t, first.Checkout.Top, "Parts/build/cache", "it keeps the folder, and so its old name")
 	first.Close()
 
-	must(t, os.Rename(under(top, "Parts"), under(top, "between")))
-	must(t, os.Rename(under(top, "between"), under(top, "parts")))
+	must(t, os.Rename(fspath.Under(top, "Parts"), fspath.Under(top, "between")))
+	must(t, os.Rename(fspath.Under(top, "between"), fspath.Under(top, "parts")))
 	runGit(t, top, "rm", "-qr", "--cached", "Parts")
 	stagedProject(t, top, "parts/a", "2")
 	for range 2 {

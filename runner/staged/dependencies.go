@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"turngate/checks/fspath"
 	"turngate/runner/state"
 )
 
@@ -40,7 +41,7 @@ func (c *Copy) copyInstalled(ctx context.Context, names []string, matchesName st
 	m := newMirror(saved)
 	m.skipped = map[string]bool{}
 	for _, name := range c.ignored.tainted {
-		m.skipped[under(c.index.user.Top, name)] = true
+		m.skipped[fspath.Under(c.index.user.Top, name)] = true
 	}
 	err := m.copyAll(ctx, c, names)
 	c.secrets = append(c.secrets, m.secrets...)

@@ -55,10 +55,10 @@ func TestScriptStartsFromAPathThatNoFirstLineCanHold(t *testing.T) {
 	write(t, top, ".venv/pyvenv.cfg", "")
 	write(t, top, ".venv/bin/python", "#!/bin/sh\necho \"$0\" \"$2\"\n")
 	write(t, top, ".venv/bin/pytest", "#!"+top+"/.venv/bin/python\nimport pytest\n")
-	must(t, os.Chmod(under(top, ".venv/bin/python"), 0o755))
-	must(t, os.Chmod(under(top, ".venv/bin/pytest"), 0o755))
+	must(t, os.Chmod(fspath.Under(top, ".venv/bin/python"), 0o755))
+	must(t, os.Chmod(fspath.Under(top, ".venv/bin/pytest"), 0o755))
 	private := refreshed(t, top).Checkout.Top
-	out, err := exec.Command(under(private, ".venv/bin/pytest"), "-q").Output()
+	out, err := exec.Command(fspath.Under(private, ".venv/bin/pytest"), "-q").Output()
 	if want := private + "/.venv/bin/python -q\n"; err != nil || string(out) != want {
 		t.Errorf("the script printed %q (%v), want %q", out, err, want)
 	}
@@ -71,8 +71,8 @@ func TestWorktreeThatBorrowsTheMainCheckoutsEnvironment(t *testing.T) {
 	runGit(t, top, "worktree", "add", "-q", "../linked")
 	write(t, top, ".venv/pyvenv.cfg", "")
 	write(t, top, ".venv/"+site+"app.pth", top+"/src")
-	must(t, os.Symlink("../project/.venv", under(base, "linked/.venv")))
-	private := refreshed(t, under(base, "linked")).Checkout.Top
+	must(t, os.Symlink("../project/.venv", fspath.Under(base, "linked/.venv")))
+	private := refreshed(t, fspath.Under(base, "linked")).Checkout.Top
 	if got := read(t, private, ".venv/"+site+"app.pth"); got != private+"/src" {
 		t.Errorf("the editable install leads to %s", got)
 	}
@@ -87,14 +87,14 @@ func TestGeneratedFilesLeadToTheCopy(t *testing.T) {
 	for _, name := range []string{"config.mk", "gen/run.sh"} {
 		write(t, top, name, strings.ReplaceAll(text, "TOP", top))
 	}
-	must(t, os.Symlink(under(top, "gen"), under(top, "link")))
+	must(t, os.Symlink(fspath.Under(top, "gen"), fspath.Under(top, "link")))
 	private := refreshed(t, top).Checkout.Top
 	for _, name := range []string{"config.mk", "gen/run.sh", "link/run.sh"} {
 		if got, want := read(t, private, name), strings.ReplaceAll(text, "TOP", private); got != want {
 			t.Errorf("%s holds %q, want %q", name, got, want)
 		}
 	}
-	if fspath.Lexists(under(private, "main.o")) {
+	if fspath.Lexists(fspath.Under(private, "main.o")) {
 		t.Error("the copy has the user's object file")
 	}
 }
@@ -103,16 +103,16 @@ func TestOnlyChangedDependenciesAreCopiedAgain(t *testing.T) {
 	top := stagedProject(t, filepath.Join(isolate(t), "project"),
 		".gitignore", "node_modules", "node_modules/a", "1", "node_modules/b", "1")
 	private := refreshed(t, top).Checkout.Top
-	before, _ := tree.StampOf(under(private, "node_modules/a"))
+	before, _ := tree.StampOf(fspath.Under(private, "node_modules/a"))
 
 	// Some package managers give every version of a file the same time.
-	info, err := os.Stat(under(top, "node_modules/b"))
+	info, err := os.Stat(fspath.Under(top, "node_modules/b"))
 	must(t, err)
 	write(t, top, "node_modules/next", "2")
-	must(t, os.Chtimes(under(top, "node_modules/next"), info.ModTime(), info.ModTime()))
-	must(t, os.Rename(under(top, "node_modules/next"), under(top, "node_modules/b")))
+	must(t, os.Chtimes(fspath.Under(top, "node_modules/next"), info.ModTime(), info.ModTime()))
+	must(t, os.Rename(fspath.Under(top, "node_modules/next"), fspath.Under(top, "node_modules/b")))
 	refreshed(t, top)
-	if after, _ := tree.StampOf(under(private, "node_modules/a")); after != before {
+	if after, _ := tree.StampOf(fspath.Under(private, "node_modules/a")); after != before {
 		t.Error("a file that did not change was copied again")
 	}
 	if got := read(t, private, "node_modules/b"); got != "2" {
@@ -146,7 +146,7 @@ func TestCargoReachesDependenciesOfItsDependenciesAndSharesNoBuild(t *testing.T)
 	write(t, base, "code/unrelated/file", "")
 	t.Setenv("CARGO_TARGET_DIR", filepath.Join(base, "target"))
 	c := refreshed(t, top)
-	if read(t, c.Checkout.Top, "../../far/Cargo.toml") != "far" || fspath.Lexists(under(c.Checkout.Top, "../unrelated")) {
+	if read(t, c.Checkout.Top, "../../far/Cargo.toml") != "far" || fspath.Lexists(fspath.Under(c.Checkout.Top, "../unrelated")) {
 		t.Errorf("beside the copy are %q", contents(t, c.root()))
 	}
 	if _, own := checkout.Within(c.home, variable(c, "CARGO_TARGET_DIR")); !own {
@@ -156,7 +156,7 @@ func TestCargoReachesDependenciesOfItsDependenciesAndSharesNoBuild(t *testing.T)
 
 func TestAbsoluteLinkIsWarnedOfOnlyWhereTheTreeDiffers(t *testing.T) {
 	top := stagedProject(t, filepath.Join(isolate(t), "project"), "lib/a", "a", "other", "")
-	must(t, os.Symlink(under(top, "lib"), under(top, "link")))
+	must(t, os.Symlink(fspath.Under(top, "lib"), fspath.Under(top, "link")))
 	runGit(t, top, "add", "link")
 	write(t, top, "other", "unstaged")
 	if c := refreshed(t, top); len(c.Warnings) != 0 {

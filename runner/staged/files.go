@@ -111,7 +111,7 @@ func (c *Copy) remove(name string) error {
 // the source has the same size and was written in the same second.
 func (c *Copy) forgetBytecode(name string) {
 	if strings.HasSuffix(name, ".py") {
-		if cache := path.Join(path.Dir(name), "__pycache__"); fspath.Lexists(under(c.Checkout.Top, cache)) {
+		if cache := path.Join(path.Dir(name), "__pycache__"); fspath.Lexists(fspath.Under(c.Checkout.Top, cache)) {
 			_ = removeInside(c.Checkout.Top, cache)
 		}
 	}
@@ -132,7 +132,7 @@ func (c *Copy) command(ctx context.Context, r *repository, args ...string) *exec
 			options = append(options, "-c", s.key+"="+wrapped.value)
 		}
 	}
-	cmd := git.Command(ctx, under(c.Checkout.Top, r.folder), append(options, args...)...)
+	cmd := git.Command(ctx, fspath.Under(c.Checkout.Top, r.folder), append(options, args...)...)
 	cmd.Env = append(cmd.Env, "GIT_DIR="+r.source.GitDir, "GIT_WORK_TREE=.", "GIT_INDEX_FILE="+c.stateFile(r, "index"),
 		"GIT_LITERAL_PATHSPECS=0")
 	return cmd
@@ -173,7 +173,7 @@ func (c *Copy) restore(ctx context.Context, damaged []string) error {
 // removeStrayRepositories removes a .git that a check made in a folder above a path.
 func (c *Copy) removeStrayRepositories(name string) error {
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if _, e := c.lookUp(dir); e.mode != modeSubmodule && fspath.Lexists(under(c.Checkout.Top, dir+"/.git")) {
+		if _, e := c.lookUp(dir); e.mode != modeSubmodule && fspath.Lexists(fspath.Under(c.Checkout.Top, dir+"/.git")) {
 			if err := removeInside(c.Checkout.Top, dir+"/.git"); err != nil {
 				return err
 			}

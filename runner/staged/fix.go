@@ -42,7 +42,7 @@ func (c *Copy) Deliver(ctx context.Context) (delivered, withheld []string, err e
 	// Taken before the index is read, these show an edit that comes after it.
 	stamps := make([]tree.Stamp, len(changed))
 	for i, name := range changed {
-		stamps[i], _ = tree.StampOf(under(user.Top, name))
+		stamps[i], _ = tree.StampOf(fspath.Under(user.Top, name))
 	}
 	now, err := ReadIndex(ctx, user, c.index.file)
 	if err != nil {
@@ -57,8 +57,8 @@ func (c *Copy) Deliver(ctx context.Context) (delivered, withheld []string, err e
 			continue
 		}
 		entryNow, _ := now.entries.find(name)
-		stamp, _ := tree.StampOf(under(user.Top, name))
-		info, err := os.Lstat(under(c.Checkout.Top, name))
+		stamp, _ := tree.StampOf(fspath.Under(user.Top, name))
+		info, err := os.Lstat(fspath.Under(c.Checkout.Top, name))
 		untouchedByUser := whollyStaged[name] && entryNow == entryThen && stamp == stamps[i]
 		staysRegular := entryNow.isRegular() && err == nil && info.Mode().IsRegular()
 		if !untouchedByUser || !staysRegular {
@@ -75,12 +75,12 @@ func (c *Copy) Deliver(ctx context.Context) (delivered, withheld []string, err e
 
 // overwrite replaces the user's file in one step, by way of a folder where a kill leaves nothing in sight.
 func (c *Copy) overwrite(name string, fixedMode os.FileMode) error {
-	target := under(c.index.user.Top, name)
+	target := fspath.Under(c.index.user.Top, name)
 	info, err := os.Stat(target)
 	if err != nil {
 		return err
 	}
-	content, err := os.ReadFile(under(c.Checkout.Top, name))
+	content, err := os.ReadFile(fspath.Under(c.Checkout.Top, name))
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/git"
 )
 
@@ -39,13 +40,13 @@ func isolate(t *testing.T) string {
 
 func write(t failer, top, name, content string) {
 	t.Helper()
-	must(t, os.MkdirAll(filepath.Dir(under(top, name)), 0o755))
-	must(t, os.WriteFile(under(top, name), []byte(content), 0o644))
+	must(t, os.MkdirAll(filepath.Dir(fspath.Under(top, name)), 0o755))
+	must(t, os.WriteFile(fspath.Under(top, name), []byte(content), 0o644))
 }
 
 func read(t failer, top, name string) string {
 	t.Helper()
-	content, err := os.ReadFile(under(top, name))
+	content, err := os.ReadFile(fspath.Under(top, name))
 	must(t, err)
 	return string(content)
 }

@@ -3,7 +3,6 @@ package staged
 import (
 	"context"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -59,7 +58,7 @@ func (c *Copy) sortIgnored(ctx context.Context) {
 	// A virtual environment may ignore itself from within, and then git lists its parts.
 	for _, name := range candidates {
 		dir := strings.TrimSuffix(strings.TrimSuffix(name, "/"), "/pyvenv.cfg")
-		if isVirtualEnv(under(top, dir)) {
+		if ecosystem.IsVirtualEnv(fspath.Under(top, dir)) {
 			sorted.virtualEnvs = append(sorted.virtualEnvs, dir)
 		}
 	}
@@ -71,7 +70,7 @@ func (c *Copy) sortIgnored(ctx context.Context) {
 		installed := virtualEnvs.covers(name) || ecosystem.IsInstalled(name)
 		switch {
 		case ecosystem.IsToolCache(base):
-		case !isDir && ecosystem.IsSetting(base) && !isVirtualEnv(under(top, name)):
+		case !isDir && ecosystem.IsSetting(base) && !ecosystem.IsVirtualEnv(fspath.Under(top, name)):
 			sorted.inputs = append(sorted.inputs, name)
 		case installed && named(c.checks, checks.Patterns.MayMatchUnder, name):
 			sorted.installedInputs = append(sorted.installedInputs, name)
@@ -107,7 +106,7 @@ func (c *Copy) listIgnored() []string {
 	}
 	// A rule with a final slash misses a link to a folder, and a new project may have no rule yet.
 	for _, name := range c.index.Untracked() {
-		if path.Base(name) == "node_modules" || isVirtualEnv(under(c.index.user.Top, name)) {
+		if path.Base(name) == "node_modules" || ecosystem.IsVirtualEnv(fspath.Under(c.index.user.Top, name)) {
 			all = append(all, name)
 		} else {
 			c.ignored.untracked = append(c.ignored.untracked, name)
@@ -137,7 +136,7 @@ func inputsIn(top, name string, isDir bool, list []checks.Check) (found []string
 	if !named(list, checks.Patterns.MayMatchUnder, name) {
 		return nil
 	}
-	_ = filepath.WalkDir(under(top, name), func(absolute string, item fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(fspath.Under(top, name), func(absolute string, item fs.DirEntry, err error) error {
 		name, _ := checkout.Within(top, absolute)
 		switch {
 		case err != nil:
@@ -161,11 +160,6 @@ func inputsIn(top, name string, isDir bool, list []checks.Check) (found []string
 // named says whether the inputs of any check pass a test on a path.
 func named(list []checks.Check, test func(checks.Patterns, string) bool, name string) bool {
 	return slices.ContainsFunc(list, func(check checks.Check) bool { return test(check.Inputs, name) })
-}
-
-func isVirtualEnv(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, "pyvenv.cfg"))
-	return err == nil
 }
 
 // LeftOut lists the user's ignored files and folders that the copy does without. A folder's name ends in a slash.

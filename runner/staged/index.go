@@ -17,6 +17,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/git"
 	"turngate/runner/tree"
 )
@@ -179,7 +180,7 @@ func (x *Index) Config(ctx context.Context) (checks.Config, error) {
 	if err != nil {
 		return checks.Config{}, err
 	}
-	config, err := checks.Parse(under(x.user.Top, e.path), string(text))
+	config, err := checks.Parse(fspath.Under(x.user.Top, e.path), string(text))
 	if err != nil {
 		err = fmt.Errorf("%w\nthat is in the staged %s, which differs from the one in the working tree; "+
 			"git add the mended file", err, e.path)

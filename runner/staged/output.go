@@ -45,7 +45,7 @@ func (b *budget) spend(items []item) bool {
 // It stops, incomplete, after a number of items.
 func listOutput(top, root string, limit int) (items []item, complete bool) {
 	complete = true
-	_ = filepath.WalkDir(under(top, root), func(absolute string, found fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(fspath.Under(top, root), func(absolute string, found fs.DirEntry, err error) error {
 		if err != nil {
 			return nil //nolint:nilerr // what the user cannot read, a check in place could not either
 		}
@@ -158,10 +158,10 @@ func (c *Copy) findTaintedClients(ctx context.Context) {
 	unstaged := c.unstagedEdits(ctx, math.MaxInt64)
 	for _, modules := range c.ignored.installed() {
 		for _, pattern := range ecosystem.PrismaClients() {
-			clients, _ := fs.Glob(os.DirFS(under(top, modules)), pattern) // the patterns are constants
+			clients, _ := fs.Glob(os.DirFS(fspath.Under(top, modules)), pattern) // the patterns are constants
 			for _, client := range clients {
 				name := path.Join(modules, client)
-				stamp, _ := tree.StampOf(under(top, name+"/client/schema.prisma"))
+				stamp, _ := tree.StampOf(fspath.Under(top, name+"/client/schema.prisma"))
 				if source, tainted := unstaged.sourceOf(name+"/", lastWritten(stamp)); tainted {
 					c.ignored.taint(name+"/", source)
 				}
@@ -191,7 +191,7 @@ func (c *Copy) copyOutput(ctx context.Context, items []item) error {
 			made[dir] = true
 		}
 		var err error
-		switch from, to := under(user, file.name), under(c.Checkout.Top, file.name); {
+		switch from, to := fspath.Under(user, file.name), fspath.Under(c.Checkout.Top, file.name); {
 		case fspath.Lexists(to):
 		case file.mode.IsRegular():
 			file.stamp.Mtime = longAgo().UnixNano()
@@ -265,8 +265,8 @@ func (c *Copy) copyOrLink(ctx context.Context, name string, remaining *budget) e
 		return err
 	}
 	c.copiedLate = append(c.copiedLate, name)
-	return os.Symlink(under(c.index.user.Top, name), under(c.Checkout.Top, name))
+	return os.Symlink(fspath.Under(c.index.user.Top, name), fspath.Under(c.Checkout.Top, name))
 }
 
 // holds says whether the copy has something at a path.
-func (c *Copy) holds(name string) bool { return fspath.Lexists(under(c.Checkout.Top, name)) }
+func (c *Copy) holds(name string) bool { return fspath.Lexists(fspath.Under(c.Checkout.Top, name)) }

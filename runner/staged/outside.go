@@ -40,11 +40,11 @@ func (c *Copy) linkOutside() (changed bool, err error) {
 	}
 	for _, check := range c.checks {
 		text := strings.Join(append([]string{string(check.Run), string(check.Fix)}, check.Env...), "\n")
-		l.follow(text, under(l.top, check.Dir))
+		l.follow(text, fspath.Under(l.top, check.Dir))
 		l.warnOfPaths(text, "check "+check.Name)
 		for _, root := range check.Inputs.Roots() {
 			if strings.HasPrefix(root, "..") {
-				l.reach(under(l.top, root))
+				l.reach(fspath.Under(l.top, root))
 			}
 		}
 	}
@@ -54,12 +54,12 @@ func (c *Copy) linkOutside() (changed bool, err error) {
 
 // readManifest follows the paths in a file. verbatim says that its absolute ones are the same in the copy.
 func (l *linker) readManifest(name, top string, verbatim bool) {
-	file := under(top, name)
+	file := fspath.Under(top, name)
 	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
 		return
 	}
 	text, _ := os.ReadFile(file)
-	l.follow(string(text), under(l.top, path.Dir(name)))
+	l.follow(string(text), fspath.Under(l.top, path.Dir(name)))
 	if verbatim {
 		l.warnOfPaths(string(text), name)
 	}
@@ -67,21 +67,21 @@ func (l *linker) readManifest(name, top string, verbatim bool) {
 
 // readLink follows a tracked link.
 func (l *linker) readLink(name string) {
-	target, err := os.Readlink(under(l.copy.Checkout.Top, name))
+	target, err := os.Readlink(fspath.Under(l.copy.Checkout.Top, name))
 	if err != nil {
 		return
 	}
 	if filepath.IsAbs(target) {
 		l.warnOfPath(target, name)
 	} else {
-		l.reach(filepath.Join(under(l.top, path.Dir(name)), target))
+		l.reach(filepath.Join(fspath.Under(l.top, path.Dir(name)), target))
 	}
 }
 
 // follow takes in what the "../" paths of a text lead to from a folder.
 func (l *linker) follow(text, dir string) {
 	for _, relative := range climbingPaths(text) {
-		l.reach(under(dir, relative))
+		l.reach(fspath.Under(dir, relative))
 	}
 }
 

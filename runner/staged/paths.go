@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"turngate/checks/fspath"
 	"turngate/runner/state"
 )
 
@@ -39,8 +40,6 @@ func (s pathSet) addFoldersAbove(name string) {
 		s[dir] = true
 	}
 }
-
-func under(top, name string) string { return filepath.Join(top, filepath.FromSlash(name)) }
 
 // ensureFile leaves a file that is right alone, so that its stamp stays.
 func ensureFile(name string, data []byte) error {
@@ -93,7 +92,7 @@ func removeAll(name string) error {
 // isRealFolder says whether top/name is a folder, with no link on the way to it.
 func isRealFolder(top, name string) bool {
 	for ; name != "."; name = path.Dir(name) {
-		if info, err := os.Lstat(under(top, name)); err != nil || !info.IsDir() {
+		if info, err := os.Lstat(fspath.Under(top, name)); err != nil || !info.IsDir() {
 			return false
 		}
 	}
@@ -105,7 +104,7 @@ func removeAlone(top, name string) error {
 	if !isRealFolder(top, path.Dir(name)) {
 		return nil
 	}
-	return removeAll(under(top, name))
+	return removeAll(fspath.Under(top, name))
 }
 
 // removeInside removes top/name and the folders that this leaves empty. It follows no link.
@@ -113,11 +112,11 @@ func removeInside(top, name string) error {
 	if !isRealFolder(top, path.Dir(name)) {
 		return nil
 	}
-	if err := removeAll(under(top, name)); err != nil {
+	if err := removeAll(fspath.Under(top, name)); err != nil {
 		return err
 	}
 	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-		if err := os.Remove(under(top, dir)); err != nil {
+		if err := os.Remove(fspath.Under(top, dir)); err != nil {
 			break // it holds something else
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/checks/fspath"
 	"turngate/runner/cache"
 	"turngate/runner/worktree"
 )
@@ -68,7 +69,7 @@ func (c *Copy) defaultSites(ctx context.Context) []string {
 // doubtInstall notes that an install still finds what the copy lacks, and that some finders go before PYTHONPATH.
 func (c *Copy) doubtInstall(install worktree.Install) {
 	root := install.Root.Rel
-	findsUnstaged := install.Package != "" && c.index.differsAt(under(c.index.user.Top, root))
+	findsUnstaged := install.Package != "" && c.index.differsAt(fspath.Under(c.index.user.Top, root))
 	if findsUnstaged || c.index.hasUncommittedModule(root) {
 		c.warn("%q installs the working tree, so Python may have imported unstaged code; "+
 			"keep the environment in .venv", install.Hook)

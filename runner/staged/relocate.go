@@ -9,6 +9,7 @@ import (
 
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
+	"turngate/checks/fspath"
 )
 
 // A relocation moves one copied file or folder, and turns the paths in it from the checkout to the copy.
@@ -21,7 +22,7 @@ type relocation struct {
 
 func (c *Copy) relocationOf(name string) *relocation {
 	user := c.index.user
-	r := &relocation{from: under(user.Top, name), to: under(c.Checkout.Top, name), copy: c, owner: user.Top}
+	r := &relocation{from: fspath.Under(user.Top, name), to: fspath.Under(c.Checkout.Top, name), copy: c, owner: user.Top}
 	if resolved, err := filepath.EvalSymlinks(r.from); err == nil && resolved != r.from {
 		r.from = resolved
 		// A worktree often borrows the main checkout's packages through a link.
@@ -37,21 +38,21 @@ func (c *Copy) relocationOf(name string) *relocation {
 func (r *relocation) trackedTarget() (target string, tracked bool) {
 	name, inside := checkout.Within(r.copy.index.user.Top, r.from)
 	_, e := r.copy.lookUp(name)
-	return under(r.copy.Checkout.Top, name), inside && e.isRegular()
+	return fspath.Under(r.copy.Checkout.Top, name), inside && e.isRegular()
 }
 
 // path gives the copy's counterpart of an absolute path, or the path itself if there is none.
 func (r *relocation) path(absolute string) string {
 	for _, spelling := range spellings(absolute) {
 		if rel, ok := checkout.Within(r.from, spelling); ok {
-			return under(r.to, rel)
+			return fspath.Under(r.to, rel)
 		}
 		for _, top := range []string{r.copy.index.user.Top, r.owner} {
 			if rel, ok := checkout.Within(top, spelling); ok {
 				if r.copy.lacks(rel) {
 					return absolute
 				}
-				return under(r.copy.Checkout.Top, rel)
+				return fspath.Under(r.copy.Checkout.Top, rel)
 			}
 		}
 	}

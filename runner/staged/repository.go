@@ -55,7 +55,7 @@ func (x *Index) repositories(ctx context.Context) (all []*repository, missing []
 			if e.mode != modeSubmodule || e.flag == flagSparse {
 				continue
 			}
-			source, checkedOut := checkout.At(under(r.source.Top, e.path))
+			source, checkedOut := checkout.At(fspath.Under(r.source.Top, e.path))
 			if !checkedOut {
 				continue
 			}
@@ -111,7 +111,7 @@ func (r *repository) usesSHA256() bool {
 }
 
 func (r *repository) sharedFile(name string) string {
-	data, _ := os.ReadFile(under(r.source.CommonDir, name))
+	data, _ := os.ReadFile(fspath.Under(r.source.CommonDir, name))
 	return string(data)
 }
 
@@ -153,13 +153,13 @@ func (r *repository) writeGitDir(top, index string, exclude []string) error {
 		"objects/info/alternates": filepath.ToSlash(filepath.Join(r.source.CommonDir, "objects")) + "\n",
 	}
 	folders := []string{"info", "objects", "refs"}
-	gitDir := under(top, r.folder+"/.git")
+	gitDir := fspath.Under(top, r.folder+"/.git")
 	if err := ensureFolder(top, r.folder+"/.git/refs"); err != nil {
 		return err
 	}
 	for _, dir := range []string{"", "info/", "refs/"} {
 		keep := func(name string) bool { return files[dir+name] != "" || slices.Contains(folders, dir+name) }
-		if err := removeOthers(under(gitDir, dir), keep); err != nil {
+		if err := removeOthers(fspath.Under(gitDir, dir), keep); err != nil {
 			return err
 		}
 	}
@@ -167,7 +167,7 @@ func (r *repository) writeGitDir(top, index string, exclude []string) error {
 		if text == "" {
 			continue
 		}
-		if err := ensureFile(under(gitDir, name), []byte(text)); err != nil {
+		if err := ensureFile(fspath.Under(gitDir, name), []byte(text)); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"turngate/checks/ecosystem"
+	"turngate/checks/fspath"
 	"turngate/runner/git"
 )
 
@@ -100,7 +101,7 @@ func (c *Copy) sweepAfterChecks() error {
 	}
 	var failures []error
 	for dir := range s.folders {
-		info, err := os.Lstat(under(c.Checkout.Top, dir))
+		info, err := os.Lstat(fspath.Under(c.Checkout.Top, dir))
 		if err == nil && (suspects[dir] || c.writtenInThisRun(info)) {
 			failures = append(failures, s.sweepFolder(dir))
 		}
@@ -115,20 +116,20 @@ func (s *sweeper) sweepFolder(dir string) error {
 	if !isRealFolder(top, dir) {
 		return nil
 	}
-	items, err := os.ReadDir(under(top, dir))
+	items, err := os.ReadDir(fspath.Under(top, dir))
 	for _, found := range items {
 		name := path.Join(dir, found.Name())
 		tracker, _ := s.copy.lookUp(name)
 		switch {
 		case tracker != nil, s.folders[name], s.installed[name]:
 		case found.Name() == ".git", slices.Contains(s.copy.ignored.inputs, name):
-			err = errors.Join(err, removeAll(under(top, name)))
-		case found.IsDir() && (found.Name() == "node_modules" || isVirtualEnv(under(top, name))):
+			err = errors.Join(err, removeAll(fspath.Under(top, name)))
+		case found.IsDir() && (found.Name() == "node_modules" || ecosystem.IsVirtualEnv(fspath.Under(top, name))):
 		case ecosystem.IsBuildCache(found.Name()):
 			s.caches = append(s.caches, name)
 		default:
-			s.built = s.built || s.holdsNewOutput(under(top, name))
-			err = errors.Join(err, removeAll(under(top, name)))
+			s.built = s.built || s.holdsNewOutput(fspath.Under(top, name))
+			err = errors.Join(err, removeAll(fspath.Under(top, name)))
 		}
 	}
 	return err
@@ -165,7 +166,7 @@ func (s *sweeper) sweepCaches() error {
 		if !isRealFolder(s.copy.Checkout.Top, path.Dir(cache)) {
 			continue
 		}
-		_ = filepath.WalkDir(under(s.copy.Checkout.Top, cache), func(name string, file fs.DirEntry, err error) error {
+		_ = filepath.WalkDir(fspath.Under(s.copy.Checkout.Top, cache), func(name string, file fs.DirEntry, err error) error {
 			if err == nil && (secrets[file.Name()] || s.built && ecosystem.VouchesForOutput(file.Name())) {
 				failures = append(failures, removeAll(name))
 			}

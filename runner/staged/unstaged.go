@@ -14,6 +14,7 @@ import (
 	"turngate/checks"
 	"turngate/checks/checkout"
 	"turngate/checks/ecosystem"
+	"turngate/checks/fspath"
 	"turngate/runner/git"
 	"turngate/runner/tree"
 )
@@ -79,7 +80,7 @@ func (c *Copy) editedFiles(earlier map[string]int64) edits {
 		if e.mode == modeSubmodule || ecosystem.IsProjectNote(name) && !staged[name] {
 			continue
 		}
-		since := firstWritten(under(x.user.Top, name))
+		since := firstWritten(fspath.Under(x.user.Top, name))
 		if staged[name] {
 			// It may have been edited, built and edited again since git add wrote its object.
 			object := filepath.Join(x.user.CommonDir, "objects", e.object[:2], e.object[2:])
@@ -98,7 +99,7 @@ func (c *Copy) editedFiles(earlier map[string]int64) edits {
 			list = append(list, edit{name: sub.folder, since: firstWritten(filepath.Join(sub.source.GitDir, "HEAD"))})
 		}
 		for _, name := range sub.edited {
-			list = append(list, edit{name: name, since: firstWritten(under(x.user.Top, name))})
+			list = append(list, edit{name: name, since: firstWritten(fspath.Under(x.user.Top, name))})
 		}
 	}
 	return list
@@ -112,7 +113,7 @@ func (c *Copy) untrackedSources(ctx context.Context, until int64) edits {
 	for _, listed := range c.ignored.untracked {
 		var kinds pathSet
 		for _, name := range filesUnder(c.index.user.Top, listed) {
-			found := edit{name: name, since: firstWritten(under(c.index.user.Top, name))}
+			found := edit{name: name, since: firstWritten(fspath.Under(c.index.user.Top, name))}
 			if found.since > until {
 				continue
 			}
@@ -145,7 +146,7 @@ func (c *Copy) untrackedSources(ctx context.Context, until int64) edits {
 func filesUnder(top, listed string) []string {
 	const enough = 500
 	var names []string
-	_ = filepath.WalkDir(under(top, listed), func(absolute string, found fs.DirEntry, err error) error {
+	_ = filepath.WalkDir(fspath.Under(top, listed), func(absolute string, found fs.DirEntry, err error) error {
 		name, _ := checkout.Within(top, absolute)
 		switch {
 		case len(names) == enough:

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"turngate/checks/fspath"
 )
 
 // Respell returns git's names of files as the disk spells them. The two can differ where the file system
@@ -20,7 +22,7 @@ func Respell(top string, names, existing []string) []string {
 		if _, found := slices.BinarySearch(existing, name); found {
 			continue
 		}
-		if _, err := os.Lstat(absolute(top, name)); err == nil {
+		if fspath.Lexists(absolute(top, name)) {
 			respelled[i] = s.spell(name)
 		}
 	}

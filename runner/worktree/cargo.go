@@ -75,7 +75,7 @@ func cargoFolders(dir string, env []string) (target, build string) {
 				Build  string `toml:"build-dir"`
 			}
 		}
-		text := cmp.Or(readText(under(home, "config")), readText(under(home, "config.toml")))
+		text := cmp.Or(readText(fspath.Under(home, "config")), readText(fspath.Under(home, "config.toml")))
 		_, _ = toml.Decode(text, &config) // Cargo itself refuses a file that cannot be parsed
 		settle(&target, filepath.Dir(home), config.Build.Target)
 		settle(&build, filepath.Dir(home), config.Build.Build)

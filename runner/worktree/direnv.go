@@ -38,7 +38,10 @@ func readDirenvUser(env []string) direnvUser {
 		configDir: cmp.Or(cache.Getenv(env, "DIRENV_CONFIG"), filepath.Join(configs, "direnv")),
 		dataDir:   filepath.Join(data, "direnv"),
 	}
-	u.settings = cmp.Or(readText(under(u.configDir, "direnv.toml")), readText(under(u.configDir, "config.toml")))
+	u.settings = cmp.Or(
+		readText(fspath.Under(u.configDir, "direnv.toml")),
+		readText(fspath.Under(u.configDir, "config.toml")),
+	)
 	var file struct{ Whitelist direnvWhitelist }
 	_, _ = toml.Decode(u.settings, &file) // direnv itself refuses a file that cannot be parsed
 	u.whitelist = file.Whitelist
@@ -78,7 +81,7 @@ func (p Place) DirenvTrust(env, dirs []string, private string) []string {
 				continue
 			}
 			content, err := os.ReadFile(p.own(name))
-			if err == nil && u.allows(under(p.user.Top, name), content) {
+			if err == nil && u.allows(fspath.Under(p.user.Top, name), content) {
 				allowed = append(allowed, p.own(name))
 			}
 		}

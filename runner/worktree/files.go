@@ -10,9 +10,6 @@ import (
 	"turngate/checks/fspath"
 )
 
-// under gives the path that a slash path names below a folder.
-func under(top, rel string) string { return filepath.Join(top, filepath.FromSlash(rel)) }
-
 // readFolder takes what cannot be read for empty, as it is for a check too.
 func readFolder(dir string) []os.DirEntry {
 	entries, _ := os.ReadDir(dir)

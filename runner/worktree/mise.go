@@ -62,7 +62,7 @@ func (p Place) MiseTrust(ctx context.Context, env, dirs []string) []string {
 	const variable = "MISE_TRUSTED_CONFIG_PATHS"
 	var configured []string
 	for _, dir := range dirs {
-		for _, above := range fspath.Upwards(under(p.user.Top, dir)) {
+		for _, above := range fspath.Upwards(fspath.Under(p.user.Top, dir)) {
 			if !slices.Contains(configured, above) && len(miseFiles(p.mirror(above))) > 0 {
 				configured = append(configured, above)
 			}

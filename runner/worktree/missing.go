@@ -13,6 +13,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/checks/ecosystem"
 	"turngate/checks/fspath"
 	"turngate/runner/cache"
 )
@@ -71,7 +72,7 @@ func (c command) missing() string {
 // inMain gives the main checkout's counterpart of a path here.
 func (p Place) inMain(name string) string {
 	rel, _ := checkout.Within(p.here.Top, name)
-	return under(p.user.Main().Top, rel)
+	return fspath.Under(p.user.Main().Top, rel)
 }
 
 // needs also counts a formatter that is itself one of a language's packages.
@@ -146,10 +147,10 @@ func (c command) missingEnvironment() string {
 	for _, dir := range c.workFolders() {
 		for _, name := range virtualEnvNames() {
 			environment := filepath.Join(dir, name)
-			if isVirtualEnv(environment) {
+			if ecosystem.IsVirtualEnv(environment) {
 				return ""
 			}
-			lacks = lacks || isVirtualEnv(c.inMain(environment)) || c.lacksProgram(dir, name+"/bin")
+			lacks = lacks || ecosystem.IsVirtualEnv(c.inMain(environment)) || c.lacksProgram(dir, name+"/bin")
 		}
 		declares := installerIn(dir, python) != "" || fspath.Exists(filepath.Join(dir, "pyproject.toml"))
 		lacks = lacks || declares && c.lacksPythonProgram() || c.lacksPoetryEnvironment(dir)
@@ -187,7 +188,7 @@ func (c command) missingFolder() string {
 			if installer.folder == "" || c.loads&installer.language == 0 {
 				continue
 			}
-			folder := under(dir, installer.folder)
+			folder := fspath.Under(dir, installer.folder)
 			if fspath.Exists(filepath.Join(dir, installer.file)) && fspath.Exists(c.inMain(folder)) && !fspath.Exists(folder) {
 				return fmt.Sprintf("this worktree lacks %s; install it with `%s` %s",
 					installer.folder, installer.command, c.inFolder(dir))

@@ -129,7 +129,7 @@ func (c command) foreignCopies(dir string) []foreignPackage {
 }
 
 func (c command) foreignPackagesIn(modules, part string) []foreignPackage {
-	dir := under(modules, part)
+	dir := fspath.Under(modules, part)
 	if !fspath.Exists(dir) {
 		return nil
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"turngate/checks/checkout"
+	"turngate/checks/ecosystem"
 	"turngate/checks/fspath"
 )
 
@@ -38,7 +39,7 @@ func PlaceOf(user, workplace checkout.Checkout) Place {
 func (p Place) isCopy() bool { return p.here.Top != p.user.Top }
 
 // own gives this place's counterpart of a path from the top of a checkout.
-func (p Place) own(rel string) string { return under(p.here.Top, rel) }
+func (p Place) own(rel string) string { return fspath.Under(p.here.Top, rel) }
 
 // A Foreign is a path in another checkout.
 type Foreign struct {
@@ -46,7 +47,7 @@ type Foreign struct {
 	Rel string // the slash path from there
 }
 
-func (f Foreign) path() string { return under(f.Top, f.Rel) }
+func (f Foreign) path() string { return fspath.Under(f.Top, f.Rel) }
 
 // foreign says which other checkout holds a path, as it is written or else with its links resolved.
 func (p Place) foreign(absolute string) (Foreign, bool) {
@@ -88,7 +89,7 @@ func (f Foreign) isInstalled() bool {
 	dir := f.Top
 	for part := range strings.SplitSeq(f.Rel, "/") {
 		dir = filepath.Join(dir, part)
-		if part == nodeModules || part == "site-packages" || isVirtualEnv(dir) {
+		if part == nodeModules || part == "site-packages" || ecosystem.IsVirtualEnv(dir) {
 			return true
 		}
 	}

@@ -131,7 +131,7 @@ func (c command) modulesOnlyThere(ctx context.Context, install Install) ([]strin
 		name := strings.TrimSuffix(strings.TrimSuffix(file, ".py"), "/__init__")
 		own := c.own(path.Join(install.Root.Rel, name))
 		// A deleted package's folder often stays, for its __pycache__.
-		if fspath.Exists(own+".py") || fspath.Exists(own+"/__init__.py") || !fspath.Exists(under(root, file)) {
+		if fspath.Exists(own+".py") || fspath.Exists(own+"/__init__.py") || !fspath.Exists(fspath.Under(root, file)) {
 			continue
 		}
 		module := strings.ReplaceAll(name, "/", ".")

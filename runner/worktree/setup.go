@@ -13,6 +13,7 @@ import (
 
 	"turngate/checks"
 	"turngate/checks/checkout"
+	"turngate/checks/ecosystem"
 	"turngate/checks/fspath"
 	"turngate/runner/cache"
 	"turngate/runner/git"
@@ -56,7 +57,7 @@ func (s Setup) Due() bool {
 	if !found || last.Command != s.config.Worktree.Setup {
 		return true
 	}
-	isLost := func(rel string) bool { return !fspath.Exists(under(s.checkout.Top, rel)) }
+	isLost := func(rel string) bool { return !fspath.Exists(fspath.Under(s.checkout.Top, rel)) }
 	return slices.ContainsFunc(last.Installed, isLost) || last.Digest != s.digest(last.Locks)
 }
 
@@ -118,7 +119,7 @@ func (s Setup) folders() []string {
 func (s Setup) digest(known []string) string {
 	locks := slices.Clone(known)
 	for _, dir := range s.folders() {
-		for _, entry := range readFolder(under(s.checkout.Top, dir)) {
+		for _, entry := range readFolder(fspath.Under(s.checkout.Top, dir)) {
 			// Programs also name the files that they lock "*.lock", so of those that git does not list only known
 			// names count.
 			if isLockFile(entry.Name()) && pinsPackages(entry.Name()) {
@@ -129,7 +130,7 @@ func (s Setup) digest(known []string) string {
 	slices.Sort(locks)
 	hash := sha256.New()
 	for _, name := range slices.Compact(locks) {
-		full := under(s.checkout.Top, name)
+		full := fspath.Under(s.checkout.Top, name)
 		if !fspath.IsRegular(full) {
 			continue
 		}
@@ -200,7 +201,7 @@ func (s Setup) Env(env []string) []string {
 	}
 	dirs := filepath.SplitList(cache.Getenv(env, "PATH"))
 	for i, dir := range dirs {
-		if found, away := p.foreign(dir); away && isVirtualEnv(filepath.Dir(dir)) {
+		if found, away := p.foreign(dir); away && ecosystem.IsVirtualEnv(filepath.Dir(dir)) {
 			dirs[i] = p.own(found.Rel)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"turngate/checks/ecosystem"
 	"turngate/checks/fspath"
 	"turngate/runner/cache"
 )
@@ -86,8 +87,6 @@ func SitePackages(prefix string) []string {
 	return slices.Concat(matches(prefix, "lib/py*/*-packages"), matches(prefix, "Lib/site-packages"))
 }
 
-func isVirtualEnv(dir string) bool { return fspath.Exists(filepath.Join(dir, "pyvenv.cfg")) }
-
 func virtualEnvNames() []string { return []string{".venv", "venv", "env"} }
 
 // sites lists the package folders of every Python that the check may start. It asks no program,
@@ -124,7 +123,7 @@ func (c command) prefixesOf(program string) []string {
 		return nil
 	}
 	prefix := filepath.Dir(filepath.Dir(program))
-	if isVirtualEnv(prefix) {
+	if ecosystem.IsVirtualEnv(prefix) {
 		return []string{prefix}
 	}
 	home := c.getenv("HOME")

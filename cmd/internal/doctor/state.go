@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"turngate/checks/fspath"
 )
 
 // examineState finds out whether passes, logs and sessions can be kept.
@@ -42,7 +44,7 @@ func findUnwritable(dir string) (string, error) {
 
 func nearestExisting(dir string) string {
 	for dir != filepath.Dir(dir) {
-		if _, err := os.Lstat(dir); err == nil {
+		if fspath.Lexists(dir) {
 			break
 		}
 		dir = filepath.Dir(dir)
