@@ -121,15 +121,20 @@ func (c command) programIndex() int {
 		isDuration := strings.Trim(word, "0123456789s") == ""
 		isSetting := strings.HasPrefix(word, "-") || strings.Contains(word, "=") || isDuration
 		isValue := i > 0 && slices.Contains(valueFlags, c[i-1])
-		// A variable before Python's "-m" holds more flags, or an interpreter.
-		isSetting = isSetting || strings.HasPrefix(word, "$") && i+1 < len(c) && c[i+1] == "-m"
-		// All that stands between "coverage run" and its "-m" is for coverage.
-		isValue = isValue || c[:i].runs("coverage run") && slices.Contains(c[i:], "-m") && !slices.Contains(c[:i], "-m")
-		if !isSetting && !isValue && !slices.Contains(launchers, programName(word)) {
+		isLauncher := slices.Contains(launchers, programName(word))
+		if !isSetting && !isValue && !isLauncher && !c.precedesModule(i) {
 			return i
 		}
 	}
 	return len(c)
+}
+
+// precedesModule says whether a word only leads up to Python's "-m": a variable that holds flags or an interpreter,
+// or anything that is given to "coverage run".
+func (c command) precedesModule(i int) bool {
+	isVariable := strings.HasPrefix(c[i], "$") && i+1 < len(c) && c[i+1] == "-m"
+	isForCoverage := slices.Index(c, "-m") >= i && c[:i].runs("coverage run")
+	return isVariable || isForCoverage
 }
 
 // arguments returns what follows a phrase such as "ruff check", if that is the command's own program.

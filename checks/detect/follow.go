@@ -5,9 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-	"github.com/tidwall/gjson"
-
 	"turngate/checks/ecosystem"
 )
 
@@ -146,48 +143,6 @@ func (c command) isPlumbing() bool {
 	return !isTool && (len(own) == 0 || slices.Contains(builtins, own[0]))
 }
 
-var folderFlags = []string{"-C", "--directory", "--prefix", "--cwd", "--dir", "--working-dir"}
-
-// A package manager runs one script, and each of the starters several.
-var (
-	packageManagers = []string{"npm", "pnpm", "yarn", "bun", "nr"}
-	scriptStarters  = []string{"run-s", "run-p", "npm-run-all", "concurrently", "start-server-and-test"}
-)
-
-func (c command) runsScripts() bool {
-	return c.runs(packageManagers...) || c.runs(scriptStarters...)
-}
-
-// delegates says whether the command runs the scripts of a workspace's members.
-func (c command) delegates() bool {
-	selectsMembers := c.has("-r", "--recursive", "--filter", "-F", "--workspaces", "-ws", "workspaces",
-		"--workspace", "-w", "workspace")
-	return c.runs("turbo", "nx", "lerna") || c.runsScripts() && selectsMembers
-}
-
-// selects says whether a delegating command's filters, if it has any, name a member or its folder.
-func (c command) selects(member folder) bool {
-	filters := slices.DeleteFunc(c.values("--filter", "-F", "--workspace"), func(filter string) bool {
-		return strings.HasPrefix(filter, "!")
-	})
-	name := gjson.Get(member.read("package.json"), "name").Str
-	return len(filters) == 0 || slices.ContainsFunc(filters, func(filter string) bool {
-		pattern := strings.TrimPrefix(strings.TrimSuffix(filter, "..."), "./")
-		byFolder, _ := doublestar.Match(pattern, member.dir) // a pattern that is none matches nothing
-		return byFolder || matches(pattern, name) || matches(pattern, path.Base(name))
-	})
-}
-
-// callsOneScript says whether the words after a script's name are its arguments.
-func (c command) callsOneScript() bool {
-	return c.runsScripts() && !c.delegates() && !c.runs(scriptStarters...)
-}
-
-func (c command) leavesFolder() bool {
-	startsOthers := c.runsScripts() || c.runs("make", "task", "mise", "composer")
-	return c[0] == "cd" || c.delegates() || startsOthers && c.has(folderFlags...)
-}
-
 func (w *follower) isNew(at place, name string) bool {
 	key := visit{place: at, name: name}
 	if w.seen[key] || len(w.seen) >= maxFollowed {
@@ -259,74 +214,4 @@ func (w *follower) visitTasks(at place, file taskFile, names []string, caller co
 		}
 	}
 	return len(reached) > 0
-}
-
-// visitFiles queues the shell scripts that a command starts, and says whether there are any. In a script of another
-// language it looks only for what may do harm.
-func (w *follower) visitFiles(at place, c command) bool {
-	calls := false
-	for i, word := range c {
-		isProgram := i == c.programIndex() || i > 0 && slices.Contains([]string{"tsx", "ts-node", "zx"}, c[i-1])
-		hasShellName := strings.HasSuffix(word, ".sh") && !c.runs("shellcheck")
-		isWrapper := slices.Contains([]string{"mvnw", "gradlew"}, programName(word))
-		if !isProgram && !hasShellName || isWrapper {
-			continue
-		}
-		name := at.scriptFile(word)
-		if name == "" {
-			continue
-		}
-		text := at.read(name)
-		isShell := hasShellName || isShellScript(text)
-		calls = calls || isShell
-		switch {
-		case !w.isNew(at, "file "+name):
-		case isShell:
-			w.queue = append(w.queue, placedScript{place: at, text: text})
-		default:
-			w.all = append(w.all, commandsInCode(text)...)
-		}
-	}
-	return calls
-}
-
-// scriptFile is the project's file that a word names. One behind a variable, as in "$here/reset.sh", is found by
-// the rest of its name.
-func (f folder) scriptFile(word string) string {
-	if f.lists(word) {
-		return word
-	}
-	variable, rest, _ := strings.Cut(word, "/")
-	if rest == "" || variable != "" && !strings.HasPrefix(variable, "$") {
-		return ""
-	}
-	for _, file := range f.list(literal(path.Base(rest))) {
-		if strings.HasSuffix("/"+file, "/"+strings.TrimLeft(rest, "./")) {
-			return file
-		}
-	}
-	return ""
-}
-
-func isShellScript(text string) bool {
-	first, _, _ := strings.Cut(text, "\n")
-	return strings.HasPrefix(first, "#!") && containsAny(first, "/sh", " sh", "bash", "zsh", "dash")
-}
-
-// commandsInCode finds, in a script of another language, the calls that discard something or use a service.
-func commandsInCode(code string) commands {
-	var found commands
-	for line := range strings.Lines(code) {
-		if !containsAny(line, "exec", "spawn", "subprocess", "system", "run(", "call(", "$`") {
-			continue
-		}
-		calls := splitCommands(strings.NewReplacer(",", " ", "[", " ", "]", " ").Replace(line))
-		for _, c := range calls {
-			// SQL on its own is likely a test's, on a database of its own.
-			if c.discardsThroughTool() || c.service() != noService {
-				found = append(found, c)
-			}
-		}
-	}
-	return found
 }
