@@ -72,16 +72,20 @@ func sharedEnvironment(env []string, top, savedPath string) []string {
 // the same one further on, and a command that changes folder may rely on it.
 func pathBeforeLaunchers(env []string) string {
 	dirs := filepath.SplitList(cache.Getenv(env, "PATH"))
-	added := map[string]bool{
-		"node_modules/.bin":   cache.Getenv(env, "GIT_EXEC_PATH") != "",
-		"./node_modules/.bin": strings.HasPrefix(cache.Getenv(env, "npm_config_user_agent"), "pnpm/"),
+	if cache.Getenv(env, "GIT_EXEC_PATH") != "" {
+		dirs = withoutFirst(dirs, "node_modules/.bin")
 	}
-	dirs = slices.DeleteFunc(dirs, func(dir string) bool {
-		isAdded := added[dir]
-		added[dir] = false
-		return isAdded
-	})
+	if strings.HasPrefix(cache.Getenv(env, "npm_config_user_agent"), "pnpm/") {
+		dirs = withoutFirst(dirs, "./node_modules/.bin")
+	}
 	return strings.Join(dirs, string(filepath.ListSeparator))
+}
+
+func withoutFirst(dirs []string, dir string) []string {
+	if i := slices.Index(dirs, dir); i >= 0 {
+		return slices.Delete(dirs, i, i+1)
+	}
+	return dirs
 }
 
 // searchPath falls back on the saved PATH. It comes first if the current one is the bare one of a desktop
